@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(velosplit CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CXX_FLAGS)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+find_package(Eigen3 REQUIRED NO_MODULE)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(velosplit STATIC ${core_sources})
+target_include_directories(velosplit PUBLIC src)
+target_link_libraries(velosplit PRIVATE Eigen3::Eigen)
+# Fused multiply-adds would make results depend on the processor.
+target_compile_options(velosplit PUBLIC -ffp-contract=off -Wall -Wextra -Wno-psabi -Wno-missing-field-initializers)
+
+if(EMSCRIPTEN)
+  add_subdirectory(wasm/bindings)
+else()
+  find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
+  find_library(ZSTD_LIBRARY zstd REQUIRED)
+  target_include_directories(velosplit SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
+  target_link_libraries(velosplit PRIVATE ${ZSTD_LIBRARY})
+  include(CTest)
+  if(BUILD_TESTING)
+    add_subdirectory(tests/core)
+  endif()
+endif()

@@ -1,0 +1,50 @@
+// Turns the TypeScript and the compiled core into dist/.
+import { copyFileSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { root, run } from "./shell.js";
+
+/** @param {string} coreFolder */
+export async function bundle(coreFolder) {
+  const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  const page = join(root, "dist/page");
+  rmSync(join(root, "dist"), { recursive: true, force: true });
+  mkdirSync(page, { recursive: true });
+
+  /** @type {import("esbuild").BuildOptions} */
+  const common = {
+    absWorkingDir: root,
+    bundle: true,
+    alias: { "#core": join(coreFolder, "core.mjs") },
+    loader: { ".h5": "binary" },
+    define: { VELOSPLIT_VERSION: JSON.stringify(version) },
+    logLevel: "warning",
+  };
+  await Promise.all([
+    build({
+      ...common,
+      entryPoints: ["wasm/node/cli.ts", "wasm/node/library.ts", "wasm/node/worker.ts"],
+      outdir: "dist/node",
+      platform: "node",
+      target: "node20",
+      format: "esm",
+      splitting: true,
+      external: ["commander", "h5wasm", "papaparse"],
+    }),
+    // Classic scripts, since a page opened from disk can load no module.
+    build({
+      ...common,
+      entryPoints: { app: "web/main.tsx", engine: "wasm/browser/engine.ts" },
+      outdir: page,
+      format: "iife",
+      target: ["es2023", "safari17"],
+      minify: true,
+      define: { ...common.define, "import.meta.url": '"about:blank"' },
+    }),
+    build({ ...common, entryPoints: { hdf5: "h5wasm" }, outdir: page, format: "iife", globalName: "h5wasm", minify: true, charset: "utf8", logLevel: "error" }),
+  ]);
+  copyFileSync(join(coreFolder, "core.wasm"), join(page, "core.wasm"));
+  copyFileSync(join(root, "web/index.html"), join(page, "index.html"));
+  copyFileSync(join(root, "THIRD_PARTY_NOTICES.md"), join(page, "notices.txt"));
+  run(join(root, "node_modules/.bin/tsc"), ["-p", "wasm", "--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--noCheck", "--outDir", "dist/types"]);
+}

@@ -1,0 +1,44 @@
+// The two CMake builds of the core.
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { once, root, run } from "./shell.js";
+import { toolchain } from "./toolchain.js";
+
+/**
+ * @param {string} name
+ * @param {Record<string, string>} settings
+ */
+function configure(name, settings) {
+  const folder = join(root, "build", name);
+  const args = Object.entries(settings).map(([key, value]) => `-D${key}=${value}`);
+  mkdirSync(join(root, "build"), { recursive: true });
+  once(`${folder}.configured`, [root, ...args].join("\n"), () => {
+    rmSync(folder, { recursive: true, force: true });
+    run("cmake", ["-S", root, "-B", folder, "-G", "Ninja", "--log-level=WARNING", ...args], { env: toolchain().env });
+  });
+  return folder;
+}
+
+export function configureWasm() {
+  const { prefix, emscripten, zstd } = toolchain();
+  return configure("wasm", {
+    CMAKE_BUILD_TYPE: "Release",
+    CMAKE_TOOLCHAIN_FILE: join(emscripten, "cmake/Modules/Platform/Emscripten.cmake"),
+    Eigen3_DIR: join(prefix, "share/eigen3/cmake"),
+    ZSTD_SOURCE: zstd,
+  });
+}
+
+export function configureNative() {
+  const { prefix } = toolchain();
+  return configure("native", {
+    CMAKE_CXX_COMPILER: join(prefix, "bin/clang++"),
+    CMAKE_CXX_FLAGS: "-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all",
+    CMAKE_PREFIX_PATH: prefix,
+  });
+}
+
+/** @param {string} folder */
+export function compile(folder) {
+  run("cmake", ["--build", folder], { env: toolchain().env });
+}

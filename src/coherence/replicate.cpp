@@ -1,0 +1,125 @@
+#include "coherence/replicate.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <utility>
+
+#include "stats/summary.hpp"
+
+namespace velosplit {
+namespace {
+
+VELOSPLIT_KERNEL void add_products(std::span<float> sums, const float* a, const float* b) {
+  for (float& sum : sums) sum += *a++ * *b++;
+}
+
+VELOSPLIT_KERNEL void add_paired_products(std::vector<float>& sums, const float* a, const float* b, const Index* partner) {
+  for (float& sum : sums) sum += *a++ * b[*partner++];
+}
+
+std::vector<float> squares(const HalfVelocity& half, Index cells) {
+  std::vector<float> sums(cells);
+  for (std::size_t at = 0; at < half.values.size(); at += cells) add_products(sums, &half.values[at], &half.values[at]);
+  return sums;
+}
+
+template <typename Part>
+std::vector<double> added(const std::vector<CosineSums>& blocks, Part part) {
+  std::vector<double> sums(part(blocks.at(0)).size());
+  for (const CosineSums& block : blocks) {
+    std::ranges::transform(sums, part(block), sums.begin(), std::plus());
+  }
+  return sums;
+}
+
+/// 0 for a zero vector, which makes its cosines 0.
+std::vector<double> inverse_lengths(std::vector<double> squared) {
+  for (double& value : squared) value = value > 0 ? 1 / std::sqrt(value) : 0;
+  return squared;
+}
+
+std::vector<float> as_cosines(const std::vector<double>& values) {
+  std::vector<float> result(values.size());
+  std::ranges::transform(values, result.begin(), [](double value) { return static_cast<float>(std::clamp(value, -1.0, 1.0)); });
+  return result;
+}
+
+}  // namespace
+
+Pairing shuffled_pairing(const std::vector<Index>& strata, std::uint32_t seed, Index replicate, Index number) {
+  const auto by_stratum = [&](Index cell) { return strata[cell]; };
+  std::vector<Index> cells = sequence(0, static_cast<Index>(strata.size()));
+  std::vector<Index> partners = cells;
+  Random(seed, Purpose::shuffle).at(replicate).at(number).shuffle(partners);
+  std::ranges::stable_sort(cells, {}, by_stratum);
+  std::ranges::stable_sort(partners, {}, by_stratum);
+  Pairing pairing(cells.size());
+  for (std::size_t at = 0; at < cells.size(); ++at) pairing[cells[at]] = partners[at];
+  return pairing;
+}
+
+CosineSums cosine_sums(const HalfVelocity& first, const HalfVelocity& second, Index cells,
+                       const std::vector<Pairing>& pairings) {
+  CosineSums sums{squares(first, cells), squares(second, cells), std::vector(pairings.size(), std::vector<float>(cells))};
+  for (std::size_t at = 0; at < first.genes.size(); ++at) {
+    const auto match = std::ranges::lower_bound(second.genes, first.genes[at]);
+    if (match == second.genes.end() || *match != first.genes[at]) continue;
+    const float* a = &first.values[at * cells];
+    const float* b = &second.values[static_cast<std::size_t>(match - second.genes.begin()) * cells];
+    sums.genes.push_back(*match);
+    sums.agreement.push_back(pearson({a, cells}, {b, cells}));
+    sums.products.resize(sums.products.size() + cells);
+    add_products(std::span(sums.products).last(cells), a, b);
+    for (std::size_t number = 0; number < pairings.size(); ++number) {
+      add_paired_products(sums.paired_products[number], a, b, pairings[number].data());
+    }
+  }
+  sums.either = static_cast<Index>(first.genes.size() + second.genes.size() - sums.genes.size());
+  return sums;
+}
+
+Cosines cosines(const std::vector<CosineSums>& blocks, const std::vector<Pairing>& pairings) {
+  const std::vector<double> first = inverse_lengths(added(blocks, std::mem_fn(&CosineSums::first_squares)));
+  const std::vector<double> second = inverse_lengths(added(blocks, std::mem_fn(&CosineSums::second_squares)));
+  const std::size_t cells = first.size();
+  Cosines result;
+  std::vector<double> matched(cells);
+  for (const CosineSums& block : blocks) {
+    for (std::size_t start = 0; start < block.products.size(); start += cells) {
+      double gene_sum = 0;
+      for (std::size_t cell = 0; cell < cells; ++cell) {
+        const double part = block.products[start + cell] * first[cell] * second[cell];
+        matched[cell] += part;
+        gene_sum += part;
+      }
+      result.contribution.push_back(static_cast<float>(gene_sum / static_cast<double>(cells)));
+    }
+  }
+  result.cell = as_cosines(matched);
+  for (std::size_t number = 0; number < pairings.size(); ++number) {
+    std::vector<double> paired = added(blocks, [number](const CosineSums& block) { return block.paired_products[number]; });
+    for (std::size_t cell = 0; cell < cells; ++cell) paired[cell] *= first[cell] * second[pairings[number][cell]];
+    result.paired.push_back(as_cosines(paired));
+  }
+  return result;
+}
+
+std::array<HalfVelocity, 2> fit_halves(const Sample& sample, const Split& split, std::span<const Index> genes,
+                                       const std::array<const Preprocessed*, 2>& halves, const Method& method) {
+  auto spliced = sample.read_halves(Layer::spliced, genes, split);
+  auto unspliced = sample.read_halves(Layer::unspliced, genes, split);
+  std::array<HalfVelocity, 2> result;
+  for (Index side = 0; side < 2; ++side) {
+    const Preprocessed& half = *halves[side];
+    const GeneBlock block = normalised_block({std::move(spliced[side]), std::move(unspliced[side])}, half.depth);
+    const BlockFit fit = method.fit(block, Draw(neighbourhoods(half.neighbours)), nullptr);
+    std::vector<Index> used = used_genes(fit);
+    std::erase_if(used, [&](Index at) { return !std::ranges::binary_search(half.genes, genes[at]); });
+    result[side].values = gene_major(fit.velocity, used);
+    for (const Index at : used) result[side].genes.push_back(genes[at]);
+  }
+  return result;
+}
+
+}  // namespace velosplit

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "velocity/method.hpp"
+
+namespace velosplit {
+
+/// For each cell of the first half, the cell of the second half that it is compared with.
+using Pairing = std::vector<Index>;
+
+/// A random pairing that keeps each cell within its stratum.
+Pairing shuffled_pairing(const std::vector<Index>& strata, std::uint32_t seed, Index replicate, Index number);
+
+/// One half's velocities for a block of genes.
+struct HalfVelocity {
+  std::vector<Index> genes;  ///< The used ones, ascending.
+  std::vector<float> values;  ///< Gene after gene.
+};
+
+/// One block's part of every cell's cosine. A gene that a half does not use counts as zero there.
+struct CosineSums {
+  std::vector<float> first_squares;
+  std::vector<float> second_squares;
+  std::vector<std::vector<float>> paired_products;  ///< For each pairing.
+  Index either = 0;                                 ///< How many genes either half uses.
+  std::vector<Index> genes;                         ///< Those that both use.
+  std::vector<float> agreement;                     ///< For each of them, the halves' correlation across cells.
+  std::vector<float> products;                      ///< For each of them, every cell's product of the two velocities.
+};
+
+CosineSums cosine_sums(const HalfVelocity& first, const HalfVelocity& second, Index cells,
+                       const std::vector<Pairing>& pairings);
+
+struct Cosines {
+  std::vector<float> cell;                 ///< Replicate coherence; 0 where either velocity is zero.
+  std::vector<std::vector<float>> paired;  ///< For each pairing.
+  /// For each gene that both halves use, in block order: its part of the mean cosine, which they add up to.
+  std::vector<float> contribution;
+};
+
+/// Adds the blocks up in order.
+Cosines cosines(const std::vector<CosineSums>& blocks, const std::vector<Pairing>& pairings);
+
+/// Splits some genes, fits both halves, and keeps what each half uses of the genes that its preprocessing chose.
+std::array<HalfVelocity, 2> fit_halves(const Sample& sample, const Split& split, std::span<const Index> genes,
+                                       const std::array<const Preprocessed*, 2>& halves, const Method& method);
+
+}  // namespace velosplit

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "base/simd.hpp"
+#include "counts/counts.hpp"
+
+namespace velosplit {
+
+/// Sums over a layer's entries, so they depend on neither the order nor the format that the counts came in.
+struct LayerDigest {
+  std::uint64_t molecules = 0;
+  std::uint64_t entries = 0;
+  std::uint64_t checksum = 0;
+
+  void add(Index cell, Index gene, std::uint32_t count);
+  bool operator==(const LayerDigest&) const = default;
+};
+
+struct CountsHeader {
+  Index cells = 0;
+  Index genes = 0;
+  PerLayer<LayerDigest> digest;
+
+  [[nodiscard]] Index bands() const { return divide_up(cells, band_cells); }
+  [[nodiscard]] Index blocks() const { return divide_up(genes, block_genes); }
+  [[nodiscard]] Index tiles() const { return 2 * blocks() * bands(); }
+  [[nodiscard]] Index tile(Layer layer, Index block, Index band) const {
+    return (static_cast<Index>(layer) * blocks() + block) * bands() + band;
+  }
+  /// 16 hexadecimal digits that identify the counts.
+  [[nodiscard]] std::string checksum() const;
+};
+
+/// Both layers as compressed tiles: what a worker holds, and byte for byte what a .velosplit file stores.
+class PackedCounts {
+ public:
+  static Bytes assemble(const CountsHeader& header, const std::vector<Bytes>& tiles, const std::string& annotations);
+
+  /// Checks the version, the length and the checksum.
+  explicit PackedCounts(Bytes bytes);
+
+  [[nodiscard]] const CountsHeader& header() const { return header_; }
+  /// Names, groups and embeddings, in a form that the core does not read.
+  [[nodiscard]] std::string annotations() const;
+  /// Any order is valid; ascending order unpacks each tile once.
+  [[nodiscard]] GeneCounts read(Layer layer, std::span<const Index> genes) const;
+
+ private:
+  [[nodiscard]] std::span<const std::uint8_t> frame(Index number) const;
+
+  Bytes bytes_;
+  CountsHeader header_;
+  std::vector<std::size_t> frame_start_;
+};
+
+}  // namespace velosplit

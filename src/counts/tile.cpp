@@ -1,0 +1,80 @@
+#include "counts/tile.hpp"
+
+#include <algorithm>
+
+#include "counts/compression.hpp"
+
+namespace velosplit {
+namespace {
+
+constexpr std::size_t length_bytes = 2;
+constexpr std::size_t gap_bytes = 2;
+constexpr std::size_t count_bytes = 3;
+
+/// All lowest bytes, then all next bytes: the higher planes are nearly constant and compress to nothing.
+void append_planes(Bytes& raw, const std::vector<std::uint32_t>& values, std::size_t planes) {
+  std::size_t at = raw.size();
+  raw.resize(at + planes * values.size());
+  for (std::size_t plane = 0; plane < planes; ++plane) {
+    for (const std::uint32_t value : values) raw[at++] = static_cast<std::uint8_t>(value >> (8 * plane));
+  }
+}
+
+template <std::size_t Planes>
+std::uint32_t from_planes(const std::uint8_t* lowest, std::size_t stride) {
+  std::uint32_t value = 0;
+  for (std::size_t plane = 0; plane < Planes; ++plane) value |= std::uint32_t{lowest[plane * stride]} << (8 * plane);
+  return value;
+}
+
+}  // namespace
+
+Bytes Tile::pack(const GeneCounts& counts, Index first_list, Index end_list, Index first_cell) {
+  std::vector<std::uint32_t> lengths;
+  std::vector<std::uint32_t> gaps;
+  std::vector<std::uint32_t> values;
+  for (Index list = first_list; list < end_list; ++list) {
+    const Index* cells = counts.index.data();
+    const Index* begin = std::lower_bound(cells + counts.start[list], cells + counts.start[list + 1], first_cell);
+    const Index* end = std::lower_bound(begin, cells + counts.start[list + 1], first_cell + band_cells);
+    lengths.push_back(static_cast<std::uint32_t>(end - begin));
+    Index next = first_cell;
+    for (const Index* cell = begin; cell < end; ++cell) {
+      gaps.push_back(*cell - next);
+      values.push_back(counts.value[cell - cells] - 1);
+      next = *cell + 1;
+    }
+  }
+  Bytes raw;
+  append_planes(raw, lengths, length_bytes);
+  append_planes(raw, gaps, gap_bytes);
+  append_planes(raw, values, count_bytes);
+  return compress(raw);
+}
+
+Tile::Tile(std::span<const std::uint8_t> frame, Index genes, Index first_cell, Index end_cell)
+    : raw_(decompress(frame, genes * (length_bytes + band_cells * (gap_bytes + count_bytes)))),
+      first_cell_(first_cell),
+      end_cell_(end_cell) {
+  require_intact(raw_.size() >= genes * length_bytes);
+  for (Index gene = 0; gene < genes; ++gene) {
+    start_.push_back(start_.back() + from_planes<length_bytes>(&raw_[gene], genes));
+  }
+  require_intact(raw_.size() == genes * length_bytes + start_.back() * (gap_bytes + count_bytes));
+}
+
+void Tile::read(Index gene, Index* cells, std::uint32_t* counts) const {
+  const std::size_t stride = start_.back();
+  const std::uint8_t* gaps = raw_.data() + (start_.size() - 1) * length_bytes + start_[gene];
+  const std::uint8_t* values = gaps + stride * gap_bytes;
+  const Index length = entries(gene);
+  Index next = first_cell_;
+  for (Index at = 0; at < length; ++at) {
+    next += from_planes<gap_bytes>(gaps + at, stride) + 1;
+    cells[at] = next - 1;
+  }
+  require_intact(length <= band_cells && next <= end_cell_);
+  for (Index at = 0; at < length; ++at) counts[at] = from_planes<count_bytes>(values + at, stride) + 1;
+}
+
+}  // namespace velosplit

@@ -1,0 +1,172 @@
+#include "preprocess/neighbours.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "base/simd.hpp"
+
+namespace velosplit {
+namespace {
+
+/// The best candidates so far, in order. A key holds a squared distance's bits above the cell's index.
+class Shortlist {
+ public:
+  explicit Shortlist(Index size) : keys_(size, key(infinity, 0)) {}
+
+  [[nodiscard]] float reach() const { return squared_distance(keys_.back()); }
+
+  void offer(float squared, Index cell) {
+    const std::uint64_t offered = key(squared, cell);
+    if (offered >= keys_.back()) return;
+    std::uint64_t* slot = &keys_.back();
+    for (const std::uint64_t* front = keys_.data(); slot != front && slot[-1] > offered; --slot) *slot = slot[-1];
+    *slot = offered;
+  }
+
+  void write(Index* cells, float* distances) const {
+    for (const std::uint64_t kept : keys_) {
+      *cells++ = static_cast<Index>(kept);
+      *distances++ = std::sqrt(squared_distance(kept));
+    }
+  }
+
+ private:
+  static std::uint64_t key(float squared, Index cell) {
+    return (std::uint64_t{std::bit_cast<std::uint32_t>(squared)} << 32U) | cell;
+  }
+  static float squared_distance(std::uint64_t key) { return std::bit_cast<float>(static_cast<std::uint32_t>(key >> 32U)); }
+
+  std::vector<std::uint64_t> keys_;
+};
+
+/// A k-d tree's leaves, 16 cells each. A leaf whose box, on the leading axes, is out of reach is never opened.
+class Leaves {
+ public:
+  explicit Leaves(const Points& points)
+      : points_(points),
+        boxed_(std::min<Index>(points.dimensions, 8)),
+        order_(sequence(0, points.cells())),
+        count_(divide_up(points.cells(), lane_count)),
+        coordinates_(std::size_t{count_} * points.dimensions, splat(infinity)),
+        low_(std::size_t{divide_up(count_, lane_count)} * boxed_, splat(infinity)),
+        high_(low_.size(), splat(-infinity)) {
+    arrange();
+    for (Index at = 0; at < order_.size(); ++at) {
+      const Index leaf = at / lane_count;
+      const float* point = points[order_[at]];
+      for (Index axis = 0; axis < points.dimensions; ++axis) {
+        coordinates_[leaf * points.dimensions + axis][at % lane_count] = point[axis];
+      }
+      for (Index axis = 0; axis < boxed_; ++axis) {
+        const Index box = leaf / lane_count * boxed_ + axis;
+        const Index lane = leaf % lane_count;
+        low_[box][lane] = std::min<float>(low_[box][lane], point[axis]);
+        high_[box][lane] = std::max<float>(high_[box][lane], point[axis]);
+      }
+    }
+  }
+
+  [[nodiscard]] Index cell(Index position) const { return order_[position]; }
+
+  /// Works outwards from the cell's own leaf, so that the reach shrinks early.
+  VELOSPLIT_KERNEL void search(Index position, Shortlist& shortlist) const {
+    const Index query = order_[position];
+    const Index own_leaf = position / lane_count;
+    const Index own_branch = own_leaf / lane_count;
+    const Index branches = divide_up(count_, lane_count);
+    for (Index step = 0; step < std::bit_ceil(branches); ++step) {
+      const Index branch = own_branch ^ step;
+      if (branch >= branches) continue;
+      const Lanes bounds = box_distances(points_[query], branch);
+      for (Index turn = 0; turn < lane_count; ++turn) {
+        const Index lane = (own_leaf ^ turn) % lane_count;
+        const Index leaf = branch * lane_count + lane;
+        if (leaf < count_ && bounds[lane] <= shortlist.reach()) open(query, leaf, shortlist);
+      }
+    }
+  }
+
+ private:
+  /// Splits at powers of two, so that leaves whose numbers share high bits are close.
+  void arrange() {
+    const auto cells = static_cast<Index>(order_.size());
+    for (Index span = std::bit_ceil(cells); span > lane_count; span /= 2) {
+      for (Index first = 0; first + span / 2 < cells; first += span) {
+        const auto begin = order_.begin() + first;
+        const auto end = order_.begin() + std::min(cells, first + span);
+        Index widest = 0;
+        double widest_spread = 0;
+        for (Index axis = 0; axis < boxed_; ++axis) {
+          double sum = 0;
+          double squares = 0;
+          for (auto cell = begin; cell != end; ++cell) {
+            sum += points_[*cell][axis];
+            squares += static_cast<double>(points_[*cell][axis]) * points_[*cell][axis];
+          }
+          const double spread = squares - sum * sum / static_cast<double>(end - begin);
+          if (spread > widest_spread) widest = axis;
+          widest_spread = std::max(spread, widest_spread);
+        }
+        std::ranges::nth_element(begin, begin + span / 2, end, {}, [&](Index cell) { return points_[cell][widest]; });
+      }
+    }
+  }
+
+  [[nodiscard]] Lanes box_distances(const float* point, Index branch) const {
+    Lanes squared{};
+    for (Index axis = 0; axis < boxed_; ++axis) {
+      const Index box = branch * boxed_ + axis;
+      const Lanes gap = max(max(low_[box] - point[axis], point[axis] - high_[box]), Lanes{});
+      squared += gap * gap;
+    }
+    return squared;
+  }
+
+  void open(Index query, Index leaf, Shortlist& shortlist) const {
+    const float* point = points_[query];
+    const Lanes* axes = &coordinates_[std::size_t{leaf} * points_.dimensions];
+    Lanes squared{};
+    for (Index axis = 0; axis < points_.dimensions; ++axis) {
+      const Lanes gap = axes[axis] - point[axis];
+      squared += gap * gap;
+    }
+    const auto quarters = __builtin_bit_cast(std::array<Float4, 4>, squared);
+    for (Index quarter = 0; quarter < 4; ++quarter) {
+      if (!any(quarters[quarter] <= shortlist.reach())) continue;
+      for (Index lane = 0; lane < 4; ++lane) {
+        const Index position = leaf * lane_count + quarter * 4 + lane;
+        if (position < order_.size() && order_[position] != query) shortlist.offer(quarters[quarter][lane], order_[position]);
+      }
+    }
+  }
+
+  const Points& points_;
+  Index boxed_;
+  std::vector<Index> order_;
+  Index count_;
+  std::vector<Lanes> coordinates_;
+  std::vector<Lanes> low_;
+  std::vector<Lanes> high_;
+};
+
+}  // namespace
+
+Neighbours nearest_neighbours(const Points& points, Index others) {
+  const Index cells = points.cells();
+  const std::size_t entries = std::size_t{cells} * others;
+  Neighbours result{cells, {0}, std::vector<Index>(entries), std::vector<float>(entries)};
+  for (Index cell = 1; cell <= cells; ++cell) result.start.push_back(cell * others);
+
+  const Leaves leaves(points);
+  for (Index position = 0; position < cells; ++position) {
+    Shortlist shortlist(others);
+    leaves.search(position, shortlist);
+    const Index first = result.start[leaves.cell(position)];
+    shortlist.write(&result.index[first], &result.value[first]);
+  }
+  return result;
+}
+
+}  // namespace velosplit

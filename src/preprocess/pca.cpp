@@ -1,0 +1,76 @@
+#include "preprocess/pca.hpp"
+
+#include <cmath>
+#include <stdexcept>
+
+#include "stats/lanczos.hpp"
+
+namespace velosplit {
+namespace {
+
+constexpr double tolerance = 1e-3;
+
+/// The matrix less its gene means, without ever filling in its zeros.
+class Centred {
+ public:
+  explicit Centred(const Sparse<float>& matrix) : matrix_(matrix) {
+    std::vector<double> sums(matrix.width);
+    for (std::size_t at = 0; at < matrix.index.size(); ++at) sums[matrix.index[at]] += matrix.value[at];
+    for (const double sum : sums) means_.push_back(static_cast<float>(sum / matrix.lists()));
+  }
+
+  [[nodiscard]] Quad times(const Quad& loadings) const {
+    const Float4 centre = projected_mean(loadings);
+    Quad scores(matrix_.lists());
+    for (Index cell = 0; cell < matrix_.lists(); ++cell) scores[cell] = list_product(matrix_, cell, loadings) - centre;
+    return scores;
+  }
+
+  /// X' X loadings, in one pass over the matrix.
+  [[nodiscard]] VELOSPLIT_KERNEL Quad gram_times(const Quad& loadings) const {
+    const Float4 centre = projected_mean(loadings);
+    Quad image(matrix_.width);
+    Float4 score_sum{};
+    for (Index cell = 0; cell < matrix_.lists(); ++cell) {
+      const Float4 score = list_product(matrix_, cell, loadings) - centre;
+      score_sum += score;
+      matrix_.each(cell, [rows = image.data(), score](Index gene, float value) { rows[gene] += value * score; });
+    }
+    for (Index gene = 0; gene < matrix_.width; ++gene) image[gene] -= means_[gene] * score_sum;
+    return image;
+  }
+
+ private:
+  [[nodiscard]] Float4 projected_mean(const Quad& loadings) const {
+    return sum_of(matrix_.width, [&](Index gene) { return means_[gene] * loadings[gene]; });
+  }
+
+  const Sparse<float>& matrix_;
+  std::vector<float> means_;
+};
+
+}  // namespace
+
+Points principal_scores(const Sparse<float>& expression, Index components) {
+  const Centred centred(expression);
+  const Eigenpairs axes = largest_eigenpairs([&](const Quad& loadings) { return centred.gram_times(loadings); },
+                                             expression.width, components, tolerance);
+  if (!axes.converged) throw std::runtime_error("The principal components did not converge.");
+
+  Points points{components, std::vector<float>(std::size_t{expression.lists()} * components)};
+  for (Index first = 0; first < components; first += 4) {
+    const Quad& loadings = axes.vectors[first / 4];
+    Float4 largest{};
+    for (const Float4 row : loadings) largest = row * row > largest * largest ? row : largest;
+    const Quad scores = centred.times(loadings);
+    for (Index cell = 0; cell < expression.lists(); ++cell) {
+      const Float4 score = largest < 0 ? -scores[cell] : scores[cell];
+      for (Index axis = first; axis < std::min(components, first + 4); ++axis) {
+        points.coordinates[std::size_t{cell} * components + axis] = score[axis % 4];
+      }
+    }
+  }
+  return points;
+}
+
+}  // namespace velosplit

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "base/sparse.hpp"
+
+namespace velosplit {
+
+/// Cells in a few dimensions.
+struct Points {
+  Index dimensions = 0;
+  std::vector<float> coordinates;  ///< Cell after cell.
+
+  [[nodiscard]] Index cells() const { return static_cast<Index>(coordinates.size() / dimensions); }
+  [[nodiscard]] const float* operator[](Index cell) const { return &coordinates[std::size_t{cell} * dimensions]; }
+};
+
+/// Scores on the leading components of the centred, unscaled matrix, which has one list of genes per cell.
+/// Each component's largest loading is positive.
+Points principal_scores(const Sparse<float>& expression, Index components);
+
+}  // namespace velosplit

@@ -1,0 +1,168 @@
+#include "preprocess/preprocess.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/input_error.hpp"
+#include "preprocess/variable_genes.hpp"
+#include "stats/summary.hpp"
+
+namespace velosplit {
+namespace {
+
+constexpr Index fewest_genes = 3;
+
+/// The spliced counts for the later passes: kept while they are small, generated again once they are not.
+class SplicedBlocks {
+ public:
+  explicit SplicedBlocks(const Sample& sample) : sample_(sample) {}
+
+  void offer(GeneCounts block) {
+    entries_ += block.index.capacity();
+    if (entries_ <= most_entries) kept_.push_back(std::move(block));
+  }
+
+  /// Calls visit(counts, list) for each of the genes, which ascend.
+  template <typename Visit>
+  void each_gene(std::span<const Index> genes, Visit visit) const {
+    while (!genes.empty()) {
+      const Index block = genes.front() / block_genes;
+      const auto run = genes.first(std::ranges::lower_bound(genes, (block + 1) * block_genes) - genes.begin());
+      if (block < kept_.size()) {
+        for (const Index gene : run) visit(kept_[block], gene % block_genes);
+      } else {
+        const GeneCounts counts = sample_.read(Layer::spliced, run);
+        for (Index list = 0; list < counts.lists(); ++list) visit(counts, list);
+      }
+      genes = genes.subspan(run.size());
+    }
+  }
+
+ private:
+  static constexpr std::uint64_t most_entries = 16'000'000;
+
+  const Sample& sample_;
+  std::vector<GeneCounts> kept_;
+  std::uint64_t entries_ = 0;
+};
+
+/// Adds one gene to the cells' depths and returns its shared counts. `scratch` is all zeros before and after.
+VELOSPLIT_KERNEL std::uint64_t tally(const PerLayer<GeneCounts>& block, Index list,
+                                     PerLayer<std::vector<std::uint64_t>>& depth, std::uint32_t* scratch) {
+  block.unspliced.each(list, [scratch, sums = depth.unspliced.data()](Index cell, std::uint32_t count) {
+    sums[cell] += count;
+    scratch[cell] = count;
+  });
+  std::uint64_t shared = 0;
+  block.spliced.each(list, [&shared, scratch, sums = depth.spliced.data()](Index cell, std::uint32_t count) {
+    sums[cell] += count;
+    shared += static_cast<std::uint32_t>((count + scratch[cell]) * static_cast<std::uint32_t>(scratch[cell] > 0));
+  });
+  block.unspliced.each(list, [scratch](Index cell, std::uint32_t) { scratch[cell] = 0; });
+  return shared;
+}
+
+Preprocessed filter_genes(const Sample& sample, Index min_shared_counts, SplicedBlocks& spliced) {
+  Preprocessed result;
+  PerLayer<std::vector<std::uint64_t>> depth;
+  for (const Layer layer : layers) depth[layer].resize(sample.cells());
+  std::vector<std::uint32_t> scratch(sample.cells());
+  for (const std::vector<Index>& genes : gene_blocks(sample.genes())) {
+    PerLayer<GeneCounts> block{sample.read(Layer::spliced, genes), sample.read(Layer::unspliced, genes)};
+    for (Index list = 0; list < genes.size(); ++list) {
+      if (tally(block, list, depth, scratch.data()) >= min_shared_counts) result.genes.push_back(genes[list]);
+    }
+    spliced.offer(std::move(block.spliced));
+  }
+  result.filtered_genes = static_cast<Index>(result.genes.size());
+  for (const Layer layer : layers) {
+    for (const std::uint64_t sum : depth[layer]) result.depth[layer].push_back(static_cast<float>(sum));
+    if (quantile(result.depth[layer], 0.5) == 0) {
+      throw InputError("More than half of the " + std::to_string(sample.cells()) + " cells have no " + name_of(layer) +
+                       " counts, so they cannot be normalised. Remove empty barcodes first.");
+    }
+  }
+  return result;
+}
+
+std::vector<Index> choose_genes(std::vector<Index> passed, const PreprocessOptions& options,
+                                const SplicedBlocks& spliced, const std::vector<float>& factors) {
+  if (const auto& listed = options.listed_genes) {
+    std::erase_if(passed, [&](Index gene) { return !std::ranges::binary_search(*listed, gene); });
+    return passed;
+  }
+  if (passed.size() <= options.top_genes) return passed;
+
+  const auto cells = static_cast<double>(factors.size());
+  std::vector<MeanVariance> moments;
+  spliced.each_gene(passed, [&](const GeneCounts& counts, Index list) {
+    double sum = 0;
+    double squares = 0;
+    counts.each(list, [&](Index cell, std::uint32_t count) {
+      const double value = static_cast<double>(count) * factors[cell];
+      sum += value;
+      squares += value * value;
+    });
+    moments.push_back({sum / cells, (squares - sum * sum / cells) / (cells - 1)});
+  });
+  std::vector<Index> chosen = most_variable(moments, options.top_genes);
+  for (Index& gene : chosen) gene = passed[gene];
+  return chosen;
+}
+
+/// ln(1 + normalised spliced), one list per cell.
+Sparse<float> log_expression(const SplicedBlocks& spliced, std::span<const Index> genes,
+                             const std::vector<float>& factors) {
+  // Nearly all counts are small, so each cell's first few logarithms are taken once.
+  constexpr Index tabulated = 16;
+  const auto logged = [&](Index cell, std::uint32_t count) { return std::log1p(static_cast<float>(count) * factors[cell]); };
+  const auto cells = static_cast<Index>(factors.size());
+  std::vector<float> table(std::size_t{cells} * tabulated);
+  for (Index at = 0; at < table.size(); ++at) table[at] = logged(at % cells, at / cells + 1);
+
+  Sparse<float> by_gene{.width = cells};
+  spliced.each_gene(genes, [&](const GeneCounts& counts, Index list) {
+    by_gene.index.insert(by_gene.index.end(), counts.index.begin() + counts.start[list],
+                         counts.index.begin() + counts.start[list + 1]);
+    by_gene.value.resize(by_gene.index.size());
+    float* next = by_gene.value.data() + by_gene.start.back();
+    counts.each(list, [&](Index cell, std::uint32_t count) {
+      *next++ = count <= tabulated ? table[(count - 1) * cells + cell] : logged(cell, count);
+    });
+    by_gene.end_list();
+  });
+  return transpose(by_gene);
+}
+
+}  // namespace
+
+std::vector<float> normalising_factors(const std::vector<float>& depth) {
+  const float median = quantile(depth, 0.5);
+  std::vector<float> factors(depth.size());
+  std::ranges::transform(depth, factors.begin(), [&](float sum) { return sum > 0 ? median / sum : 1; });
+  return factors;
+}
+
+Preprocessed preprocess(const Sample& sample, const PreprocessOptions& options) {
+  if (sample.cells() < std::max<Index>(options.neighbours, 3)) {
+    throw InputError("There are " + std::to_string(sample.cells()) + " cells, too few for neighbourhoods of " +
+                     std::to_string(options.neighbours) + ". Use more cells or fewer neighbours.");
+  }
+  SplicedBlocks spliced(sample);
+  Preprocessed result = filter_genes(sample, options.min_shared_counts, spliced);
+  const std::vector<float> factors = normalising_factors(result.depth.spliced);
+  result.genes = choose_genes(std::move(result.genes), options, spliced, factors);
+  const auto genes = static_cast<Index>(result.genes.size());
+  if (genes < fewest_genes) {
+    throw InputError("Only " + std::to_string(genes) + (options.listed_genes ? " of the listed" : "") + " genes have " +
+                     std::to_string(options.min_shared_counts) + " shared spliced and unspliced counts, and a fit needs " +
+                     std::to_string(fewest_genes) + ". Lower the minimum of shared counts, or use more genes.");
+  }
+  const Index components = std::min({options.components, genes - 1, sample.cells() - 1});
+  result.scores = principal_scores(log_expression(spliced, result.genes, factors), components);
+  result.neighbours = nearest_neighbours(result.scores, options.neighbours - 1);
+  return result;
+}
+
+}  // namespace velosplit

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "preprocess/neighbours.hpp"
+#include "split/sample.hpp"
+
+namespace velosplit {
+
+struct PreprocessOptions {
+  /// A gene needs this many molecules in the cells that hold it in both layers.
+  Index min_shared_counts = 0;
+  Index top_genes = 0;
+  /// Ascending. If present, these genes take the place of the most variable ones; the filter still applies.
+  std::optional<std::vector<Index>> listed_genes;
+  Index components = 0;
+  /// Counts the cell itself.
+  Index neighbours = 0;
+};
+
+/// Everything that a sample's genes share: what a block of them needs in order to be fitted on its own.
+struct Preprocessed {
+  Index filtered_genes = 0;            ///< How many passed the filter.
+  std::vector<Index> genes;            ///< The ones chosen from those, ascending.
+  PerLayer<std::vector<float>> depth;  ///< Each cell's total over all genes.
+  Points scores;                       ///< Fewer components than asked for if the data has no more.
+  Neighbours neighbours;
+};
+
+/// Gene filter, normalisation, variable genes, PCA and neighbours, from nothing but the sample's own counts.
+Preprocessed preprocess(const Sample& sample, const PreprocessOptions& options);
+
+/// What scales each cell to the median depth.
+std::vector<float> normalising_factors(const std::vector<float>& depth);
+
+}  // namespace velosplit

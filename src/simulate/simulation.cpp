@@ -1,0 +1,116 @@
+#include "simulate/simulation.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "stats/random.hpp"
+
+namespace velosplit {
+namespace {
+
+constexpr double never = 1e3;
+constexpr double dynamic_share = 0.5;
+constexpr double boost_factor = 8;
+
+double log_normal(Random& random, double median, double spread) { return median * std::exp(spread * random.normal()); }
+
+}  // namespace
+
+Simulation::Simulation(const SimulationOptions& options) : options_(options), fates_(options.scenario == "branching" ? 3 : 1), at_rest_(options.scenario == "no-dynamics") {
+  for (Index cell = 0; cell < options.cells; ++cell) {
+    Random random = Random(options.seed, Purpose::simulated_cells).at(cell);
+    cells_.time.push_back(static_cast<float>(random.uniform()));
+    cells_.fate.push_back(random.below(fates_));
+    cells_.depth.push_back(static_cast<float>(log_normal(random, 1, 0.3)));
+  }
+  for (Index number = 0; number < options.genes; ++number) genes_.push_back(draw_gene(number));
+}
+
+Simulation::Gene Simulation::draw_gene(Index number) const {
+  Random random = Random(options_.seed, Purpose::simulated_genes).at(number);
+  Gene gene;
+  gene.kinetics.gamma = log_normal(random, 7, 0.4);
+  gene.kinetics.beta = gene.kinetics.gamma / log_normal(random, 0.25, 0.5);
+  // Most genes are rare and a few are abundant; the median is set so that the mean is the depth asked for.
+  constexpr double spread = 1.2;
+  const double level = log_normal(random, options_.depth * std::exp(-spread * spread / 2), spread);
+  gene.low = gene.high = level * gene.kinetics.gamma;
+  gene.on = gene.off = gene.boost = never;
+  if (random.uniform() >= dynamic_share) return gene;
+
+  gene.high *= 2.5;
+  gene.low = gene.high * log_normal(random, 0.04, 0.6);
+  const double pattern = random.uniform();
+  if (options_.scenario == "boost" && pattern >= 0.1) {  // Rises all along, and sharply at the end.
+    gene.high /= 2;
+    gene.on = random.uniform(0, 0.5);
+    gene.boost = random.uniform(0.82, 0.92);
+  } else if (pattern < 0.25) {  // A progenitor gene, switched off on the way.
+    gene.on = -never;
+    gene.off = random.uniform(0, 0.55);
+  } else if (pattern < 0.55) {  // A pulse.
+    gene.on = random.uniform(0, 0.55);
+    gene.off = gene.on + random.uniform(0.15, 0.4);
+  } else {  // A gene of maturing cells.
+    gene.on = random.uniform(0.2, 0.85);
+  }
+  gene.fates = random.uniform() < 0.8 ? 1U << random.below(fates_) : ~0U;
+  return gene;
+}
+
+Abundance Simulation::state(const Gene& gene, Index cell) const {
+  const double now = cells_.time[cell];
+  const bool in_fate = ((gene.fates >> cells_.fate[cell]) & 1U) != 0;
+  const auto happens = [&](double time) { return time < branch_time || in_fate ? time : never; };
+  const double on = happens(gene.on);
+  const double off = happens(gene.off);
+  Abundance state = gene.kinetics.steady_state(on < 0 ? gene.high : gene.low);
+  if (now <= on) return state;
+  if (on >= 0) state = gene.kinetics.advance(state, gene.high, std::min({now, off, gene.boost}) - on);
+  if (now > gene.boost) return gene.kinetics.advance(state, boost_factor * gene.high, now - gene.boost);
+  if (now > off) state = gene.kinetics.advance(state, gene.low, now - off);
+  if (at_rest_) state.unspliced = state.spliced * gene.kinetics.gamma / gene.kinetics.beta;
+  return state;
+}
+
+std::vector<float> Simulation::slopes() const {
+  std::vector<float> result(genes_.size());
+  std::ranges::transform(genes_, result.begin(),
+                         [](const Gene& gene) { return static_cast<float>(gene.kinetics.gamma / gene.kinetics.beta); });
+  return result;
+}
+
+std::vector<std::uint8_t> Simulation::dynamic() const {
+  std::vector<std::uint8_t> result(genes_.size());
+  std::ranges::transform(genes_, result.begin(), [](const Gene& gene) { return gene.low != gene.high; });
+  return result;
+}
+
+std::vector<float> Simulation::velocity(Index first_gene, Index end_gene) const {
+  std::vector<float> result;
+  for (Index number = first_gene; number < end_gene; ++number) {
+    const Gene& gene = genes_.at(number);
+    for (Index cell = 0; cell < options_.cells; ++cell) {
+      const double rate = at_rest_ || gene.low == gene.high ? 0 : gene.kinetics.velocity(state(gene, cell));
+      result.push_back(static_cast<float>(rate / gene.kinetics.beta));
+    }
+  }
+  return result;
+}
+
+Sparse<double> Simulation::counts(Layer layer, Index first_gene, Index end_gene) const {
+  Sparse<double> result{.width = options_.cells};
+  const Random streams = Random(options_.seed, Purpose::simulated_counts).at(options_.replicate).at(static_cast<Index>(layer));
+  for (Index number = first_gene; number < end_gene; ++number) {
+    for (Index cell = 0; cell < options_.cells; ++cell) {
+      const auto [unspliced, spliced] = state(genes_.at(number), cell);
+      const double expected = (layer == Layer::spliced ? spliced : unspliced) * cells_.depth[cell];
+      const std::uint32_t count = streams.at(number).at(cell).negative_binomial(expected, options_.size);
+      if (count > 0) result.push(cell, count);
+    }
+    result.end_list();
+  }
+  return result;
+}
+
+}  // namespace velosplit

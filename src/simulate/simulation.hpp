@@ -1,0 +1,61 @@
+#pragma once
+
+#include "counts/counts.hpp"
+#include "simulate/kinetics.hpp"
+
+namespace velosplit {
+
+struct SimulationOptions {
+  Index cells = 0;
+  Index genes = 0;
+  std::string scenario;      ///< lineage, branching, no-dynamics or boost.
+  double depth = 0;          ///< The typical cell's spliced molecules per gene.
+  double size = 0;           ///< Of the negative binomial noise; infinite is Poisson.
+  std::uint32_t seed = 0;    ///< Fixes the genes and the cells.
+  Index replicate = 0;       ///< Another number measures the same cells again, with independent noise.
+};
+
+struct SimulatedCells {
+  std::vector<float> time;  ///< From 0 to 1.
+  std::vector<Index> fate;  ///< Cells differ by fate only after the branch time.
+  std::vector<float> depth;
+};
+
+/// Cells on a trunk that branches into fates, with genes that follow the splicing equations along it.
+class Simulation {
+ public:
+  static constexpr double branch_time = 0.5;
+
+  explicit Simulation(const SimulationOptions& options);
+
+  [[nodiscard]] const SimulatedCells& cells() const { return cells_; }
+  /// Per gene, gamma / beta.
+  [[nodiscard]] std::vector<float> slopes() const;
+  [[nodiscard]] std::vector<std::uint8_t> dynamic() const;
+  /// u - (gamma / beta) s at the typical depth, gene after gene.
+  [[nodiscard]] std::vector<float> velocity(Index first_gene, Index end_gene) const;
+  [[nodiscard]] Sparse<double> counts(Layer layer, Index first_gene, Index end_gene) const;
+
+ private:
+  /// Transcription is high from `on` to `off` and low otherwise; from `boost` on it is several times higher still.
+  struct Gene {
+    Kinetics kinetics;
+    double low = 0;
+    double high = 0;
+    double on = 0;
+    double off = 0;
+    double boost = 0;
+    Index fates = 0;  ///< Bit f: whether switches after the branch time happen in fate f.
+  };
+
+  [[nodiscard]] Gene draw_gene(Index number) const;
+  [[nodiscard]] Abundance state(const Gene& gene, Index cell) const;
+
+  SimulationOptions options_;
+  Index fates_;
+  bool at_rest_;
+  SimulatedCells cells_;
+  std::vector<Gene> genes_;
+};
+
+}  // namespace velosplit

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "split/local_means.hpp"
+
+namespace velosplit {
+
+/// Per gene, for one layer. Correlations are between the halves, across cells, and missing if either is constant.
+struct SplitDiagnostics {
+  std::vector<float> mean;
+  std::vector<float> zero_share;
+  std::vector<float> raw_correlation;
+  /// Of what is left after taking half the local mean from each: what independent replicates of a cell do not share.
+  std::vector<float> residual_correlation;
+};
+
+SplitDiagnostics diagnose_split(const std::array<GeneCounts, 2>& halves, const LocalMeans& means);
+
+}  // namespace velosplit

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "counts/packed_counts.hpp"
+#include "split/split.hpp"
+
+namespace velosplit {
+
+struct Half {
+  Split split;
+  Index side = 0;  ///< 0 or 1.
+};
+
+/// Which of the file's molecules an analysis sees.
+struct Selection {
+  std::optional<std::vector<Index>> cells;  ///< Ascending; all cells if absent.
+  std::optional<Half> half;                 ///< Whole counts if absent.
+};
+
+/// The counts of a selection, generated on request. Its cells are numbered from 0.
+class Sample {
+ public:
+  explicit Sample(const PackedCounts& counts, Selection selection = {});
+
+  [[nodiscard]] Index cells() const { return cells_; }
+  [[nodiscard]] Index genes() const { return counts_->header().genes; }
+  [[nodiscard]] GeneCounts read(Layer layer, std::span<const Index> genes) const;
+  /// Both halves of the selected cells, for the price of one split.
+  [[nodiscard]] std::array<GeneCounts, 2> read_halves(Layer layer, std::span<const Index> genes, const Split& split) const;
+
+ private:
+  /// Leaves out zeros and unselected cells, and renumbers the rest.
+  [[nodiscard]] GeneCounts compact(GeneCounts counts) const;
+
+  const PackedCounts* counts_;
+  std::optional<Half> half_;
+  Index cells_;
+  std::vector<Index> position_;
+};
+
+/// All genes, in the blocks that unpack together.
+std::vector<std::vector<Index>> gene_blocks(Index genes);
+
+}  // namespace velosplit

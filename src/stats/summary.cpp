@@ -1,0 +1,108 @@
+#include "stats/summary.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/simd.hpp"
+
+namespace velosplit {
+
+std::vector<float> quantiles(std::vector<float> values, const std::vector<double>& probabilities) {
+  std::erase_if(values, [](float value) { return std::isnan(value); });
+  std::vector<float> result(probabilities.size(), missing);
+  if (values.empty()) return result;
+  for (std::size_t at = 0; at < probabilities.size(); ++at) {
+    const double position = probabilities[at] * static_cast<double>(values.size() - 1);
+    const auto below = values.begin() + static_cast<std::ptrdiff_t>(position);
+    std::nth_element(values.begin(), below, values.end());
+    const double fraction = position - std::floor(position);
+    const double low = *below;
+    const double high = fraction > 0 ? *std::min_element(below + 1, values.end()) : low;
+    result[at] = static_cast<float>(low == high ? low : low + fraction * (high - low));
+  }
+  return result;
+}
+
+float quantile(std::vector<float> values, double probability) { return quantiles(std::move(values), {probability})[0]; }
+
+float mean(std::span<const float> values) {
+  double sum = 0;
+  double count = 0;
+  for (const float value : values) {
+    if (std::isnan(value)) continue;
+    sum += value;
+    ++count;
+  }
+  return count > 0 ? static_cast<float>(sum / count) : missing;
+}
+
+std::vector<std::vector<float>> quantiles_by_group(const std::vector<float>& values, const std::vector<Index>& group,
+                                                   Index groups, const std::vector<double>& probabilities) {
+  std::vector<std::vector<float>> rows(groups);
+  for (std::size_t at = 0; at < values.size(); ++at) rows.at(group.at(at)).push_back(values[at]);
+  for (std::vector<float>& row : rows) row = quantiles(std::move(row), probabilities);
+  return rows;
+}
+
+std::vector<float> mean_by_position(const std::vector<std::vector<float>>& rows) {
+  std::vector<float> result(rows.empty() ? 0 : rows[0].size());
+  std::vector<float> column(rows.size());
+  for (std::size_t at = 0; at < result.size(); ++at) {
+    for (std::size_t row = 0; row < rows.size(); ++row) column[row] = rows[row][at];
+    result[at] = mean(column);
+  }
+  return result;
+}
+
+float pearson(std::span<const float> a, std::span<const float> b) {
+  double count = 0;
+  double mean_a = 0;
+  double mean_b = 0;
+  double aa = 0;
+  double ab = 0;
+  double bb = 0;
+  for (std::size_t at = 0; at < a.size(); ++at) {
+    if (std::isnan(a[at]) || std::isnan(b[at])) continue;
+    const double step_a = a[at] - mean_a;
+    const double step_b = b[at] - mean_b;
+    ++count;
+    mean_a += step_a / count;
+    mean_b += step_b / count;
+    aa += step_a * (a[at] - mean_a);
+    ab += step_a * (b[at] - mean_b);
+    bb += step_b * (b[at] - mean_b);
+  }
+  return aa > 0 && bb > 0 ? static_cast<float>(ab / std::sqrt(aa * bb)) : missing;
+}
+
+float uncentred_correlation(std::span<const float> a, std::span<const float> b) {
+  double aa = 0;
+  double ab = 0;
+  double bb = 0;
+  for (std::size_t at = 0; at < a.size(); ++at) {
+    if (std::isnan(a[at]) || std::isnan(b[at])) continue;
+    aa += double{a[at]} * a[at];
+    ab += double{a[at]} * b[at];
+    bb += double{b[at]} * b[at];
+  }
+  return aa > 0 && bb > 0 ? static_cast<float>(ab / std::sqrt(aa * bb)) : missing;
+}
+
+std::vector<float> normalised_ranks(std::span<const float> values) {
+  std::vector<std::pair<float, Index>> order;
+  for (Index at = 0; at < values.size(); ++at) {
+    if (!std::isnan(values[at])) order.emplace_back(values[at], at);
+  }
+  std::ranges::sort(order);
+  std::vector<float> ranks(values.size(), missing);
+  if (order.size() < 2) return ranks;
+  for (std::size_t first = 0, end = 0; first < order.size(); first = end) {
+    while (end < order.size() && order[end].first == order[first].first) ++end;
+    const double rank = static_cast<double>(first + end - 1) / 2 / static_cast<double>(order.size() - 1);
+    for (std::size_t at = first; at < end; ++at) ranks[order[at].second] = static_cast<float>(rank);
+  }
+  return ranks;
+}
+
+}  // namespace velosplit

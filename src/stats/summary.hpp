@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/sparse.hpp"
+
+namespace velosplit {
+
+// Summaries leave out missing values, and are missing themselves when nothing is left.
+
+/// With linear interpolation between order statistics.
+std::vector<float> quantiles(std::vector<float> values, const std::vector<double>& probabilities);
+float quantile(std::vector<float> values, double probability);
+float mean(std::span<const float> values);
+
+/// One row of quantiles for each group.
+std::vector<std::vector<float>> quantiles_by_group(const std::vector<float>& values, const std::vector<Index>& group,
+                                                   Index groups, const std::vector<double>& probabilities);
+
+/// The mean at each position over rows of one length.
+std::vector<float> mean_by_position(const std::vector<std::vector<float>>& rows);
+
+/// Over the positions where both have a value; missing if either is constant.
+float pearson(std::span<const float> a, std::span<const float> b);
+/// sum(a b) / sqrt(sum(a^2) sum(b^2)), over the same positions.
+float uncentred_correlation(std::span<const float> a, std::span<const float> b);
+
+/// (r - 1) / (m - 1) for the average ranks r of the m values present; missing values stay missing.
+std::vector<float> normalised_ranks(std::span<const float> values);
+
+}  // namespace velosplit

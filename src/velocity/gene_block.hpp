@@ -1,0 +1,37 @@
+#pragma once
+
+#include "preprocess/graph.hpp"
+#include "preprocess/preprocess.hpp"
+
+namespace velosplit {
+
+/// Values of some genes in every cell: gene g is lane g % 16 of panel g / 16, and spare lanes are zero.
+using Panels = std::vector<Panel>;
+
+/// Normalised, unsmoothed expression of the genes that are fitted together.
+struct GeneBlock {
+  Index genes = 0;
+  PerLayer<Panels> expression;
+};
+
+GeneBlock normalised_block(const PerLayer<GeneCounts>& counts, const PerLayer<std::vector<float>>& depth);
+GeneBlock normalised_block(const Sample& sample, std::span<const Index> genes, const PerLayer<std::vector<float>>& depth);
+
+/// Each count times its cell's factor.
+Panels to_panels(const GeneCounts& counts, std::span<const float> factors);
+inline Panels to_panels(const GeneCounts& counts) { return to_panels(counts, std::vector<float>(counts.width, 1)); }
+
+/// The chosen genes' values, gene after gene.
+std::vector<float> gene_major(const Panels& panels, std::span<const Index> genes);
+
+/// The cells that a fit sees and how they are smoothed: all cells once, or a bootstrap resample.
+struct Draw {
+  std::vector<Index> cells;  ///< Those drawn at least once.
+  std::vector<float> times;  ///< How often each of those was drawn.
+  Graph smoothing;           ///< Has a list for every cell, drawn or not.
+
+  Draw(const Graph& neighbourhoods, std::span<const float> times_drawn);
+  explicit Draw(const Graph& neighbourhoods) : Draw(neighbourhoods, std::vector<float>(neighbourhoods.lists(), 1)) {}
+};
+
+}  // namespace velosplit

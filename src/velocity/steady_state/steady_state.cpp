@@ -1,0 +1,139 @@
+#include "velocity/steady_state/steady_state.hpp"
+
+#include <numeric>
+#include <utility>
+
+#include "velocity/steady_state/upper_tail.hpp"
+
+namespace velosplit {
+namespace {
+
+constexpr float min_gamma = 0.01F;
+
+/// Regressions of 16 genes over the drawn cells. Its panels have one row per drawn cell.
+class PanelRegression {
+ public:
+  PanelRegression(const Draw& draw, const Panel& ms, const Panel& mu)
+      : draw_(draw),
+        total_(std::accumulate(draw.times.begin(), draw.times.end(), 0.0F)),
+        s_(per_drawn([&](Index row) { return ms[draw.cells[row]]; })),
+        u_(per_drawn([&](Index row) { return mu[draw.cells[row]]; })) {
+    const Lanes s_scale = 1 / max(highest(s_), splat(1e-3F));
+    const Lanes u_scale = 1 / max(highest(u_), splat(1e-3F));
+    height_ = per_drawn([&](Index row) { return s_[row] * s_scale + u_[row] * u_scale; });
+    height_cut_ = upper_tail_cut(height_, draw.times);
+    const auto [us, ss] = products([&](Index row) { return height_[row] >= height_cut_; });
+    slope_ = ratio(us, ss);
+  }
+
+  /// Through the origin, on the cells highest in both layers together.
+  [[nodiscard]] Lanes slope() const { return slope_; }
+
+  [[nodiscard]] Lanes r2() const {
+    const Lanes spread = variance([&](Index row) { return u_[row]; });
+    const Lanes error = sum([&](Index row) { return residual(row) * residual(row); }) / total_;
+    return spread > 0 ? 1 - error / spread : Lanes{};
+  }
+
+  /// Pools the first-moment equation with the second-moment one, each weighted by its inverse residual variance.
+  [[nodiscard]] Lanes second_order_slope(const Panel& spliced, const Panel& unspliced) const {
+    const Panel x = second_moment(spliced, spliced, [&](Index row) { return -s_[row]; });
+    const Panel y = second_moment(unspliced, spliced, [&](Index row) { return u_[row]; });
+    const Lanes xy = sum([&](Index row) { return x[row] * y[row]; });
+    const Lanes xx = sum([&](Index row) { return x[row] * x[row]; });
+    const Lanes second_slope = ratio(xy, xx);
+    const Lanes first_noise = variance([&](Index row) { return residual(row); });
+    const Lanes second_noise = variance([&](Index row) { return y[row] - second_slope * x[row]; });
+
+    const Lanes s_cut = upper_tail_cut(s_, draw_.times);
+    const auto [us, ss] = products([&](Index row) { return (height_[row] >= height_cut_) | (s_[row] >= s_cut); });
+    const Lanes first_weight = ratio(second_noise, first_noise + second_noise);
+    const Lanes second_weight = ratio(first_noise, first_noise + second_noise);
+    const Lanes denominator = ss * first_weight + xx * second_weight;
+    return denominator > 0 ? (us * first_weight + xy * second_weight) / denominator : slope_;
+  }
+
+ private:
+  template <typename Value>
+  [[nodiscard]] VELOSPLIT_KERNEL Panel per_drawn(Value value) const {
+    Panel panel(draw_.cells.size());
+    for (Index row = 0; row < panel.size(); ++row) panel[row] = value(row);
+    return panel;
+  }
+
+  template <typename Term>
+  [[nodiscard]] Lanes sum(Term term) const {
+    return sum_of(static_cast<Index>(draw_.times.size()), [&](Index row) { return draw_.times[row] * term(row); });
+  }
+
+  template <typename Term>
+  [[nodiscard]] Lanes variance(Term term) const {
+    const Lanes centre = sum(term) / total_;
+    return sum([&](Index row) { return (term(row) - centre) * (term(row) - centre); }) / total_;
+  }
+
+  /// The sums of u s and of s s over the cells that `included` picks in each lane.
+  template <typename Included>
+  [[nodiscard]] std::pair<Lanes, Lanes> products(Included included) const {
+    return {sum([&](Index row) { return included(row) ? u_[row] * s_[row] : Lanes{}; }),
+            sum([&](Index row) { return included(row) ? s_[row] * s_[row] : Lanes{}; })};
+  }
+
+  /// Twice the smoothed product of a and b, plus a first-moment term.
+  template <typename Term>
+  [[nodiscard]] Panel second_moment(const Panel& a, const Panel& b, Term first_moment) const {
+    Panel product(a.size());
+    for (const Index cell : draw_.cells) product[cell] = a[cell] * b[cell];
+    return per_drawn([&](Index row) { return 2 * smooth_cell(draw_.smoothing, draw_.cells[row], product) + first_moment(row); });
+  }
+
+  [[nodiscard]] Lanes residual(Index row) const { return u_[row] - slope_ * s_[row]; }
+
+  static Lanes highest(const Panel& panel) {
+    Lanes top{};
+    for (const Lanes& row : panel) top = max(top, row);
+    return top;
+  }
+
+  const Draw& draw_;
+  float total_;
+  Panel s_;
+  Panel u_;
+  Panel height_;
+  Lanes height_cut_{};
+  Lanes slope_{};
+};
+
+}  // namespace
+
+BlockFit SteadyState::fit(const GeneBlock& block, const Draw& draw, const BlockFit* reference) const {
+  BlockFit fit;
+  for (Index first = 0; first < block.genes; first += lane_count) {
+    const Panel& spliced = block.expression.spliced[first / lane_count];
+    const Panel& unspliced = block.expression.unspliced[first / lane_count];
+    const Panel& ms = fit.moments.spliced.emplace_back(smooth(draw.smoothing, spliced));
+    const Panel& mu = fit.moments.unspliced.emplace_back(smooth(draw.smoothing, unspliced));
+    const PanelRegression regression(draw, ms, mu);
+    Lanes gamma = regression.slope();
+    const Lanes r2 = regression.r2();
+
+    const Index lanes = std::min(lane_count, block.genes - first);
+    IntLanes refined{};
+    bool any_refined = false;
+    for (Index lane = 0; lane < lanes; ++lane) {
+      const bool used = reference != nullptr ? reference->used[first + lane] != 0 : r2[lane] > min_r2_ && gamma[lane] > min_gamma;
+      fit.used.push_back(used ? 1 : 0);
+      fit.r2.push_back(r2[lane]);
+      refined[lane] = used && order_ == Order::second ? 1 : 0;
+      any_refined = any_refined || refined[lane] != 0;
+    }
+    if (any_refined) gamma = refined != 0 ? regression.second_order_slope(spliced, unspliced) : gamma;
+    for (Index lane = 0; lane < lanes; ++lane) fit.gamma.push_back(gamma[lane]);
+
+    Panel& velocity = fit.velocity.emplace_back(mu);
+    for (Index cell = 0; cell < velocity.size(); ++cell) velocity[cell] -= gamma * ms[cell];
+  }
+  return fit;
+}
+
+}  // namespace velosplit
