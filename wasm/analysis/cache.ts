@@ -1,0 +1,32 @@
+interface Entry {
+  value: Promise<unknown>;
+  /** Of the run that is computing the value; gone once the value is there. */
+  signal?: AbortSignal;
+}
+
+/** Keeps results by their inputs. What two analyses in a row did not ask for is forgotten. */
+export class Cache {
+  private recent = new Map<string, Entry>();
+  private older = new Map<string, Entry>();
+
+  get<Value>(inputs: unknown[], signal: AbortSignal, compute: () => Promise<Value>): Promise<Value> {
+    const key = JSON.stringify(inputs);
+    const known = this.recent.get(key) ?? this.older.get(key);
+    const entry: Entry = known && !known.signal?.aborted ? known : { value: compute(), signal };
+    this.recent.set(key, entry);
+    entry.value.then(
+      () => {
+        entry.signal = undefined;
+      },
+      () => {
+        entry.signal = AbortSignal.abort();
+      },
+    );
+    return entry.value as Promise<Value>;
+  }
+
+  age(): void {
+    this.older = this.recent;
+    this.recent = new Map();
+  }
+}

@@ -1,0 +1,101 @@
+import { chunks, joined, range } from "../arrays.js";
+import type { Cosines, SeedPair } from "../core/coherence.js";
+import { genesPerFit } from "./fit.js";
+import type { Dispersion, Method } from "./options.js";
+import type { Coherence, CoherenceGenes, SeedAgreement, SeededMeasure } from "./results.js";
+import { priority, type Run } from "./run.js";
+import { halvesOf, splitOf } from "./split.js";
+
+interface SeedResult extends Cosines {
+  /** Those that both halves use. */
+  genes: Uint32Array;
+  agreement: Float32Array;
+  either: number;
+}
+
+function oneSeed(run: Run, dispersion: Dispersion, name: Method, replicate: number): Promise<SeedResult> {
+  const { core, options, cells } = run;
+  const method = run.method(name);
+  // Earlier seeds go first, so that figures fill in one seed at a time.
+  const order = priority.coherence + replicate / options.seeds / 2 + (dispersion === options.dispersion ? 0 : 0.5);
+  return run.cached(["coherence", dispersion, method, options.seed, replicate, run.groups.column], async () => {
+    const split = await splitOf(run, dispersion, replicate);
+    const halves = (await halvesOf(run, dispersion, replicate, order)).map(({ preprocessed }) => preprocessed);
+    const strata = [new Uint32Array(cells.group.length), cells.group];
+    const pairings = strata.map((stratum, number) => core.shuffledPairing(stratum, options.seed, replicate, number));
+    const chosenByEither = Uint32Array.from(new Set([...halves[0].genes, ...halves[1].genes])).sort();
+    const blocks = await Promise.all(
+      chunks(chosenByEither, genesPerFit).map((genes) => run.task(order, "compareHalves", run.selection, split, halves, genes, method, pairings)),
+    );
+    return {
+      ...core.cosines(blocks, pairings),
+      genes: joined(Uint32Array, blocks.map(({ genes }) => genes)),
+      agreement: joined(Float32Array, blocks.map(({ agreement }) => agreement)),
+      either: blocks.reduce((sum, { either }) => sum + either, 0),
+    };
+  });
+}
+
+function overSeeds(run: Run, cellsBySeed: Float32Array[]): SeededMeasure {
+  const { core } = run;
+  const seeds = cellsBySeed.map((cell) => run.measure(cell));
+  return {
+    seeds,
+    cell: core.meanByPosition(cellsBySeed),
+    median: core.mean(seeds.map(({ median }) => median)),
+    byGroup: run.groups.names.map((_, group) => core.meanByPosition(seeds.map(({ byGroup }) => byGroup[group]))),
+  };
+}
+
+function genesBehind(run: Run, seeds: SeedResult[]): CoherenceGenes {
+  const found = new Map<number, { gene: number; contribution: number; agreements: number[] }>();
+  for (const { genes, contribution, agreement } of seeds) {
+    genes.forEach((gene, at) => {
+      const entry = found.get(gene) ?? { gene, contribution: 0, agreements: [] };
+      entry.contribution += contribution[at];
+      entry.agreements.push(agreement[at]);
+      found.set(gene, entry);
+    });
+  }
+  const ranked = [...found.values()].sort((a, b) => b.contribution - a.contribution);
+  const total = ranked.reduce((sum, { contribution }) => sum + contribution, 0);
+  let carryingHalf = 0;
+  for (let carried = 0; carried < total / 2; carryingHalf++) carried += ranked[carryingHalf].contribution;
+  return {
+    gene: Uint32Array.from(ranked, ({ gene }) => gene),
+    agreement: Float32Array.from(ranked, ({ agreements }) => run.core.mean(agreements)),
+    share: Float32Array.from(ranked, ({ contribution }) => (total > 0 ? contribution / total : Number.NaN)),
+    carryingHalf,
+  };
+}
+
+function agreementAmong(run: Run, pairs: SeedPair[]): SeedAgreement {
+  const summary = (kind: "pearson" | "uncentred"): SeedAgreement["pearson"] => ({
+    mean: run.core.mean(pairs.map((pair) => pair[kind].value)),
+    significant: pairs.filter((pair) => pair[kind].significant).length,
+  });
+  return { pairs, pearson: summary("pearson"), uncentred: summary("uncentred") };
+}
+
+function combined(run: Run, seeds: SeedResult[]): Coherence {
+  const cellsBySeed = seeds.map(({ cell }) => cell);
+  return {
+    replicate: overSeeds(run, cellsBySeed),
+    shuffled: overSeeds(run, seeds.map(({ paired }) => paired[0])),
+    shuffledWithinGroups: overSeeds(run, seeds.map(({ paired }) => paired[1])),
+    geneCounts: seeds.map(({ genes, either }) => ({ both: genes.length, either })),
+    genes: genesBehind(run, seeds),
+    seedAgreement: agreementAmong(run, run.core.seedAgreement(cellsBySeed)),
+  };
+}
+
+/** Calls `onSeed` as each seed finishes, with a function that combines those finished so far. */
+export async function measureCoherence(run: Run, dispersion: Dispersion, method: Method, onSeed: (soFar: () => Coherence) => void): Promise<void> {
+  const seeds: SeedResult[] = [];
+  await Promise.all(
+    range(run.options.seeds).map(async (replicate) => {
+      seeds[replicate] = await oneSeed(run, dispersion, method, replicate);
+      onSeed(() => combined(run, seeds.filter(Boolean)));
+    }),
+  );
+}

@@ -1,0 +1,93 @@
+import { chunks, joined, positionsWhere } from "../arrays.js";
+import type { Velocities } from "../core/coherence.js";
+import type { Field, Preprocessed, Selection, Slopes } from "../core/fit.js";
+import { InputError } from "../errors.js";
+import type { Method } from "./options.js";
+import type { CellMap, Findings } from "./results.js";
+import { priority, type Report, type Run } from "./run.js";
+
+/** Results must not depend on the number of workers, so no block size may. */
+export const genesPerFit = 320;
+
+/** Whole counts or one half of them, ready to be fitted. */
+export interface Sample {
+  /** Tells samples apart in the cache. */
+  key: unknown;
+  order: number;
+  selection: Selection;
+  preprocessed: Preprocessed;
+}
+
+export interface SampleFit {
+  slopes: Slopes;
+  /** The used genes and their velocities. */
+  velocity: Velocities;
+  ms: Float32Array;
+}
+
+export function prepare(run: Run, sample: Omit<Sample, "preprocessed">): Promise<Sample> {
+  return run.cached(["preprocess", sample.key], async () => ({
+    ...sample,
+    preprocessed: await run.task(sample.order, "preprocess", sample.selection, run.preprocessing),
+  }));
+}
+
+export function wholeSample(run: Run): Promise<Sample> {
+  return prepare(run, { key: "whole", order: priority.fit, selection: run.selection });
+}
+
+export function fitSample(run: Run, { key, order, selection, preprocessed }: Sample, name: Method): Promise<SampleFit> {
+  const method = run.method(name);
+  return run.cached(["fit", key, method], async () => {
+    const blocks = await Promise.all(
+      chunks(preprocessed.genes, genesPerFit).map((genes) => run.task(order, "keptFit", selection, preprocessed, genes, method)),
+    );
+    const all = (part: (block: (typeof blocks)[number]) => Float32Array): Float32Array => joined(Float32Array, blocks.map(part));
+    const used = joined(Uint8Array, blocks.map(({ slopes }) => slopes.used));
+    return {
+      slopes: { gamma: all(({ slopes }) => slopes.gamma), r2: all(({ slopes }) => slopes.r2), used },
+      velocity: { genes: positionsWhere(used, Boolean).map((at) => preprocessed.genes[at]), values: all(({ velocity }) => velocity) },
+      ms: all(({ ms }) => ms),
+    };
+  });
+}
+
+/** A direction needs a correlation across genes, and that needs this many. */
+export const fewestVelocityGenes = 3;
+
+export async function wholeFit(run: Run, method: Method): Promise<SampleFit> {
+  const sample = await wholeSample(run);
+  const fit = await fitSample(run, sample, method);
+  if (fit.velocity.genes.length < fewestVelocityGenes) {
+    throw new InputError(
+      `Only ${fit.velocity.genes.length} of the ${sample.preprocessed.genes.length} fitted genes have an R² above ${run.options.minR2}, ` +
+        `and a velocity needs ${fewestVelocityGenes}. The data shows little relation between spliced and unspliced counts; ` +
+        "a lower R² cut (--min-r2) fits it anyway.",
+    );
+  }
+  return fit;
+}
+
+export function fieldOf(run: Run, sample: Sample, fit: SampleFit, name: Method, { name: mapName, coordinates }: CellMap): Promise<Field> {
+  const method = run.method(name);
+  return run.cached(["field", sample.key, method, mapName, run.options.seed], () =>
+    run.task(sample.order, "field", fit.ms, fit.velocity.values, sample.preprocessed.neighbours, { dimensions: 2, coordinates }, method),
+  );
+}
+
+export async function wholeField(run: Run, method: Method, map: Promise<CellMap>): Promise<Field> {
+  return fieldOf(run, await wholeSample(run), await wholeFit(run, method), method, await map);
+}
+
+export async function chosenGenes(run: Run): Promise<Findings["genes"]> {
+  const { filteredGenes, genes, scores } = (await wholeSample(run)).preprocessed;
+  return { filtered: filteredGenes, fitted: genes, components: scores.dimensions };
+}
+
+export async function fitStage(run: Run, method: Method, map: Promise<CellMap>, report: Report): Promise<void> {
+  const { slopes, velocity } = await wholeFit(run, method);
+  const { grid, localCoherence } = await wholeField(run, method, map);
+  report(1, (findings) => {
+    findings.fits[method] = { ...slopes, usedGenes: velocity.genes.length, grid, local: run.measure(localCoherence) };
+  });
+}

@@ -1,0 +1,55 @@
+import { InputError, listed } from "../errors.js";
+import { type Annotations, type Column, mostGroups } from "../io/annotations.js";
+
+export interface Groups {
+  column?: string;
+  names: string[];
+  codes: Uint32Array;
+}
+
+const likelyColumns = [/^cell.?types?$/i, /^annotations?$/i, /^clusters?$/i, /cell.?type|annot/i, /leiden|louvain|cluster/i, /./];
+const mostDefaultGroups = 50;
+
+/** The exact name, else the only one that differs from it in letter case alone. */
+export function named(wanted: string, names: string[]): number {
+  if (names.includes(wanted)) return names.indexOf(wanted);
+  const close = names.filter((name) => name.toLowerCase() === wanted.toLowerCase());
+  return close.length === 1 ? names.indexOf(close[0]) : -1;
+}
+
+function chooseColumn(columns: Column[], wanted: string | undefined): Column | undefined {
+  if (wanted === undefined) {
+    const usable = columns.filter(({ levels }) => levels.length >= 2 && levels.length <= mostDefaultGroups);
+    return likelyColumns.flatMap((pattern) => usable.filter(({ name }) => pattern.test(name)))[0];
+  }
+  const names = columns.map(({ name }) => name);
+  const column = columns[named(wanted, names)];
+  if (!column) {
+    throw new InputError(`No column named ${listed([wanted])} holds up to ${mostGroups} groups. The columns that do: ${listed(names)}.`);
+  }
+  return column;
+}
+
+export function chooseGroups(annotations: Annotations, wanted: string | undefined): Groups {
+  const column = chooseColumn(annotations.columns, wanted);
+  if (!column) return { names: ["All cells"], codes: new Uint32Array(annotations.cells.length) };
+  const { name, levels, codes } = column;
+  return {
+    column: name,
+    names: codes.includes(-1) ? [...levels, "(no group)"] : levels,
+    codes: Uint32Array.from(codes, (code) => (code < 0 ? levels.length : code)),
+  };
+}
+
+export function groupNamed({ column, names }: Groups, wanted: string): number {
+  const group = named(wanted, names);
+  if (group >= 0) return group;
+  const known = column === undefined ? "The file has no column of groups" : `The groups in ${listed([column])} are ${listed(names, 30)}`;
+  throw new InputError(`There is no group named ${listed([wanted])}. ${known}.`);
+}
+
+export function cellsPerGroup(codes: ArrayLike<number>, groups: number): number[] {
+  const counts = new Array<number>(groups).fill(0);
+  for (let cell = 0; cell < codes.length; cell++) counts[codes[cell]]++;
+  return counts;
+}

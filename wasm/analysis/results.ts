@@ -1,0 +1,165 @@
+// Results are plain data, and safe to publish: they hold no expression, graph, depth, barcode or file name.
+import type { SeedPair, SplitDiagnostics } from "../core/coherence.js";
+import type { PerLayer } from "../core/counts.js";
+import type { ArrowGrid } from "../core/fit.js";
+import type { Dispersion, Method, Options } from "./options.js";
+
+export const boxProbabilities = [0.05, 0.25, 0.5, 0.75, 0.95];
+
+/** A per-cell measure, summarised. */
+export interface Distribution {
+  median: number;
+  /** For each group, the quantiles at `boxProbabilities`; NaN if the group has no values. */
+  byGroup: Float32Array[];
+}
+
+export interface Measure extends Distribution {
+  cell: Float32Array;
+}
+
+/** `cell`, `median` and `byGroup` are each the mean over seeds. */
+export interface SeededMeasure extends Measure {
+  seeds: Measure[];
+}
+
+export interface CellMap {
+  name: string;
+  /** x and y, cell after cell. */
+  coordinates: Float32Array;
+}
+
+/** One method's fit on whole counts. Per-gene values follow `Findings.genes.fitted`. */
+export interface Fit {
+  gamma: Float32Array;
+  r2: Float32Array;
+  used: Uint8Array;
+  usedGenes: number;
+  grid: ArrowGrid;
+  local: Measure;
+}
+
+/** The genes that both halves used in at least one seed, by falling share. */
+export interface CoherenceGenes {
+  gene: Uint32Array;
+  /** The halves' correlation across cells, averaged over those seeds. */
+  agreement: Float32Array;
+  /** Of the mean cosine. The shares add up to 1; they are NaN if that cosine is not positive. */
+  share: Float32Array;
+  /** How many of the first genes make up half of the cosine. */
+  carryingHalf: number;
+}
+
+export interface SeedAgreement {
+  pairs: SeedPair[];
+  pearson: { mean: number; significant: number };
+  uncentred: { mean: number; significant: number };
+}
+
+export interface Coherence {
+  replicate: SeededMeasure;
+  shuffled: SeededMeasure;
+  shuffledWithinGroups: SeededMeasure;
+  /** For each seed, how many genes both halves used, and how many either did. */
+  geneCounts: { both: number; either: number }[];
+  genes: CoherenceGenes;
+  seedAgreement: SeedAgreement;
+}
+
+/** One half of the first seed, under the first method. It has no grid if it has no velocity genes. */
+export interface HalfField {
+  map: CellMap;
+  grid?: ArrowGrid;
+}
+
+export interface SplitCheck extends SplitDiagnostics {
+  /** The one of the two correlations that suits the estimator. */
+  correlation: Float32Array;
+  medianCorrelation: number;
+}
+
+/** For the first method. Values follow `Findings.genes.fitted`, and are NaN until a gene is done. */
+export interface Intervals {
+  gammaLow: Float32Array;
+  gammaHigh: Float32Array;
+  /** The shares of cells whose velocity interval lies wholly above and below zero. */
+  rising: Float32Array;
+  falling: Float32Array;
+  /** Medians over the velocity genes: the interval's width over the slope, and the share of cells with a clear sign. */
+  medianRelativeWidth: number;
+  medianSigned: number;
+}
+
+export interface Root {
+  rule: "group" | "inferred";
+  /** The cell in the reference fit, and the size of the region that every refit takes its root from. */
+  cell: number;
+  cells: number;
+  /** The commonest group in that region, and its share of it. */
+  group: number;
+  share: number;
+}
+
+export interface Pseudotime {
+  root: Root;
+  time: Float32Array;
+  rank: Float32Array;
+  unreachable: number;
+  /** One value for each refit that succeeded. */
+  spearman: Float32Array;
+  displacement: Float32Array;
+  spearmanMedian: number;
+  displacementMedian: number;
+  /** The cause of each refit that did not. */
+  failures: string[];
+  rankLow: Float32Array;
+  rankHigh: Float32Array;
+  /** How many refits gave each cell a rank. */
+  held: Uint32Array;
+  spread: Measure;
+}
+
+/** What was found for one set of cells. Parts appear as they finish. */
+export interface Findings {
+  /** Each cell's position in the file, and its group. */
+  cells: { index: Uint32Array; group: Uint32Array; perGroup: number[] };
+  map?: CellMap;
+  genes?: { filtered: number; fitted: Uint32Array; components: number };
+  fits: Partial<Record<Method, Fit>>;
+  /** The negative binomial size of every gene in the file. */
+  sizes?: PerLayer<Float32Array>;
+  coherence: Partial<Record<Method, Coherence>>;
+  otherDispersion?: { dispersion: Dispersion; coherence: Partial<Record<Method, Coherence>> };
+  /** For the fitted genes, in the first seed. */
+  split?: PerLayer<SplitCheck>;
+  halves?: HalfField[];
+  intervals?: Intervals;
+  pseudotime?: Pseudotime;
+}
+
+/** The analysis with some groups left out, and how it compares with the full one on the cells that remain. */
+export interface Without {
+  findings: Findings;
+  velocityCosine: Partial<Record<Method, Measure>>;
+  pseudotimeSpearman?: number;
+}
+
+export interface Input {
+  cells: number;
+  genes: number;
+  totals: PerLayer<number>;
+  checksum: string;
+  simulated: boolean;
+}
+
+export interface Results {
+  version: string;
+  options: Options;
+  input: Input;
+  geneNames: string[];
+  /** Entries of the gene list that the file does not have. */
+  unmatchedGenes: string[];
+  groups: { column?: string; names: string[] };
+  findings: Findings;
+  without?: Without;
+  complete: boolean;
+}

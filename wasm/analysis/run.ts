@@ -1,0 +1,80 @@
+import { positionsWhere } from "../arrays.js";
+import type { Core } from "../core/core.js";
+import type { MethodOptions, PreprocessOptions, Selection } from "../core/fit.js";
+import { InputError } from "../errors.js";
+import type { Annotations } from "../io/annotations.js";
+import { type MatchedGenes, matchGenes } from "../io/gene-list.js";
+import type { Pool } from "../pool/pool.js";
+import type { TaskName, TaskResult, Tasks } from "../pool/tasks.js";
+import type { Cache } from "./cache.js";
+import { cellsPerGroup, chooseGroups, type Groups, groupNamed } from "./groups.js";
+import type { Method, Options } from "./options.js";
+import { boxProbabilities, type Findings, type Measure } from "./results.js";
+
+/** What all runs on one data set share. The core here only adds up and summarises; the pool does the work. */
+export interface Engine {
+  core: Core;
+  pool: Pool;
+  cache: Cache;
+  annotations: Annotations;
+}
+
+/** The order in which work is taken up: what a waiting user wants first. A stage may add a fraction to its own. */
+export const priority = { request: -1, fit: 0, coherence: 1, checks: 2, intervals: 3, pseudotime: 4, otherGenes: 5 };
+const afterFullData = 10;
+
+/** One set of cells under one set of options: what every stage of an analysis is given. */
+export class Run {
+  readonly core: Core;
+  readonly groups: Groups;
+  readonly cells: Findings["cells"];
+  readonly selection: Selection;
+  readonly listedGenes?: MatchedGenes;
+  readonly preprocessing: PreprocessOptions;
+  /** Stands for the cells and the preprocessing in a cache key. */
+  private readonly identity: unknown;
+
+  constructor(
+    readonly engine: Engine,
+    readonly options: Options,
+    private readonly signal: AbortSignal,
+    private readonly scope: { leftOut?: string[]; urgent?: boolean } = {},
+  ) {
+    this.core = engine.core;
+    this.groups = chooseGroups(engine.annotations, options.groups);
+    const { codes, names, column } = this.groups;
+    const leftOut = (scope.leftOut ?? []).map((name) => groupNamed(this.groups, name)).sort();
+    const index = positionsWhere(codes, (code) => !leftOut.includes(code));
+    if (index.length === 0) throw new InputError("Leaving out every group leaves no cells.");
+    const group = index.map((cell) => codes[cell]);
+    this.cells = { index, group, perGroup: cellsPerGroup(group, names.length) };
+    this.selection = { cells: scope.leftOut && index, half: undefined };
+
+    const { minSharedCounts, topGenes, genes, components, neighbours } = options;
+    this.listedGenes = genes && matchGenes(genes, engine.annotations.genes);
+    this.preprocessing = { minSharedCounts, topGenes, listedGenes: this.listedGenes?.genes, components, neighbours };
+    this.identity = [scope.leftOut && [column, leftOut], minSharedCounts, genes ?? topGenes, components, neighbours];
+  }
+
+  method(name: Method): MethodOptions {
+    return { name, minR2: this.options.minR2 };
+  }
+
+  task<Name extends TaskName>(order: number, name: Name, ...args: Parameters<Tasks[Name]>): Promise<TaskResult<Name>> {
+    const delayed = order + (this.scope.leftOut ? afterFullData : 0);
+    return this.engine.pool.run({ priority: this.scope.urgent ? priority.request : delayed, signal: this.signal }, name, ...args);
+  }
+
+  /** `inputs` names the step and all that it depends on besides the cells and the preprocessing options. */
+  cached<Value>(inputs: unknown[], compute: () => Promise<Value>): Promise<Value> {
+    return this.engine.cache.get([this.identity, ...inputs], this.signal, compute);
+  }
+
+  measure(cell: Float32Array): Measure {
+    const byGroup = this.core.quantilesByGroup(cell, this.cells.group, this.groups.names.length, boxProbabilities);
+    return { cell, median: this.core.quantile(cell, 0.5), byGroup };
+  }
+}
+
+/** How a stage hands in all that it has so far, with the share of its work that is newly done. */
+export type Report = (share: number, record: (findings: Findings) => void) => void;

@@ -1,0 +1,68 @@
+import { chunks, joined, joinedFields, range } from "../arrays.js";
+import { type PerLayer, perLayer } from "../core/counts.js";
+import type { Split } from "../core/fit.js";
+import { fewestVelocityGenes, fieldOf, fitSample, genesPerFit, prepare, type Sample, wholeSample } from "./fit.js";
+import { umapOf } from "./map.js";
+import type { Dispersion } from "./options.js";
+import type { CellMap, HalfField, SplitCheck } from "./results.js";
+import { priority, type Run } from "./run.js";
+
+export function sizesOf(run: Run, dispersion: Dispersion): Promise<PerLayer<Float32Array>> {
+  return run.cached(["sizes", dispersion], async () => {
+    const genes = Uint32Array.from(run.engine.annotations.genes.keys());
+    if (dispersion === "poisson") return perLayer(() => new Float32Array(genes.length).fill(Number.POSITIVE_INFINITY));
+    const { blockGenes } = run.core;
+    const blocks = await Promise.all(
+      range(Math.ceil(genes.length / blockGenes)).map(async (at) => {
+        const block = genes.slice(at * blockGenes, (at + 1) * blockGenes);
+        if (dispersion === "paper") return run.task(priority.fit, "paperSizes", run.selection, block);
+        return run.task(priority.fit, "cellAwareSizes", run.selection, (await wholeSample(run)).preprocessed, block);
+      }),
+    );
+    return perLayer((layer) => joined(Float32Array, blocks.map((block) => block[layer])));
+  });
+}
+
+export async function splitOf(run: Run, dispersion: Dispersion, replicate: number): Promise<Split> {
+  return { seed: run.options.seed, replicate, size: await sizesOf(run, dispersion) };
+}
+
+/** Both halves of one seed, each preprocessed from nothing but its own counts. */
+export async function halvesOf(run: Run, dispersion: Dispersion, replicate: number, order: number): Promise<Sample[]> {
+  const split = await splitOf(run, dispersion, replicate);
+  return Promise.all(
+    [0, 1].map((side) =>
+      prepare(run, { key: [dispersion, split.seed, replicate, side], order, selection: { ...run.selection, half: { split, side } } }),
+    ),
+  );
+}
+
+export function checkSplit(run: Run): Promise<PerLayer<SplitCheck>> {
+  const { dispersion, seed } = run.options;
+  return run.cached(["split check", dispersion, seed], async () => {
+    const { preprocessed } = await wholeSample(run);
+    const split = await splitOf(run, dispersion, 0);
+    const blocks = await Promise.all(
+      chunks(preprocessed.genes, genesPerFit).map((genes) => run.task(priority.checks, "diagnoseSplit", run.selection, preprocessed, genes, split)),
+    );
+    return perLayer((layer) => {
+      const found = joinedFields(blocks.map((block) => block[layer]), ["mean", "zeroShare", "rawCorrelation", "residualCorrelation"]);
+      // The paper's size claims halves that are uncorrelated outright; the others, only given the cell's own mean.
+      const correlation = dispersion === "paper" ? found.rawCorrelation : found.residualCorrelation;
+      return { ...found, correlation, medianCorrelation: run.core.quantile(correlation, 0.5) };
+    });
+  });
+}
+
+export async function halfFields(run: Run, sharedMap: Promise<CellMap>): Promise<HalfField[]> {
+  const { dispersion, halfMaps, methods } = run.options;
+  const halves = await halvesOf(run, dispersion, 0, priority.coherence);
+  return Promise.all(
+    halves.map(async (prepared) => {
+      const half = { ...prepared, order: priority.checks };
+      const [fit, map] = await Promise.all([fitSample(run, half, methods[0]), halfMaps === "own" ? umapOf(run, half) : sharedMap]);
+      if (fit.velocity.genes.length < fewestVelocityGenes) return { map };
+      return { map, grid: (await fieldOf(run, half, fit, methods[0], map)).grid };
+    }),
+  );
+}

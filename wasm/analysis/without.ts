@@ -1,0 +1,22 @@
+import { picked } from "../arrays.js";
+import { wholeFit } from "./fit.js";
+import type { Findings, Without } from "./results.js";
+import type { Run } from "./run.js";
+
+/** Compares the fit without some groups to the full one, on the cells that remain. */
+export async function compareWithFull(full: Run, reduced: Run, fullFindings: Findings, without: Without): Promise<void> {
+  const { core, cells } = reduced;
+  const count = cells.index.length;
+  for (const method of reduced.options.methods) {
+    const [{ velocity: before }, { velocity: after }] = await Promise.all([wholeFit(full, method), wholeFit(reduced, method)]);
+    const values = new Float32Array(before.genes.length * count).map(
+      (_, at) => before.values[Math.floor(at / count) * full.cells.index.length + cells.index[at % count]],
+    );
+    const sums = core.cosineSums({ genes: before.genes, values }, after, count, []);
+    without.velocityCosine[method] = reduced.measure(core.cosines([sums], []).cell);
+  }
+  if (fullFindings.pseudotime && without.findings.pseudotime) {
+    const before = picked(fullFindings.pseudotime.time, cells.index);
+    without.pseudotimeSpearman = core.compareOrderings(before, without.findings.pseudotime.time).spearman;
+  }
+}

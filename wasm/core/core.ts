@@ -1,0 +1,32 @@
+import createCore from "#core";
+import { InputError } from "../errors.js";
+import type { CoherenceBindings } from "./coherence.js";
+import type { CountsBindings } from "./counts.js";
+import type { FitBindings } from "./fit.js";
+import type { ResamplingBindings } from "./resampling.js";
+
+export interface Core extends CountsBindings, FitBindings, CoherenceBindings, ResamplingBindings {
+  getExceptionMessage(exception: unknown): [type: string, message: string];
+}
+
+/** The module is compiled once, and every worker makes its own instance of it. */
+export function instantiate(module: WebAssembly.Module): Promise<Core> {
+  return new Promise((resolve, reject) => {
+    createCore<Core>({
+      instantiateWasm(imports, receive) {
+        WebAssembly.instantiate(module, imports).then(receive, reject);
+      },
+    }).then(resolve, reject);
+  });
+}
+
+/** A C++ exception reaches JavaScript as an opaque object; this gives it back its kind and message. */
+export function explained(core: Core, thrown: unknown): unknown {
+  if (Object.prototype.toString.call(thrown) !== "[object WebAssembly.Exception]") return thrown;
+  const [type, message] = core.getExceptionMessage(thrown);
+  if (type === "velosplit::InputError") return new InputError(message);
+  if (type === "std::bad_alloc" || type === "std::length_error") {
+    return new InputError("The analysis needs more memory than a worker can have (4 GB). Use fewer cells or genes.");
+  }
+  return new Error(message);
+}

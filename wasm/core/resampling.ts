@@ -1,0 +1,62 @@
+// The types of wasm/bindings/resampling.cpp. The headers in src/ document the fields.
+import type { PackedCounts } from "./counts.js";
+import type { BlockArguments, MethodOptions, Preprocessed, PreprocessOptions } from "./fit.js";
+
+export interface GeneIntervals {
+  gammaLow: Float32Array;
+  gammaHigh: Float32Array;
+  rising: Float32Array;
+  falling: Float32Array;
+  /** Gene after gene; empty unless asked for. */
+  margin: Float32Array;
+}
+
+export interface BinnedPortrait {
+  splicedStep: number;
+  unsplicedStep: number;
+  column: Uint32Array;
+  row: Uint32Array;
+  cells: Uint32Array;
+  group: Uint32Array;
+}
+
+export interface Ordering {
+  time: Float32Array;
+  root: number;
+  unreachable: number;
+  failure: string;
+}
+
+export interface RankAgreement {
+  spearman: number;
+  displacement: number;
+  rank: Float32Array;
+}
+
+export interface RankIntervals {
+  low: Float32Array;
+  high: Float32Array;
+  refits: Uint32Array;
+}
+
+export interface ResamplingBindings {
+  bootstrap(
+    ...args: [...BlockArguments, method: MethodOptions, options: { seed: number; resamples: number }, withMargins: boolean]
+  ): GeneIntervals;
+  binPortrait(ms: Float32Array, mu: Float32Array, groups: Uint32Array): BinnedPortrait;
+  orderCells(preprocessed: Preprocessed, rootRegion: Uint32Array): Ordering;
+  orderSubsample(
+    counts: PackedCounts,
+    cells: Uint32Array,
+    options: PreprocessOptions,
+    rootRegion: Uint32Array,
+    subsampling: { seed: number; refit: number; fraction: number },
+  ): Ordering;
+  compareOrderings(reference: Float32Array, refit: Float32Array): RankAgreement;
+  rankIntervals(ranks: Float32Array[], cells: number): RankIntervals;
+  quantile(values: ArrayLike<number>, probability: number): number;
+  quantilesByGroup(values: Float32Array, group: Uint32Array, groups: number, probabilities: number[]): Float32Array[];
+  mean(values: ArrayLike<number>): number;
+  meanByPosition(rows: Float32Array[]): Float32Array;
+  normalisedRanks(values: Float32Array): Float32Array;
+}

@@ -1,0 +1,101 @@
+import { analyze, type Watching } from "./analysis/analyze.js";
+import { Cache } from "./analysis/cache.js";
+import { binnedPortraits, bootstrapGene, fitGene, type GeneBootstrap, type GeneFit, type Portraits } from "./analysis/gene.js";
+import { named } from "./analysis/groups.js";
+import { withDefaults } from "./analysis/option-table.js";
+import { type Options, optionTable } from "./analysis/options.js";
+import type { Input, Results } from "./analysis/results.js";
+import { type Engine, priority, Run } from "./analysis/run.js";
+import { type SingleFit, singleFit } from "./analysis/single-fit.js";
+import { instantiate } from "./core/core.js";
+import type { Layer, Sparse } from "./core/counts.js";
+import { InputError, listed } from "./errors.js";
+import type { Annotations } from "./io/annotations.js";
+import type { Source } from "./io/open.js";
+import { type Platform, Pool } from "./pool/pool.js";
+
+/** More workers than this mostly add memory. */
+const mostDefaultWorkers = 8;
+const mostWorkers = 64;
+
+/** One set of counts, with its workers and its cache. */
+export class Dataset {
+  private constructor(
+    private readonly engine: Engine,
+    private readonly closing: AbortController,
+    readonly input: Input,
+    /** The contents of a .velosplit file. */
+    readonly packed: Uint8Array,
+  ) {}
+
+  static async open(platform: Platform, source: Source, workers = Math.min(platform.cores, mostDefaultWorkers)): Promise<Dataset> {
+    if (!Number.isInteger(workers) || workers < 1 || workers > mostWorkers) {
+      throw new InputError(`Workers (--workers) must be a whole number from 1 to ${mostWorkers}, not ${workers}.`);
+    }
+    const pool = new Pool(platform, workers);
+    const closing = new AbortController();
+    try {
+      const [core, { bytes, description, annotations }] = await Promise.all([
+        instantiate(platform.module),
+        pool.run({ priority: priority.request, signal: closing.signal }, "open", source),
+      ]);
+      pool.counts = bytes;
+      const { cells, genes, totals, checksum } = description;
+      const input = { cells, genes, totals, checksum, simulated: annotations.simulated };
+      return new Dataset({ core, pool, cache: new Cache(), annotations }, closing, input, bytes);
+    } catch (error) {
+      pool.close();
+      throw error;
+    }
+  }
+
+  /** Cell and gene names, the columns that can be groups, and the embeddings. */
+  get annotations(): Annotations {
+    return this.engine.annotations;
+  }
+
+  /** A later call redoes only the steps whose options changed. */
+  async analyze(options: Partial<Options> = {}, watching: Watching = {}): Promise<Results> {
+    const signal = AbortSignal.any([this.closing.signal, ...(watching.signal ? [watching.signal] : [])]);
+    return analyze(this.engine, this.input, withDefaults(optionTable, options), { ...watching, signal });
+  }
+
+  /** Fits the first method once. */
+  async fit(options: Partial<Options> = {}): Promise<SingleFit> {
+    return singleFit(this.request(options));
+  }
+
+  async gene(name: string, options: Partial<Options> = {}): Promise<GeneFit> {
+    return fitGene(this.request(options), this.geneNamed(name));
+  }
+
+  async geneIntervals(name: string, options: Partial<Options> = {}, signal?: AbortSignal): Promise<GeneBootstrap> {
+    return bootstrapGene(this.request(options, signal), this.geneNamed(name));
+  }
+
+  async portraits(options: Partial<Options> = {}): Promise<Portraits> {
+    return binnedPortraits(this.request(options));
+  }
+
+  /** One list of cells for each gene. */
+  async counts(layer: Layer): Promise<Sparse<Uint32Array>> {
+    return this.request({}).task(priority.request, "read", layer, Uint32Array.from(this.annotations.genes.keys()));
+  }
+
+  /** Stops the workers, and whatever they are doing. */
+  close(): void {
+    this.closing.abort(new DOMException("The data set was closed.", "AbortError"));
+    this.engine.pool.close();
+  }
+
+  private request(options: Partial<Options>, signal?: AbortSignal): Run {
+    const stopped = signal ? AbortSignal.any([this.closing.signal, signal]) : this.closing.signal;
+    return new Run(this.engine, withDefaults(optionTable, options), stopped, { urgent: true });
+  }
+
+  private geneNamed(name: string): number {
+    const gene = named(name, this.annotations.genes);
+    if (gene < 0) throw new InputError(`The file has no gene named ${listed([name])}.`);
+    return gene;
+  }
+}

@@ -1,0 +1,24 @@
+/** A fault in the user's data or options. Its message says what was found, what was needed and what to do. */
+export class InputError extends Error {
+  override name = "InputError";
+}
+
+/** Errors lose their class when they pass between workers, so they travel as this. */
+export interface SentError {
+  name: string;
+  message: string;
+}
+
+export function sendable(error: unknown): SentError {
+  return error instanceof Error ? { name: error.name, message: error.message } : { name: "Error", message: String(error) };
+}
+
+export function received({ name, message }: SentError): Error {
+  return name === "InputError" ? new InputError(message) : Object.assign(new Error(message), { name });
+}
+
+/** Quotes names for a message, and cuts a long list short. */
+export function listed(names: readonly string[], most = 12): string {
+  const shown = names.slice(0, most).map((name) => JSON.stringify(name));
+  return names.length > most ? `${shown.join(", ")} and ${names.length - most} more` : shown.join(", ") || "none";
+}

@@ -1,0 +1,53 @@
+/** A way of grouping the cells. A code of -1 is a missing value. */
+export interface Column {
+  name: string;
+  levels: string[];
+  codes: number[];
+}
+
+/** Each cell's x and y, cell after cell. */
+export interface Embedding {
+  name: string;
+  coordinates: number[];
+}
+
+/** All that is kept of a file besides its counts. A .velosplit file stores this as JSON. */
+export interface Annotations {
+  cells: string[];
+  genes: string[];
+  columns: Column[];
+  embeddings: Embedding[];
+  simulated: boolean;
+}
+
+export const mostGroups = 200;
+
+/** Drops unused levels. A column with too many levels to be groups gives nothing. */
+export function codedColumn(name: string, levels: string[], codes: ArrayLike<number>): Column | undefined {
+  const used = [...new Set(Array.from(codes))].filter((code) => levels[code] !== undefined).sort((a, b) => a - b);
+  if (used.length > mostGroups) return undefined;
+  const position = new Map(used.map((code, at) => [code, at]));
+  return { name, levels: used.map((code) => levels[code]), codes: Array.from(codes, (code) => position.get(code) ?? -1) };
+}
+
+export function labelledColumn(name: string, labels: (string | undefined)[]): Column | undefined {
+  const levels = [...new Set(labels)].filter((label) => label !== undefined);
+  if (levels.length > mostGroups) return undefined;
+  levels.sort(new Intl.Collator("en", { numeric: true }).compare);
+  const position = new Map<string | undefined, number>(levels.map((level, at) => [level, at]));
+  return { name, levels, codes: labels.map((label) => position.get(label) ?? -1) };
+}
+
+/** Repeats become name-1, name-2 and so on, as in scanpy. */
+export function uniqueNames(names: string[]): string[] {
+  const taken = new Set(names);
+  const repeats = new Map<string, number>();
+  return names.map((name) => {
+    let number = repeats.get(name) ?? 0;
+    while (number > 0 && taken.has(`${name}-${number}`)) number++;
+    repeats.set(name, number + 1);
+    const unique = number === 0 ? name : `${name}-${number}`;
+    taken.add(unique);
+    return unique;
+  });
+}

@@ -1,0 +1,45 @@
+import { InputError, listed } from "../errors.js";
+
+/** The entries of a pasted or saved list: one to a line, or separated by commas, semicolons or tabs. */
+export function parseGeneList(text: string): string[] {
+  return text
+    .split(/[\r\n,;\t]/)
+    .map((entry) => entry.trim().replace(/^["']+|["']+$/g, "").trim())
+    .filter((entry) => entry !== "");
+}
+
+export interface MatchedGenes {
+  /** Positions in the file, ascending. */
+  genes: Uint32Array;
+  unmatched: string[];
+}
+
+/** Letter case is ignored unless the file has genes that differ only in it. */
+export function matchGenes(entries: string[], names: string[]): MatchedGenes {
+  const byLowerCase = new Map<string, number[]>();
+  names.forEach((name, gene) => {
+    byLowerCase.set(name.toLowerCase(), [...(byLowerCase.get(name.toLowerCase()) ?? []), gene]);
+  });
+  const find = (entry: string): number | undefined => {
+    const candidates = byLowerCase.get(entry.toLowerCase()) ?? [];
+    const exact = candidates.find((gene) => names[gene] === entry);
+    if (exact === undefined && candidates.length > 1) {
+      throw new InputError(`The listed gene ${listed([entry])} could be ${listed(candidates.map((gene) => names[gene]))}. Write it as the file does.`);
+    }
+    return exact ?? candidates[0];
+  };
+  const genes = new Set<number>();
+  const unmatched = new Set<string>();
+  for (const entry of entries) {
+    const words = find(entry) === undefined ? entry.split(/\s+/) : [entry];
+    const unknown = words.filter((word) => find(word) === undefined);
+    // A title such as "Top marker set" holds a gene's name by accident, so most words of an entry must be genes.
+    const isProse = 2 * unknown.length >= words.length;
+    for (const word of isProse ? [entry] : unknown) unmatched.add(word);
+    for (const gene of isProse ? [] : words.map(find)) if (gene !== undefined) genes.add(gene);
+  }
+  if (genes.size === 0) {
+    throw new InputError(`None of the listed genes (${listed(entries, 4)}) is in the file, whose genes are named like ${listed(names.slice(0, 4))}.`);
+  }
+  return { genes: Uint32Array.from(genes).sort(), unmatched: [...unmatched] };
+}

@@ -1,0 +1,67 @@
+// The two kinds of .h5ad that velosplit writes.
+import type { Group } from "h5wasm";
+import type { Options } from "../../analysis/options.js";
+import type { SingleFit } from "../../analysis/single-fit.js";
+import { joined, joinedFields } from "../../arrays.js";
+import type { Core } from "../../core/core.js";
+import { layers, perLayer, type SimulationOptions, using } from "../../core/counts.js";
+import type { Slopes } from "../../core/fit.js";
+import type { Annotations } from "../annotations.js";
+import { simulatedAnnotations } from "../simulated.js";
+import { simulationKey } from "./read.js";
+import { H5adWriter } from "./writer.js";
+
+/** The fitted genes only, under scVelo's names. The file must have started as blank.h5. */
+export async function writeFit(file: Group, annotations: Annotations, fit: SingleFit, options: Options): Promise<void> {
+  const { preprocessed, map, field } = fit;
+  const writer = new H5adWriter(file, { ...annotations, genes: Array.from(preprocessed.genes, (gene) => annotations.genes[gene]) });
+  const [x, spliced, unspliced, ms, mu, velocity] = ["X", ...layers, "Ms", "Mu", "velocity"].map((name) => writer.denseLayer(name));
+  const slopes: Slopes[] = [];
+  for await (const block of fit.blocks()) {
+    x(block.logged);
+    spliced(block.normalised.spliced);
+    unspliced(block.normalised.unspliced);
+    ms(block.moments.spliced);
+    mu(block.moments.unspliced);
+    velocity(block.velocity);
+    slopes.push(block.slopes);
+  }
+  const { gamma, r2 } = joinedFields(slopes, ["gamma", "r2"]);
+  writer.var({ velocity_gamma: gamma, velocity_r2: r2 }, joined(Uint8Array, slopes.map(({ used }) => used)));
+  const { depth } = preprocessed;
+  writer.obs({ initial_size_spliced: depth.spliced, initial_size_unspliced: depth.unspliced, local_coherence: field.localCoherence });
+
+  const basis = map.name.replace(/^X_/, "");
+  writer.embeddings({ X_pca: preprocessed.scores.coordinates, ...(basis !== "pca" && { [`X_${basis}`]: map.coordinates }), [`velocity_${basis}`]: field.arrows.coordinates });
+  writer.graph("distances", preprocessed.neighbours);
+  writer.graph("connectivities", fit.connectivities);
+  writer.uns({
+    neighbors: {
+      connectivities_key: "connectivities",
+      distances_key: "distances",
+      params: { n_neighbors: options.neighbours, n_pcs: preprocessed.scores.dimensions, method: "umap", metric: "euclidean" },
+    },
+    velocity_params: { mode: options.methods[0] === "steady-state" ? "deterministic" : options.methods[0] },
+    velosplit: { version: VELOSPLIT_VERSION, options: JSON.stringify(options) },
+  });
+}
+
+export function writeSimulation(file: Group, core: Core, options: SimulationOptions): void {
+  using(new core.Simulation(options), (simulation) => {
+    const writer = new H5adWriter(file, simulatedAnnotations(core, simulation, options));
+    const x = writer.sparseLayer("X");
+    const counts = perLayer((layer) => writer.sparseLayer(layer));
+    const velocity = writer.denseLayer("true_velocity");
+    for (let first = 0; first < options.genes; first += core.blockGenes) {
+      const end = Math.min(options.genes, first + core.blockGenes);
+      const block = perLayer((layer) => simulation.counts(layer, first, end));
+      x(block.spliced);
+      for (const layer of layers) counts[layer](block[layer]);
+      velocity(simulation.velocity(first, end));
+    }
+    const { time, fate, depth } = simulation.cells();
+    writer.obs({ true_time: time, true_fate: Int32Array.from(fate), true_depth: depth });
+    writer.var({ true_gamma: simulation.slopes(), true_dynamic: Int32Array.from(simulation.dynamic()) });
+    writer.uns({ [simulationKey]: { ...options } });
+  });
+}

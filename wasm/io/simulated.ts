@@ -1,0 +1,37 @@
+import { range } from "../arrays.js";
+import type { Core } from "../core/core.js";
+import { perLayer, type Simulation, type SimulationOptions, using } from "../core/counts.js";
+import { type Annotations, codedColumn } from "./annotations.js";
+import { type Matrix, packMatrices } from "./matrix.js";
+
+/** Names the cells and genes, and groups the cells by their true stage and fate. */
+export function simulatedAnnotations(core: Core, simulation: Simulation, options: SimulationOptions): Annotations {
+  const { time, fate } = simulation.cells();
+  const fates = options.scenario === "branching" ? [" A", " B", " C"] : [""];
+  const levels = ["Progenitor", "Transition", ...fates.flatMap((name) => [`Young${name}`, `Mature${name}`])];
+  const codes = Array.from(time, (now, cell) => {
+    if (now < core.branchTime) return now < core.branchTime / 2 ? 0 : 1;
+    return 2 + 2 * fate[cell] + (now < (1 + core.branchTime) / 2 ? 0 : 1);
+  });
+  const stages = codedColumn("cell_type", levels, codes);
+  return {
+    cells: range(options.cells).map((cell) => `cell-${cell + 1}`),
+    genes: range(options.genes).map((gene) => `gene-${gene + 1}`),
+    columns: stages ? [stages] : [],
+    embeddings: [],
+    simulated: true,
+  };
+}
+
+export function packSimulation(core: Core, options: SimulationOptions): Uint8Array {
+  return using(new core.Simulation(options), (simulation) => {
+    const { cells, genes } = options;
+    const matrices = perLayer<Matrix>((layer) => ({
+      cells,
+      genes,
+      lists: "genes",
+      stripe: (first, end) => simulation.counts(layer, first, end),
+    }));
+    return packMatrices(core, matrices, () => simulatedAnnotations(core, simulation, options));
+  });
+}

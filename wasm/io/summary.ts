@@ -1,0 +1,105 @@
+import type { Coherence, Distribution, Findings, Fit, Pseudotime, Results } from "../analysis/results.js";
+import type { TestedCorrelation } from "../core/coherence.js";
+import { perLayer } from "../core/counts.js";
+import { rounded } from "./tables.js";
+
+type Json = { [name: string]: unknown };
+
+function snakeCase(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
+function mapValues<Value>(record: Partial<Record<string, Value>>, convert: (value: Value, key: string) => unknown): Json {
+  const present = Object.entries(record).flatMap(([key, value]) => (value === undefined ? [] : [[key, convert(value, key)] as const]));
+  // In name order, since parts arrive in whatever order the workers finish.
+  return Object.fromEntries(present.sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+function groupMedians({ groups }: Results, measures: Record<string, Distribution>): Json {
+  return Object.fromEntries(groups.names.map((name, group) => [name, mapValues(measures, ({ byGroup }) => byGroup[group][2])]));
+}
+
+function coherenceSummary(results: Results, coherence: Coherence, fit: Fit | undefined): Json {
+  const { replicate, shuffled, shuffledWithinGroups, geneCounts, genes, seedAgreement } = coherence;
+  const tested = ({ value, log10P, significant }: TestedCorrelation): Json => ({ value, log10_p: log10P, significant });
+  return {
+    median: replicate.median,
+    shuffled_median: shuffled.median,
+    shuffled_within_groups_median: shuffledWithinGroups.median,
+    local_median: fit?.local.median,
+    seeds: replicate.seeds.map(({ median }, seed) => ({
+      median,
+      shuffled_median: shuffled.seeds[seed].median,
+      shuffled_within_groups_median: shuffledWithinGroups.seeds[seed].median,
+      genes_both: geneCounts[seed].both,
+      genes_either: geneCounts[seed].either,
+    })),
+    groups: groupMedians(results, { median: replicate, shuffled_median: shuffled, shuffled_within_groups_median: shuffledWithinGroups }),
+    genes_carrying_half: genes.carryingHalf,
+    seed_agreement: {
+      ...seedAgreement,
+      pairs: seedAgreement.pairs.map(({ first, second, pearson, uncentred }) => ({
+        seeds: [first + 1, second + 1],
+        pearson: tested(pearson),
+        uncentred: tested(uncentred),
+      })),
+    },
+  };
+}
+
+function pseudotimeSummary(results: Results, { root, failures, ...found }: Pseudotime): Json {
+  return {
+    root: { rule: root.rule, group: results.groups.names[root.group], share_in_group: root.share, cells: root.cells },
+    spearman_median: found.spearmanMedian,
+    displacement_median: found.displacementMedian,
+    rank_spread_median: found.spread.median,
+    refits: found.spearman.length + failures.length,
+    failed: failures.length,
+    failure_causes: [...new Set(failures)],
+    unreachable_cells: found.unreachable,
+    groups: groupMedians(results, { rank_spread_median: found.spread }),
+  };
+}
+
+function findingsSummary(results: Results, findings: Findings): Json {
+  const { cells, genes, fits, otherDispersion, split, intervals, pseudotime } = findings;
+  const byMethod = (coherence: Findings["coherence"]): Json =>
+    mapValues(coherence, (found, method) => coherenceSummary(results, found, fits[method as keyof typeof fits]));
+  return {
+    cells: cells.index.length,
+    genes: { filtered: genes?.filtered, fitted: genes?.fitted.length, velocity: mapValues(fits, ({ usedGenes }) => usedGenes) },
+    components: genes?.components,
+    coherence: results.options.only.includes("coherence") ? byMethod(findings.coherence) : undefined,
+    other_dispersion: otherDispersion && { dispersion: otherDispersion.dispersion, coherence: byMethod(otherDispersion.coherence) },
+    half_correlation_median: split && perLayer((layer) => split[layer].medianCorrelation),
+    intervals: intervals && {
+      method: results.options.methods[0],
+      relative_width_median: intervals.medianRelativeWidth,
+      signed_cells_median: intervals.medianSigned,
+    },
+    pseudotime: pseudotime && pseudotimeSummary(results, pseudotime),
+  };
+}
+
+export function inputSummary({ cells, genes, totals, checksum, simulated }: Results["input"]) {
+  return { cells, genes, spliced_total: totals.spliced, unspliced_total: totals.unspliced, checksum, simulated };
+}
+
+export function summaryJson(results: Results): string {
+  const { version, options, input, groups, findings, without, unmatchedGenes } = results;
+  const summary = {
+    version,
+    options: Object.fromEntries(Object.entries(options).map(([name, value]) => [snakeCase(name), value ?? null])),
+    input: inputSummary(input),
+    group_column: groups.column ?? null,
+    map: findings.map?.name,
+    unmatched_genes: options.genes && unmatchedGenes,
+    ...findingsSummary(results, findings),
+    without: without && {
+      ...findingsSummary(results, without.findings),
+      velocity_cosine_median: mapValues(without.velocityCosine, ({ median }) => median),
+      pseudotime_spearman: without.pseudotimeSpearman,
+    },
+  };
+  return `${JSON.stringify(summary, (_, value) => (typeof value === "number" ? rounded(value) : value), 2)}\n`;
+}

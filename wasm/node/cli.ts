@@ -1,0 +1,74 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { fitOptionTable, methods, optionTable, simulationOptionTable } from "../analysis/options.js";
+import { InputError } from "../errors.js";
+import { addFlags, parseNumber } from "./flags.js";
+import { analyze, fit, inspect, pack, simulate } from "./library.js";
+import { serve } from "./serve.js";
+import { closingLines, progressPrinter } from "./terminal.js";
+
+const badInput = 2;
+const workersFlag = ["--workers <n>", "threads to use; the results do not depend on it (default: the cores, up to 8)", parseNumber] as const;
+
+const program = new Command("velosplit")
+  .description("How far to trust RNA velocity. With no command, serves the page on this computer.")
+  .version(VELOSPLIT_VERSION)
+  .exitOverride()
+  .enablePositionalOptions()
+  .option("--port <n>", "port for the page", parseNumber)
+  .allowExcessArguments()
+  .action(async ({ port }, { args }: Command) => {
+    if (args.length > 0) throw new InputError(`There is no command "${args[0]}". See velosplit --help.`);
+    console.log(`velosplit is at ${await serve(port)} (Ctrl+C stops it)`);
+  });
+
+function command(name: string, description: string): Command {
+  return program.command(name).description(description).allowExcessArguments(false);
+}
+
+function commandOnInput(name: string, description: string): Command {
+  return command(name, description).argument("<input...>", "an .h5ad or .velosplit file");
+}
+
+function only(inputs: string[]): string {
+  if (inputs.length > 1) throw new InputError(`Got ${inputs.length} inputs, but only one file can be read. Join the samples into one .h5ad first.`);
+  return inputs[0];
+}
+
+commandOnInput("inspect", "print what a file holds, as JSON").action(async (inputs) => {
+  console.log(JSON.stringify(await inspect(only(inputs)), null, 2));
+});
+
+addFlags(commandOnInput("analyze", "measure coherence, intervals and pseudotime stability").requiredOption("--out <dir>", "folder for summary.json, cells.csv, genes.csv and report.html"), optionTable)
+  .option("--include-counts", "put the counts, barcodes and cell metadata in the report")
+  .option(...workersFlag)
+  .action(async (inputs, options) => {
+    const printer = progressPrinter();
+    const results = await analyze(only(inputs), { ...options, onUpdate: (_, progress) => printer.show(progress) }).finally(printer.clear);
+    console.error([...closingLines(results), `Wrote ${options.out}`].join("\n"));
+  });
+
+addFlags(
+  commandOnInput("fit", "fit one method on all counts")
+    .requiredOption("--out <file>", "the .h5ad to write")
+    .option("--method <name>", `${methods.join(", ")} (default: ${optionTable.methods.default})`),
+  { ...fitOptionTable, map: optionTable.map, seed: optionTable.seed },
+)
+  .option(...workersFlag)
+  .action((inputs, options) => fit(only(inputs), options));
+
+commandOnInput("pack", "write the counts in the small, quick .velosplit format")
+  .requiredOption("--out <file>", "the .velosplit to write")
+  .action((inputs, options) => pack(only(inputs), options));
+
+addFlags(command("simulate", "write counts with known truth").requiredOption("--out <file>", "the .h5ad to write"), simulationOptionTable).action(
+  (options) => simulate(options),
+);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof InputError) console.error(`velosplit: ${error.message}`);
+  else if (!(error instanceof CommanderError)) throw error;
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : badInput;
+}

@@ -1,0 +1,116 @@
+import { received } from "../errors.js";
+import type { TaskName, TaskResult, Tasks } from "./tasks.js";
+import type { Reply, Request } from "./worker.js";
+
+export interface Thread {
+  post(request: Request): void;
+  terminate(): void;
+}
+
+/** What differs between Node and a browser. */
+export interface Platform {
+  module: WebAssembly.Module;
+  cores: number;
+  /** A thread that dies must reply with an error. */
+  spawn(onReply: (reply: Reply) => void): Thread;
+}
+
+export interface Urgency {
+  /** Lower goes first; equals go in the order asked. */
+  priority: number;
+  signal: AbortSignal;
+}
+
+interface Job extends Urgency {
+  request: Request;
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
+}
+
+interface Slot {
+  thread: Thread;
+  started: boolean;
+  holdsCounts: boolean;
+  job?: Job;
+}
+
+/** Runs tasks on disposable workers. Without shared memory, the only way to stop a task is to end its worker. */
+export class Pool {
+  /** Each worker is handed these bytes once. */
+  counts?: Uint8Array;
+  private queue: Job[] = [];
+  private readonly slots = new Set<Slot>();
+  private readonly watched = new WeakSet<AbortSignal>();
+
+  constructor(
+    private readonly platform: Platform,
+    private readonly size: number,
+  ) {}
+
+  run<Name extends TaskName>(urgency: Urgency, task: Name, ...args: Parameters<Tasks[Name]>): Promise<TaskResult<Name>> {
+    const { signal, priority } = urgency;
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      if (!this.watched.has(signal)) {
+        this.watched.add(signal);
+        signal.addEventListener("abort", () => this.cancel(signal));
+      }
+      const before = this.queue.findLastIndex((job) => job.priority <= priority);
+      this.queue.splice(before + 1, 0, { request: { task, args }, priority, signal, resolve, reject });
+      this.dispatch();
+    });
+  }
+
+  /** Ends the idle workers. Busy ones are stopped through their tasks' signals. */
+  close(): void {
+    for (const slot of this.slots) this.remove(slot);
+  }
+
+  private cancel(signal: AbortSignal): void {
+    for (const job of this.queue) if (job.signal.aborted) job.reject(job.signal.reason);
+    this.queue = this.queue.filter((job) => !job.signal.aborted);
+    for (const slot of this.slots) {
+      if (slot.job?.signal !== signal) continue;
+      slot.job.reject(signal.reason);
+      this.remove(slot);
+    }
+    this.dispatch();
+  }
+
+  private dispatch(): void {
+    while (this.queue.length > 0) {
+      const slot = [...this.slots].find(({ job }) => !job) ?? (this.slots.size < this.size ? this.add() : undefined);
+      if (!slot) return;
+      [slot.job] = this.queue.splice(0, 1);
+      slot.thread.post({
+        ...slot.job.request,
+        module: slot.started ? undefined : this.platform.module,
+        counts: slot.holdsCounts ? undefined : this.counts,
+      });
+      slot.started = true;
+      slot.holdsCounts = this.counts !== undefined;
+    }
+  }
+
+  private add(): Slot {
+    const slot: Slot = { thread: this.platform.spawn((reply) => this.settle(slot, reply)), started: false, holdsCounts: false };
+    this.slots.add(slot);
+    return slot;
+  }
+
+  private remove(slot: Slot): void {
+    this.slots.delete(slot);
+    slot.job = undefined;
+    slot.thread.terminate();
+  }
+
+  private settle(slot: Slot, reply: Reply): void {
+    const { job } = slot;
+    slot.job = undefined;
+    if ("error" in reply) job?.reject(received(reply.error));
+    else job?.resolve(reply.value);
+    // Wasm memory never shrinks, so a worker that has read a file is replaced, as is one that an error left in doubt.
+    if ("error" in reply || job?.request.task === "open") this.remove(slot);
+    this.dispatch();
+  }
+}

@@ -1,0 +1,31 @@
+import type { Core } from "../core/core.js";
+import type { PackedCounts } from "../core/counts.js";
+import { type Files, openSource, type Source } from "../io/open.js";
+
+/** Everything that a worker can be asked to do. A task depends on its arguments and the counts, and on nothing else. */
+export function createTasks(core: Core, files: Files, counts: () => PackedCounts) {
+  const onCounts =
+    <Args extends unknown[], Result>(task: (counts: PackedCounts, ...args: Args) => Result) =>
+    (...args: Args): Result =>
+      task(counts(), ...args);
+  return {
+    open: (source: Source) => openSource(core, files, source),
+    read: (...args: Parameters<PackedCounts["read"]>) => counts().read(...args),
+    preprocess: onCounts(core.preprocess),
+    umap: core.umap,
+    keptFit: onCounts(core.keptFit),
+    fitLayers: onCounts(core.fitLayers),
+    field: core.field,
+    paperSizes: onCounts(core.paperSizes),
+    cellAwareSizes: onCounts(core.cellAwareSizes),
+    diagnoseSplit: onCounts(core.diagnoseSplit),
+    compareHalves: onCounts(core.compareHalves),
+    bootstrap: onCounts(core.bootstrap),
+    orderCells: core.orderCells,
+    orderSubsample: onCounts(core.orderSubsample),
+  };
+}
+
+export type Tasks = ReturnType<typeof createTasks>;
+export type TaskName = keyof Tasks;
+export type TaskResult<Name extends TaskName> = Awaited<ReturnType<Tasks[Name]>>;
