@@ -35,6 +35,13 @@ constexpr Index divide_up(Index total, Index step) { return (total + step - 1) /
 
 inline Lanes splat(float value) { return value - Lanes{}; }
 
+/// The 16 values from `first` on, with zeros past the end.
+inline Lanes lanes_from(const std::vector<float>& values, Index first) {
+  Lanes lanes{};
+  for (Index lane = 0; lane < lane_count && first + lane < values.size(); ++lane) lanes[lane] = values[first + lane];
+  return lanes;
+}
+
 inline Lanes max(Lanes a, Lanes b) { return a < b ? b : a; }
 
 /// 0 where the denominator is 0.

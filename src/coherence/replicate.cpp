@@ -18,7 +18,7 @@ VELOSPLIT_KERNEL void add_paired_products(std::vector<float>& sums, const float*
   for (float& sum : sums) sum += *a++ * b[*partner++];
 }
 
-std::vector<float> squares(const HalfVelocity& half, Index cells) {
+std::vector<float> squares(const Velocities& half, Index cells) {
   std::vector<float> sums(cells);
   for (std::size_t at = 0; at < half.values.size(); at += cells) add_products(sums, &half.values[at], &half.values[at]);
   return sums;
@@ -59,7 +59,7 @@ Pairing shuffled_pairing(const std::vector<Index>& strata, std::uint32_t seed, I
   return pairing;
 }
 
-CosineSums cosine_sums(const HalfVelocity& first, const HalfVelocity& second, Index cells,
+CosineSums cosine_sums(const Velocities& first, const Velocities& second, Index cells,
                        const std::vector<Pairing>& pairings) {
   CosineSums sums{squares(first, cells), squares(second, cells), std::vector(pairings.size(), std::vector<float>(cells))};
   for (std::size_t at = 0; at < first.genes.size(); ++at) {
@@ -105,11 +105,11 @@ Cosines cosines(const std::vector<CosineSums>& blocks, const std::vector<Pairing
   return result;
 }
 
-std::array<HalfVelocity, 2> fit_halves(const Sample& sample, const Split& split, std::span<const Index> genes,
+std::array<Velocities, 2> fit_halves(const Sample& sample, const Split& split, std::span<const Index> genes,
                                        const std::array<const Preprocessed*, 2>& halves, const Method& method) {
   auto spliced = sample.read_halves(Layer::spliced, genes, split);
   auto unspliced = sample.read_halves(Layer::unspliced, genes, split);
-  std::array<HalfVelocity, 2> result;
+  std::array<Velocities, 2> result;
   for (Index side = 0; side < 2; ++side) {
     const Preprocessed& half = *halves[side];
     const GeneBlock block = normalised_block({std::move(spliced[side]), std::move(unspliced[side])}, half.depth);
@@ -117,6 +117,7 @@ std::array<HalfVelocity, 2> fit_halves(const Sample& sample, const Split& split,
     std::vector<Index> used = used_genes(fit);
     std::erase_if(used, [&](Index at) { return !std::ranges::binary_search(half.genes, genes[at]); });
     result[side].values = gene_major(fit.velocity, used);
+    result[side].ms = gene_major(fit.moments.spliced, used);
     for (const Index at : used) result[side].genes.push_back(genes[at]);
   }
   return result;

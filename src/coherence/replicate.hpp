@@ -10,10 +10,11 @@ using Pairing = std::vector<Index>;
 /// A random pairing that keeps each cell within its stratum.
 Pairing shuffled_pairing(const std::vector<Index>& strata, std::uint32_t seed, Index replicate, Index number);
 
-/// One half's velocities for a block of genes.
-struct HalfVelocity {
+/// One fit's velocities for a block of genes.
+struct Velocities {
   std::vector<Index> genes;  ///< The used ones, ascending.
   std::vector<float> values;  ///< Gene after gene.
+  std::vector<float> ms;      ///< Laid out the same; only a velocity field needs it.
 };
 
 /// One block's part of every cell's cosine. A gene that a half does not use counts as zero there.
@@ -27,7 +28,7 @@ struct CosineSums {
   std::vector<float> products;                      ///< For each of them, every cell's product of the two velocities.
 };
 
-CosineSums cosine_sums(const HalfVelocity& first, const HalfVelocity& second, Index cells,
+CosineSums cosine_sums(const Velocities& first, const Velocities& second, Index cells,
                        const std::vector<Pairing>& pairings);
 
 struct Cosines {
@@ -41,7 +42,7 @@ struct Cosines {
 Cosines cosines(const std::vector<CosineSums>& blocks, const std::vector<Pairing>& pairings);
 
 /// Splits some genes, fits both halves, and keeps what each half uses of the genes that its preprocessing chose.
-std::array<HalfVelocity, 2> fit_halves(const Sample& sample, const Split& split, std::span<const Index> genes,
+std::array<Velocities, 2> fit_halves(const Sample& sample, const Split& split, std::span<const Index> genes,
                                        const std::array<const Preprocessed*, 2>& halves, const Method& method);
 
 }  // namespace velosplit

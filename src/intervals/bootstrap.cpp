@@ -47,8 +47,7 @@ void add_cell_intervals(Intervals& result, const VelocitySpread& spread, const G
   const auto genes = static_cast<Index>(result.fit.gamma.size());
   for (Index first = 0; first < genes; first += lane_count) {
     const Index lanes = std::min(lane_count, genes - first);
-    Lanes gamma{};
-    for (Index lane = 0; lane < lanes; ++lane) gamma[lane] = result.fit.gamma[first + lane];
+    const Lanes gamma = lanes_from(result.fit.gamma, first);
     Panel& margin = result.margin.emplace_back(cells);
     Lanes rising{};
     Lanes falling{};

@@ -1,19 +1,24 @@
 #include "velocity/gene_block.hpp"
 
-#include <cstring>
-
 namespace velosplit {
+namespace {
+
+/// One gene's values, 16 floats apart. Indexing a vector by a variable lane would copy all 16 each time.
+const float* lane_of(const Panels& panels, Index gene) {
+  return static_cast<const float*>(static_cast<const void*>(panels[gene / lane_count].data())) + gene % lane_count;
+}
+
+float* lane_of(Panel& panel, Index lane) { return static_cast<float*>(static_cast<void*>(panel.data())) + lane; }
+
+}  // namespace
 
 VELOSPLIT_KERNEL Panels to_panels(const GeneCounts& counts, std::span<const float> factors) {
   Panels panels(divide_up(counts.lists(), lane_count));
   for (Index gene = 0; gene < counts.lists(); ++gene) {
     Panel& panel = panels[gene / lane_count];
     panel.resize(counts.width);
-    // Assigning to a variable lane would rewrite all 16.
-    char* lane = static_cast<char*>(static_cast<void*>(panel.data())) + sizeof(float) * (gene % lane_count);
-    counts.each(gene, [&](Index cell, std::uint32_t count) {
-      const float value = static_cast<float>(count) * factors[cell];
-      std::memcpy(lane + sizeof(Lanes) * cell, &value, sizeof value);
+    counts.each(gene, [&, lane = lane_of(panel, gene % lane_count)](Index cell, std::uint32_t count) {
+      lane[std::size_t{cell} * lane_count] = static_cast<float>(count) * factors[cell];
     });
   }
   return panels;
@@ -29,11 +34,22 @@ GeneBlock normalised_block(const Sample& sample, std::span<const Index> genes, c
   return normalised_block({sample.read(Layer::spliced, genes), sample.read(Layer::unspliced, genes)}, depth);
 }
 
-std::vector<float> gene_major(const Panels& panels, std::span<const Index> genes) {
+VELOSPLIT_KERNEL Panel gathered(const Panels& panels, std::span<const Index> genes) {
+  Panel panel(panels[0].size());
+  for (Index lane = 0; lane < genes.size(); ++lane) {
+    const float* from = lane_of(panels, genes[lane]);
+    float* to = lane_of(panel, lane);
+    for (std::size_t at = 0, end = panel.size() * lane_count; at < end; at += lane_count) to[at] = from[at];
+  }
+  return panel;
+}
+
+VELOSPLIT_KERNEL std::vector<float> gene_major(const Panels& panels, std::span<const Index> genes) {
   std::vector<float> values(genes.empty() ? 0 : genes.size() * panels[0].size());
   float* next = values.data();
   for (const Index gene : genes) {
-    for (const Lanes& cell : panels[gene / lane_count]) *next++ = cell[gene % lane_count];
+    const float* from = lane_of(panels, gene);
+    for (std::size_t at = 0, end = panels[0].size() * lane_count; at < end; at += lane_count) *next++ = from[at];
   }
   return values;
 }

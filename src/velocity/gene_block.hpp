@@ -21,6 +21,9 @@ GeneBlock normalised_block(const Sample& sample, std::span<const Index> genes, c
 Panels to_panels(const GeneCounts& counts, std::span<const float> factors);
 inline Panels to_panels(const GeneCounts& counts) { return to_panels(counts, std::vector<float>(counts.width, 1)); }
 
+/// Up to 16 chosen genes, as one panel.
+Panel gathered(const Panels& panels, std::span<const Index> genes);
+
 /// The chosen genes' values, gene after gene.
 std::vector<float> gene_major(const Panels& panels, std::span<const Index> genes);
 

@@ -26,7 +26,7 @@ class Method {
  public:
   virtual ~Method() = default;
 
-  /// A refit passes the original fit as `reference` and keeps its choice of used genes.
+  /// A refit passes the original fit as `reference` and keeps its choice of used genes, so it has no R2.
   [[nodiscard]] virtual BlockFit fit(const GeneBlock& block, const Draw& draw, const BlockFit* reference) const = 0;
 
   /// Whether the velocity graph compares signed square roots, which evens out the genes' scales.

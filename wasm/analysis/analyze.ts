@@ -1,4 +1,4 @@
-import { measureCoherence } from "./coherence.js";
+import { halfFields, measureCoherence } from "./coherence.js";
 import { chosenGenes, fitStage } from "./fit.js";
 import { intervalsStage } from "./intervals.js";
 import { cellMap, chooseMap, restrictedMap } from "./map.js";
@@ -7,7 +7,7 @@ import { type Progress, ProgressMeter } from "./progress.js";
 import { namedRootRegion, pseudotimeStage } from "./pseudotime.js";
 import type { CellMap, Findings, Input, Results } from "./results.js";
 import { type Engine, type Report, Run } from "./run.js";
-import { checkSplit, halfFields, sizesOf } from "./split.js";
+import { checkSplit, sizesOf } from "./split.js";
 import { compareWithFull } from "./without.js";
 
 export interface Watching {
@@ -72,7 +72,7 @@ function stagesOf(run: Run, map: Promise<CellMap>): Stage[] {
     );
   }
   if (only.includes("pseudotime")) stages.push({ name: "Refitting pseudotime", cost: refits, work: (report) => pseudotimeStage(run, map, report) });
-  if (only.includes("intervals")) stages.push({ name: "Bootstrapping genes", cost: 0.3 * resamples, work: (report) => intervalsStage(run, report) });
+  if (only.includes("intervals")) stages.push({ name: "Bootstrapping genes", cost: 0.33 * resamples, work: (report) => intervalsStage(run, report) });
   return stages;
 }
 

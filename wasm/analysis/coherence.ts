@@ -1,8 +1,9 @@
-import { chunks, joined, range } from "../arrays.js";
-import type { Cosines, SeedPair } from "../core/coherence.js";
-import { genesPerFit } from "./fit.js";
+import { chunks, joined, joinedFields, range } from "../arrays.js";
+import type { Cosines, SeedPair, Velocities } from "../core/coherence.js";
+import { fewestVelocityGenes, fieldOf, genesPerFit } from "./fit.js";
+import { umapOf } from "./map.js";
 import type { Dispersion, Method } from "./options.js";
-import type { Coherence, CoherenceGenes, SeedAgreement, SeededMeasure } from "./results.js";
+import type { CellMap, Coherence, CoherenceGenes, HalfField, SeedAgreement, SeededMeasure } from "./results.js";
 import { priority, type Run } from "./run.js";
 import { halvesOf, splitOf } from "./split.js";
 
@@ -11,27 +12,39 @@ interface SeedResult extends Cosines {
   genes: Uint32Array;
   agreement: Float32Array;
   either: number;
+  /** Kept for the first seed only, whose fields are drawn. */
+  velocities: Velocities[];
+}
+
+function joinedVelocities(blocks: Velocities[]): Velocities {
+  return { genes: joined(Uint32Array, blocks.map(({ genes }) => genes)), ...joinedFields(blocks, ["values", "ms"]) };
+}
+
+function seedOrder({ options }: Run, dispersion: Dispersion, replicate: number): number {
+  // Earlier seeds go first, so that figures fill in one seed at a time.
+  return priority.coherence + replicate / options.seeds / 2 + (dispersion === options.dispersion ? 0 : 0.5);
 }
 
 function oneSeed(run: Run, dispersion: Dispersion, name: Method, replicate: number): Promise<SeedResult> {
   const { core, options, cells } = run;
   const method = run.method(name);
-  // Earlier seeds go first, so that figures fill in one seed at a time.
-  const order = priority.coherence + replicate / options.seeds / 2 + (dispersion === options.dispersion ? 0 : 0.5);
+  const order = seedOrder(run, dispersion, replicate);
   return run.cached(["coherence", dispersion, method, options.seed, replicate, run.groups.column], async () => {
     const split = await splitOf(run, dispersion, replicate);
     const halves = (await halvesOf(run, dispersion, replicate, order)).map(({ preprocessed }) => preprocessed);
     const strata = [new Uint32Array(cells.group.length), cells.group];
     const pairings = strata.map((stratum, number) => core.shuffledPairing(stratum, options.seed, replicate, number));
     const chosenByEither = Uint32Array.from(new Set([...halves[0].genes, ...halves[1].genes])).sort();
-    const blocks = await Promise.all(
-      chunks(chosenByEither, genesPerFit).map((genes) => run.task(order, "compareHalves", run.selection, split, halves, genes, method, pairings)),
+    const compared = await Promise.all(
+      chunks(chosenByEither, genesPerFit).map((genes) => run.task(order, "compareHalves", run.selection, split, halves, genes, method, pairings, replicate === 0)),
     );
+    const blocks = compared.map(({ sums }) => sums);
     return {
       ...core.cosines(blocks, pairings),
       genes: joined(Uint32Array, blocks.map(({ genes }) => genes)),
       agreement: joined(Float32Array, blocks.map(({ agreement }) => agreement)),
       either: blocks.reduce((sum, { either }) => sum + either, 0),
+      velocities: compared[0].halves.map((_, side) => joinedVelocities(compared.map((block) => block.halves[side]))),
     };
   });
 }
@@ -96,6 +109,20 @@ export async function measureCoherence(run: Run, dispersion: Dispersion, method:
     range(run.options.seeds).map(async (replicate) => {
       seeds[replicate] = await oneSeed(run, dispersion, method, replicate);
       onSeed(() => combined(run, seeds.filter(Boolean)));
+    }),
+  );
+}
+
+export async function halfFields(run: Run, sharedMap: Promise<CellMap>): Promise<HalfField[]> {
+  const { dispersion, halfMaps, methods } = run.options;
+  const { velocities } = await oneSeed(run, dispersion, methods[0], 0);
+  const halves = await halvesOf(run, dispersion, 0, seedOrder(run, dispersion, 0));
+  return Promise.all(
+    halves.map(async (prepared, side) => {
+      const half = { ...prepared, order: priority.checks };
+      const map = await (halfMaps === "own" ? umapOf(run, half) : sharedMap);
+      if (velocities[side].genes.length < fewestVelocityGenes) return { map };
+      return { map, grid: (await fieldOf(run, half, velocities[side], methods[0], map)).grid };
     }),
   );
 }

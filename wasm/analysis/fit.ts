@@ -20,9 +20,7 @@ export interface Sample {
 
 export interface SampleFit {
   slopes: Slopes;
-  /** The used genes and their velocities. */
   velocity: Velocities;
-  ms: Float32Array;
 }
 
 export function prepare(run: Run, sample: Omit<Sample, "preprocessed">): Promise<Sample> {
@@ -36,7 +34,7 @@ export function wholeSample(run: Run): Promise<Sample> {
   return prepare(run, { key: "whole", order: priority.fit, selection: run.selection });
 }
 
-export function fitSample(run: Run, { key, order, selection, preprocessed }: Sample, name: Method): Promise<SampleFit> {
+function fitSample(run: Run, { key, order, selection, preprocessed }: Sample, name: Method): Promise<SampleFit> {
   const method = run.method(name);
   return run.cached(["fit", key, method], async () => {
     const blocks = await Promise.all(
@@ -46,8 +44,7 @@ export function fitSample(run: Run, { key, order, selection, preprocessed }: Sam
     const used = joined(Uint8Array, blocks.map(({ slopes }) => slopes.used));
     return {
       slopes: { gamma: all(({ slopes }) => slopes.gamma), r2: all(({ slopes }) => slopes.r2), used },
-      velocity: { genes: positionsWhere(used, Boolean).map((at) => preprocessed.genes[at]), values: all(({ velocity }) => velocity) },
-      ms: all(({ ms }) => ms),
+      velocity: { genes: positionsWhere(used, Boolean).map((at) => preprocessed.genes[at]), values: all(({ velocity }) => velocity), ms: all(({ ms }) => ms) },
     };
   });
 }
@@ -68,15 +65,18 @@ export async function wholeFit(run: Run, method: Method): Promise<SampleFit> {
   return fit;
 }
 
-export function fieldOf(run: Run, sample: Sample, fit: SampleFit, name: Method, { name: mapName, coordinates }: CellMap): Promise<Field> {
+export function fieldOf(run: Run, sample: Sample, velocity: Velocities, name: Method, map: CellMap, withRoot = false): Promise<Field> {
   const method = run.method(name);
-  return run.cached(["field", sample.key, method, mapName, run.options.seed], () =>
-    run.task(sample.order, "field", fit.ms, fit.velocity.values, sample.preprocessed.neighbours, { dimensions: 2, coordinates }, method),
+  const points = { dimensions: 2, coordinates: map.coordinates };
+  return run.cached(["field", sample.key, method, map.name, run.options.seed, withRoot], () =>
+    run.task(sample.order, "field", velocity.ms, velocity.values, sample.preprocessed.neighbours, points, method, withRoot),
   );
 }
 
 export async function wholeField(run: Run, method: Method, map: Promise<CellMap>): Promise<Field> {
-  return fieldOf(run, await wholeSample(run), await wholeFit(run, method), method, await map);
+  const { methods, only, root } = run.options;
+  const withRoot = method === methods[0] && only.includes("pseudotime") && root === undefined;
+  return fieldOf(run, await wholeSample(run), (await wholeFit(run, method)).velocity, method, await map, withRoot);
 }
 
 export async function chosenGenes(run: Run): Promise<Findings["genes"]> {

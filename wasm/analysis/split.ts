@@ -1,10 +1,9 @@
 import { chunks, joined, joinedFields, range } from "../arrays.js";
 import { type PerLayer, perLayer } from "../core/counts.js";
 import type { Split } from "../core/fit.js";
-import { fewestVelocityGenes, fieldOf, fitSample, genesPerFit, prepare, type Sample, wholeSample } from "./fit.js";
-import { umapOf } from "./map.js";
+import { genesPerFit, prepare, type Sample, wholeSample } from "./fit.js";
 import type { Dispersion } from "./options.js";
-import type { CellMap, HalfField, SplitCheck } from "./results.js";
+import type { SplitCheck } from "./results.js";
 import { priority, type Run } from "./run.js";
 
 export function sizesOf(run: Run, dispersion: Dispersion): Promise<PerLayer<Float32Array>> {
@@ -52,17 +51,4 @@ export function checkSplit(run: Run): Promise<PerLayer<SplitCheck>> {
       return { ...found, correlation, medianCorrelation: run.core.quantile(correlation, 0.5) };
     });
   });
-}
-
-export async function halfFields(run: Run, sharedMap: Promise<CellMap>): Promise<HalfField[]> {
-  const { dispersion, halfMaps, methods } = run.options;
-  const halves = await halvesOf(run, dispersion, 0, priority.coherence);
-  return Promise.all(
-    halves.map(async (prepared) => {
-      const half = { ...prepared, order: priority.checks };
-      const [fit, map] = await Promise.all([fitSample(run, half, methods[0]), halfMaps === "own" ? umapOf(run, half) : sharedMap]);
-      if (fit.velocity.genes.length < fewestVelocityGenes) return { map };
-      return { map, grid: (await fieldOf(run, half, fit, methods[0], map)).grid };
-    }),
-  );
 }

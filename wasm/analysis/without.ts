@@ -12,7 +12,7 @@ export async function compareWithFull(full: Run, reduced: Run, fullFindings: Fin
     const values = new Float32Array(before.genes.length * count).map(
       (_, at) => before.values[Math.floor(at / count) * full.cells.index.length + cells.index[at % count]],
     );
-    const sums = core.cosineSums({ genes: before.genes, values }, after, count, []);
+    const sums = core.cosineSums({ ...before, values }, after, count, []);
     without.velocityCosine[method] = reduced.measure(core.cosines([sums], []).cell);
   }
   if (fullFindings.pseudotime && without.findings.pseudotime) {

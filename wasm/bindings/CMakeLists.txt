@@ -19,4 +19,6 @@ set_target_properties(core PROPERTIES SUFFIX .mjs RUNTIME_OUTPUT_DIRECTORY ${CMA
 target_link_libraries(core PRIVATE velosplit embind)
 target_link_options(core PRIVATE -msimd128 -fwasm-exceptions
   -sENVIRONMENT=worker -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sINCOMING_MODULE_JS_API=instantiateWasm
-  -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sEXPORT_EXCEPTION_HANDLING_HELPERS)
+  -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sEXPORT_EXCEPTION_HANDLING_HELPERS
+  # Otherwise Binaryen folds each VELOSPLIT_KERNEL back into its caller.
+  -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20)

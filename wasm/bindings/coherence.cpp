@@ -44,17 +44,22 @@ void bind_splitting() {
   });
 }
 
-CosineSums compare_halves(const PackedCounts& counts, const Selection& selection, const Split& split,
+struct Comparison {
+  CosineSums sums;
+  std::vector<Velocities> halves;  ///< Empty unless asked for.
+};
+
+Comparison compare_halves(const PackedCounts& counts, const Selection& selection, const Split& split,
                           const std::vector<Preprocessed>& halves, const std::vector<Index>& genes,
-                          const MethodOptions& method, const std::vector<Pairing>& pairings) {
+                          const MethodOptions& method, const std::vector<Pairing>& pairings, bool keep_halves) {
   const Sample sample(counts, selection);
   const auto [first, second] = fit_halves(sample, split, genes, {&halves.at(0), &halves.at(1)}, *make_method(method));
-  return cosine_sums(first, second, sample.cells(), pairings);
+  return {cosine_sums(first, second, sample.cells(), pairings), keep_halves ? std::vector{first, second} : std::vector<Velocities>()};
 }
 
 EMSCRIPTEN_BINDINGS(coherence) {
   bind_splitting();
-  value_object<HalfVelocity>("Velocities").field("genes", &HalfVelocity::genes).field("values", &HalfVelocity::values);
+  value_object<Velocities>("Velocities").field("genes", &Velocities::genes).field("values", &Velocities::values).field("ms", &Velocities::ms);
   value_object<CosineSums>("CosineSums")
       .field("firstSquares", &CosineSums::first_squares)
       .field("secondSquares", &CosineSums::second_squares)
@@ -64,6 +69,7 @@ EMSCRIPTEN_BINDINGS(coherence) {
       .field("agreement", &CosineSums::agreement)
       .field("products", &CosineSums::products);
   value_object<Cosines>("Cosines").field("cell", &Cosines::cell).field("paired", &Cosines::paired).field("contribution", &Cosines::contribution);
+  value_object<Comparison>("Comparison").field("sums", &Comparison::sums).field("halves", &Comparison::halves);
   function("shuffledPairing", &shuffled_pairing);
   function("compareHalves", &compare_halves);
   function("cosineSums", &cosine_sums);

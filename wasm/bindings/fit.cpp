@@ -28,11 +28,11 @@ struct Field {
 };
 
 Field field(const std::vector<float>& ms, const std::vector<float>& velocity, const Neighbours& neighbours,
-            const Points& map, const MethodOptions& method) {
+            const Points& map, const MethodOptions& method, bool with_root) {
   const CellVectors vectors(velocity, neighbours.lists());
   const Graph graph = velocity_graph(CellVectors(ms, neighbours.lists()), vectors, neighbours, make_method(method)->compares_roots());
   const Points arrows = embedded_arrows(graph, map);
-  return {arrows, arrow_grid(map, arrows), local_coherence(vectors, neighbours), inferred_root_region(graph)};
+  return {arrows, arrow_grid(map, arrows), local_coherence(vectors, neighbours), with_root ? inferred_root_region(graph) : std::vector<Index>()};
 }
 
 void bind_preprocessing() {

@@ -12,6 +12,7 @@ export interface SplitDiagnostics {
 export interface Velocities {
   genes: Uint32Array;
   values: Float32Array;
+  ms: Float32Array;
 }
 
 export interface CosineSums {
@@ -56,7 +57,8 @@ export interface CoherenceBindings {
     genes: Uint32Array,
     method: MethodOptions,
     pairings: Uint32Array[],
-  ): CosineSums;
+    keepHalves: boolean,
+  ): { sums: CosineSums; halves: Velocities[] };
   cosineSums(first: Velocities, second: Velocities, cells: number, pairings: Uint32Array[]): CosineSums;
   cosines(blocks: CosineSums[], pairings: Uint32Array[]): Cosines;
   seedAgreement(coherenceBySeed: Float32Array[]): SeedPair[];

@@ -74,6 +74,7 @@ export interface Field {
   arrows: Points;
   grid: ArrowGrid;
   localCoherence: Float32Array;
+  /** Empty unless asked for. */
   rootRegion: Uint32Array;
 }
 
@@ -86,5 +87,5 @@ export interface FitBindings {
   umap(scores: Points, neighbours: Graph, seed: number): Points;
   keptFit(...args: [...BlockArguments, method: MethodOptions]): KeptFit;
   fitLayers(...args: [...BlockArguments, method: MethodOptions]): FitLayers;
-  field(ms: Float32Array, velocity: Float32Array, neighbours: Graph, map: Points, method: MethodOptions): Field;
+  field(ms: Float32Array, velocity: Float32Array, neighbours: Graph, map: Points, method: MethodOptions, withRoot: boolean): Field;
 }

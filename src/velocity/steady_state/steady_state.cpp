@@ -104,33 +104,47 @@ class PanelRegression {
   Lanes slope_{};
 };
 
+/// Refits the slopes of the used genes. They are a minority, so they are first gathered into panels of their own.
+void refine_slopes(const GeneBlock& block, const Draw& draw, BlockFit& fit) {
+  const std::vector<Index> used = used_genes(fit);
+  for (Index first = 0; first < used.size(); first += lane_count) {
+    const auto genes = std::span(used).subspan(first, std::min<std::size_t>(lane_count, used.size() - first));
+    const PanelRegression regression(draw, gathered(fit.moments.spliced, genes), gathered(fit.moments.unspliced, genes));
+    const Lanes gamma = regression.second_order_slope(gathered(block.expression.spliced, genes), gathered(block.expression.unspliced, genes));
+    for (Index lane = 0; lane < genes.size(); ++lane) fit.gamma[genes[lane]] = gamma[lane];
+  }
+}
+
 }  // namespace
 
 BlockFit SteadyState::fit(const GeneBlock& block, const Draw& draw, const BlockFit* reference) const {
+  const bool all_used = reference != nullptr && used_genes(*reference).size() == block.genes;
   BlockFit fit;
   for (Index first = 0; first < block.genes; first += lane_count) {
     const Panel& spliced = block.expression.spliced[first / lane_count];
     const Panel& unspliced = block.expression.unspliced[first / lane_count];
-    const Panel& ms = fit.moments.spliced.emplace_back(smooth(draw.smoothing, spliced));
-    const Panel& mu = fit.moments.unspliced.emplace_back(smooth(draw.smoothing, unspliced));
-    const PanelRegression regression(draw, ms, mu);
-    Lanes gamma = regression.slope();
-    const Lanes r2 = regression.r2();
-
+    const PanelRegression regression(draw, fit.moments.spliced.emplace_back(smooth(draw.smoothing, spliced)),
+                                     fit.moments.unspliced.emplace_back(smooth(draw.smoothing, unspliced)));
+    const Lanes r2 = reference != nullptr ? splat(missing) : regression.r2();
     const Index lanes = std::min(lane_count, block.genes - first);
-    IntLanes refined{};
-    bool any_refined = false;
     for (Index lane = 0; lane < lanes; ++lane) {
-      const bool used = reference != nullptr ? reference->used[first + lane] != 0 : r2[lane] > min_r2_ && gamma[lane] > min_gamma;
-      fit.used.push_back(used ? 1 : 0);
+      const bool passes = r2[lane] > min_r2_ && regression.slope()[lane] > min_gamma;
+      fit.used.push_back(reference != nullptr ? reference->used[first + lane] : static_cast<std::uint8_t>(passes));
       fit.r2.push_back(r2[lane]);
-      refined[lane] = used && order_ == Order::second ? 1 : 0;
-      any_refined = any_refined || refined[lane] != 0;
+      fit.gamma.push_back(regression.slope()[lane]);
     }
-    if (any_refined) gamma = refined != 0 ? regression.second_order_slope(spliced, unspliced) : gamma;
-    for (Index lane = 0; lane < lanes; ++lane) fit.gamma.push_back(gamma[lane]);
+    // A bootstrap of velocity genes needs no gathering, and can use the regression at hand.
+    if (order_ == Order::second && all_used) {
+      const Lanes gamma = regression.second_order_slope(spliced, unspliced);
+      for (Index lane = 0; lane < lanes; ++lane) fit.gamma[first + lane] = gamma[lane];
+    }
+  }
+  if (order_ == Order::second && !all_used) refine_slopes(block, draw, fit);
 
-    Panel& velocity = fit.velocity.emplace_back(mu);
+  for (Index first = 0; first < block.genes; first += lane_count) {
+    const Lanes gamma = lanes_from(fit.gamma, first);
+    const Panel& ms = fit.moments.spliced[first / lane_count];
+    Panel& velocity = fit.velocity.emplace_back(fit.moments.unspliced[first / lane_count]);
     for (Index cell = 0; cell < velocity.size(); ++cell) velocity[cell] -= gamma * ms[cell];
   }
   return fit;
