@@ -77,15 +77,18 @@ ArrowGrid arrow_grid(const Points& map, const Points& arrows) {
     for (auto row = static_cast<Index>(y) - 1; row <= static_cast<Index>(y) + 2; ++row) {
       for (auto column = static_cast<Index>(x) - 1; column <= static_cast<Index>(x) + 2; ++column) {
         const Float4 offset{x - static_cast<float>(column), y - static_cast<float>(row)};
-        const float weight = std::exp(-total(offset * offset) / (2 * kernel_width * kernel_width));
-        sums[row * grid.columns + column] += weight * Float4{arrows[cell][0], arrows[cell][1], 1};
+        const float squared = total(offset * offset);
+        const float weight = std::exp(-squared / (2 * kernel_width * kernel_width));
+        const float is_close = squared < kernel_width * kernel_width ? 1 : 0;
+        sums[row * grid.columns + column] += weight * Float4{arrows[cell][0], arrows[cell][1], 1, is_close};
       }
     }
   }
   const float least_weight = std::max(0.5F, static_cast<float>(map.cells()) / 4000);
   for (const Float4 sum : sums) {
-    grid.dx.push_back(sum[2] >= least_weight ? sum[0] / sum[2] : missing);
-    grid.dy.push_back(sum[2] >= least_weight ? sum[1] / sum[2] : missing);
+    const bool among_cells = sum[2] >= least_weight && sum[3] > 0;
+    grid.dx.push_back(among_cells ? sum[0] / sum[2] : missing);
+    grid.dy.push_back(among_cells ? sum[1] / sum[2] : missing);
   }
   return grid;
 }

@@ -8,6 +8,7 @@ namespace velosplit {
 struct Slopes {
   std::vector<float> gamma;
   std::vector<float> r2;
+  std::vector<float> speed;  ///< The root mean square of the velocity over cells.
   std::vector<std::uint8_t> used;
 };
 

@@ -1,4 +1,4 @@
-import { chunks, joined, positionsWhere } from "../arrays.js";
+import { chunks, joined, joinedFields, positionsWhere } from "../arrays.js";
 import type { Velocities } from "../core/coherence.js";
 import type { Field, Preprocessed, Selection, Slopes } from "../core/fit.js";
 import { InputError } from "../errors.js";
@@ -40,11 +40,12 @@ function fitSample(run: Run, { key, order, selection, preprocessed }: Sample, na
     const blocks = await Promise.all(
       chunks(preprocessed.genes, genesPerFit).map((genes) => run.task(order, "keptFit", selection, preprocessed, genes, method)),
     );
-    const all = (part: (block: (typeof blocks)[number]) => Float32Array): Float32Array => joined(Float32Array, blocks.map(part));
-    const used = joined(Uint8Array, blocks.map(({ slopes }) => slopes.used));
+    const slopes = blocks.map((block) => block.slopes);
+    const used = joined(Uint8Array, slopes.map((block) => block.used));
+    const { velocity, ms } = joinedFields(blocks, ["velocity", "ms"]);
     return {
-      slopes: { gamma: all(({ slopes }) => slopes.gamma), r2: all(({ slopes }) => slopes.r2), used },
-      velocity: { genes: positionsWhere(used, Boolean).map((at) => preprocessed.genes[at]), values: all(({ velocity }) => velocity), ms: all(({ ms }) => ms) },
+      slopes: { ...joinedFields(slopes, ["gamma", "r2", "speed"]), used },
+      velocity: { genes: positionsWhere(used, Boolean).map((at) => preprocessed.genes[at]), values: velocity, ms },
     };
   });
 }

@@ -38,12 +38,12 @@ export async function bootstrapGene(run: Run, gene: number): Promise<GeneBootstr
   return { gammaLow: found.gammaLow[0], gammaHigh: found.gammaHigh[0], margin: found.margin };
 }
 
-/** Binned phase portraits of the velocity genes with the highest R². */
+/** Binned phase portraits of the velocity genes with the largest velocities. */
 export async function binnedPortraits(run: Run): Promise<Portraits> {
   const { preprocessed } = await wholeSample(run);
   const [name] = run.options.methods;
-  const { used, r2 } = (await wholeFit(run, name)).slopes;
-  const best = positionsWhere(used, Boolean).sort((a, b) => r2[b] - r2[a] || a - b).slice(0, mostPortraits);
+  const { used, speed } = (await wholeFit(run, name)).slopes;
+  const best = positionsWhere(used, Boolean).sort((a, b) => speed[b] - speed[a] || a - b).slice(0, mostPortraits);
   const genes = best.map((at) => preprocessed.genes[at]).sort();
   const { moments } = await run.task(priority.request, "fitLayers", run.selection, preprocessed, genes, run.method(name));
   const cells = run.cells.index.length;

@@ -32,6 +32,8 @@ export interface CellMap {
 export interface Fit {
   gamma: Float32Array;
   r2: Float32Array;
+  /** The root mean square of the velocity over cells. */
+  speed: Float32Array;
   used: Uint8Array;
   usedGenes: number;
   grid: ArrowGrid;

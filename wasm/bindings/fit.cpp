@@ -65,7 +65,7 @@ void bind_preprocessing() {
 EMSCRIPTEN_BINDINGS(fit) {
   bind_preprocessing();
   value_object<MethodOptions>("MethodOptions").field("name", &MethodOptions::name).field("minR2", &MethodOptions::min_r2);
-  value_object<Slopes>("Slopes").field("gamma", &Slopes::gamma).field("r2", &Slopes::r2).field("used", &Slopes::used);
+  value_object<Slopes>("Slopes").field("gamma", &Slopes::gamma).field("r2", &Slopes::r2).field("speed", &Slopes::speed).field("used", &Slopes::used);
   value_object<KeptFit>("KeptFit").field("slopes", &KeptFit::slopes).field("ms", &KeptFit::ms).field("velocity", &KeptFit::velocity);
   value_object<FitLayers>("FitLayers")
       .field("slopes", &FitLayers::slopes)

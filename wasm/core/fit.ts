@@ -43,6 +43,7 @@ export interface MethodOptions {
 export interface Slopes {
   gamma: Float32Array;
   r2: Float32Array;
+  speed: Float32Array;
   used: Uint8Array;
 }
 

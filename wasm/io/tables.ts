@@ -68,6 +68,7 @@ export function geneColumns({ findings, options, input }: Results): Record<strin
     size_unspliced: at(all, sizes?.unspliced),
     velocity_gene: at(genes?.fitted, fit?.used),
     r2: at(genes?.fitted, fit?.r2),
+    speed: at(genes?.fitted, fit?.speed),
     gamma: at(genes?.fitted, fit?.gamma),
     gamma_low: at(genes?.fitted, intervals?.gammaLow),
     gamma_high: at(genes?.fitted, intervals?.gammaHigh),

@@ -1,0 +1,23 @@
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import Papa from "papaparse";
+
+const scratchRoot = mkdtempSync(join(tmpdir(), "velosplit-"));
+process.on("exit", () => rmSync(scratchRoot, { recursive: true, force: true }));
+
+/** A path in a new, empty folder. */
+export function scratch(name = "") {
+  return join(mkdtempSync(join(scratchRoot, "test-")), name);
+}
+
+/** Empty fields are null. */
+export function parseCsv(text) {
+  const transform = (field) => (/^inf(inity)?$/i.test(field) ? "1e999" : field);
+  const typed = (field) => (field === "" ? null : Number.isNaN(Number(field)) ? field : Number(field));
+  return Papa.parse(String(text), { header: true, skipEmptyLines: true, transform: (field) => typed(transform(field)) }).data;
+}
+
+export function readText(...path) {
+  return readFileSync(join(...path), "utf8");
+}

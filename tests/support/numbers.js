@@ -1,0 +1,29 @@
+// Statistics written again, plainly, so that tests do not check the product against itself.
+import assert from "node:assert/strict";
+
+export const sum = (values) => Array.from(values).reduce((total, value) => total + value, 0);
+export const mean = (values) => sum(values) / values.length;
+export const range = (count) => Array.from({ length: count }, (_, at) => at);
+
+export function median(values) {
+  const sorted = Float64Array.from(values).sort();
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+export function cosine(a, b) {
+  const dot = (x, y) => sum(Array.from(x, (value, at) => value * y[at]));
+  return dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b)) || 0;
+}
+
+export function pearson(a, b) {
+  const centred = (values, centre = mean(values)) => Array.from(values, (value) => value - centre);
+  return cosine(centred(a), centred(b));
+}
+
+export function assertNear(actual, expected, tolerance, what = "value") {
+  assert.ok(Math.abs(actual - expected) <= tolerance, `${what}: ${actual} is not within ${tolerance} of ${expected}`);
+}
+
+export function assertAbove(actual, floor, what = "value") {
+  assert.ok(actual >= floor, `${what}: ${actual} is below ${floor}`);
+}

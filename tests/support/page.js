@@ -1,0 +1,110 @@
+import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
+
+const patience = { timeout: 300_000 };
+
+/** A tab, driven as a user would, that notes its requests, errors and downloads. */
+export class Tab {
+  requests = [];
+  errors = [];
+
+  static async open(browser, url, viewport = { width: 1360, height: 900 }) {
+    const tab = new Tab();
+    tab.page = await browser.newPage();
+    await tab.page.setViewport(viewport);
+    tab.page.on("request", (request) => tab.requests.push(request.url()));
+    tab.page.on("pageerror", (error) => tab.errors.push(error.message));
+    tab.page.on("console", (message) => message.type() === "error" && tab.errors.push(message.text()));
+    await tab.page.goto(url);
+    await tab.page.waitForSelector(".app");
+    await tab.page.evaluate(() => {
+      const blobs = new Map();
+      const create = URL.createObjectURL;
+      URL.createObjectURL = (blob) => {
+        const address = create(blob);
+        blobs.set(address, blob);
+        return address;
+      };
+      HTMLAnchorElement.prototype.click = function () {
+        window.saved = blobs.get(this.href);
+      };
+    });
+    return tab;
+  }
+
+  async drop(path) {
+    const contents = (await readFile(path)).toString("base64");
+    await this.page.evaluate(
+      (name, base64) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], name));
+        for (const type of ["dragover", "drop"]) {
+          const event = new Event(type, { bubbles: true, cancelable: true });
+          document.querySelector("main").dispatchEvent(Object.assign(event, { dataTransfer }));
+        }
+      },
+      basename(path),
+      contents,
+    );
+  }
+
+  waitFor(selector) {
+    return this.page.waitForSelector(selector, patience);
+  }
+
+  async text(selector) {
+    return (await this.waitFor(selector)).evaluate((element) => element.textContent);
+  }
+
+  /** Waits until nothing is running and the figures have been drawn. */
+  async settled() {
+    await this.frames();
+    await this.waitFor('.app:not([data-state="running"])');
+    await this.frames();
+  }
+
+  frames() {
+    return this.page.evaluate(async () => {
+      for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame);
+    });
+  }
+
+  async press(label, within = "body") {
+    const button = await this.page.waitForFunction(
+      (text, scope) => [...document.querySelectorAll(`${scope} :is(button, summary, a)`)].find((element) => element.textContent.trim().startsWith(text)),
+      patience,
+      label,
+      within,
+    );
+    await button.evaluate((element) => element.scrollIntoView({ block: "center" }));
+    await button.click();
+    await this.frames();
+  }
+
+  view(name) {
+    return this.press(name, "nav");
+  }
+
+  async enter(name, value) {
+    const field = await this.waitFor(`[name="${name}"]`);
+    await field.evaluate((element) => element.select());
+    await field.type(String(value));
+    await field.press("Tab");
+  }
+
+  /** The bytes of the file that pressing a button saves. */
+  async saved(label, within) {
+    await this.page.evaluate(() => delete window.saved);
+    await this.press(label, within);
+    await this.page.waitForFunction(() => window.saved, patience);
+    const address = await this.page.evaluate(
+      () => new Promise((resolve) => Object.assign(new FileReader(), { onload: ({ target }) => resolve(target.result) }).readAsDataURL(window.saved)),
+    );
+    return Buffer.from(address.split(",")[1], "base64");
+  }
+
+  async savedFromMenu(label) {
+    await this.press("Save", ".masthead");
+    return (await this.saved(label, ".menu")).toString();
+  }
+}

@@ -1,0 +1,55 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { type Scene, useScene } from "../state/context.js";
+import { Choice, Pending } from "../views/parts.js";
+import type { FieldStyle } from "./field-marks.js";
+import { MapFigure } from "./MapFigure.js";
+import { byValue, type Colouring, cosineDomain, extent } from "./palette.js";
+
+type ColourBy = "group" | "coherence" | "local coherence" | "pseudotime" | "rank spread";
+
+/** Only those whose values have arrived. */
+function colourings({ results, method }: Scene): Partial<Record<ColourBy, () => Colouring | undefined>> {
+  const { coherence, fits, pseudotime } = results.findings;
+  const replicate = coherence[method]?.replicate.cell;
+  const local = fits[method]?.local.cell;
+  return {
+    group: () => undefined,
+    ...(replicate && { coherence: () => byValue("Replicate coherence", replicate, cosineDomain(replicate)) }),
+    ...(local && { "local coherence": () => byValue("Local coherence", local, cosineDomain(local)) }),
+    ...(pseudotime && { pseudotime: () => byValue("Pseudotime", pseudotime.time, [0, 1]) }),
+    ...(pseudotime?.spearman.length && {
+      "rank spread": () => byValue("Width of the 5–95% rank interval", pseudotime.spread.cell, [0, extent(pseudotime.spread.cell)[1]], "plasma"),
+    }),
+  };
+}
+
+/** The map of all cells, coloured as the reader chooses. */
+export function MainMap({ colourBy, showRoot }: { colourBy: ColourBy; showRoot?: boolean }): JSX.Element {
+  const scene = useScene();
+  const [wanted, setWanted] = useState(colourBy);
+  const [field, setField] = useState<FieldStyle>(showRoot ? "none" : "arrows");
+  const { cells, map, fits, pseudotime } = scene.results.findings;
+  if (!map) return <Pending what="The map" />;
+  const available = colourings(scene);
+  const shown = wanted in available ? wanted : "group";
+  return (
+    <MapFigure
+      id="map"
+      title={`Cells by ${shown}`}
+      controls={
+        <>
+          <Choice<ColourBy> label="Colour" value={shown} choices={Object.keys(available) as ColourBy[]} onChange={setWanted} />
+          <Choice<FieldStyle> label="Velocity" value={field} choices={["arrows", "streams", "none"]} onChange={setField} />
+        </>
+      }
+      caption={`${field === "none" ? "" : `The ${field} are a projection of the ${scene.method} velocities; coherence is measured in gene space. `}Click a cell to select its group, or drag to select a region.`}
+      cells={cells}
+      map={map}
+      grid={fits[scene.method]?.grid}
+      field={field}
+      colouring={available[shown]?.()}
+      root={showRoot ? pseudotime?.root.cell : undefined}
+    />
+  );
+}

@@ -1,0 +1,94 @@
+// Thousands of points are too many for SVG, so they go on a canvas under the plot.
+import type * as Plot from "@observablehq/plot";
+import type { Picked } from "../state/context.js";
+
+export interface Points {
+  x: ArrayLike<number>;
+  y: ArrayLike<number>;
+  /** Each point's panel, in a faceted plot. */
+  fx?: ArrayLike<string>;
+  fy?: ArrayLike<string>;
+  /** Draws a vertical interval behind each point. */
+  low?: ArrayLike<number>;
+  high?: ArrayLike<number>;
+  /** Each point's cell in the file, if the points are cells. */
+  cells?: ArrayLike<number>;
+  /** Each point's gene in the file, if the points are genes. */
+  genes?: ArrayLike<number>;
+  radius?: number;
+  opacity?: number;
+  colour(point: number): string;
+  describe(point: number): string[];
+}
+
+/** In pixels. Points with a missing coordinate are left out. */
+export interface Dot {
+  point: number;
+  x: number;
+  y: number;
+  low: number;
+  high: number;
+  radius: number;
+  colour: string;
+  opacity: number;
+}
+
+export const intervalOpacity = 0.22;
+const fadedOpacity = 0.07;
+
+export function placeDots(points: Points, plot: Plot.Plot, width: number, picked?: Picked): Dot[] {
+  const [x, y, fx, fy] = (["x", "y", "fx", "fy"] as const).map((name) => plot.scale(name));
+  const shift = (scale: Plot.Scale | undefined, panel: string | undefined): number => (scale ? scale.apply(panel) - scale.apply([...(scale.domain ?? [])][0]) : 0);
+  const count = points.x.length;
+  const radius = points.radius ?? Math.min(3.5, Math.max(0.7, width / 4.4 / Math.sqrt(count)));
+  const dots: Dot[] = [];
+  for (let point = 0; point < count; point++) {
+    const isFaded = picked && points.cells && !picked.cells[points.cells[point]];
+    const dot = {
+      point,
+      x: x?.apply(points.x[point]) + shift(fx, points.fx?.[point]),
+      y: y?.apply(points.y[point]) + shift(fy, points.fy?.[point]),
+      low: points.low ? y?.apply(points.low[point]) : Number.NaN,
+      high: points.high ? y?.apply(points.high[point]) : Number.NaN,
+      radius,
+      colour: points.colour(point),
+      opacity: isFaded ? fadedOpacity : (points.opacity ?? 0.85),
+    };
+    if (Number.isFinite(dot.x + dot.y)) dots.push(dot);
+  }
+  return dots.sort((a, b) => a.opacity - b.opacity);
+}
+
+export function paintDots(canvas: HTMLCanvasElement, dots: Dot[], width: number, height: number, scale = devicePixelRatio): void {
+  canvas.width = Math.round(width * scale);
+  canvas.height = Math.round(height * scale);
+  const context = canvas.getContext("2d") as CanvasRenderingContext2D;
+  context.scale(scale, scale);
+  for (const { x, low, high, colour, opacity } of dots) {
+    if (!Number.isFinite(low + high)) continue;
+    context.fillStyle = colour;
+    context.globalAlpha = opacity * intervalOpacity;
+    context.fillRect(x - 0.5, high, 1, low - high);
+  }
+  for (const { x, y, radius, colour, opacity } of dots) {
+    context.fillStyle = colour;
+    context.globalAlpha = opacity;
+    if (radius < 1.2) {
+      context.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+    } else {
+      context.beginPath();
+      context.arc(x, y, radius, 0, 2 * Math.PI);
+      context.fill();
+    }
+  }
+}
+
+export function nearestDot(dots: Dot[], x: number, y: number): Dot | undefined {
+  let nearest: Dot | undefined;
+  let reach = 12 ** 2;
+  for (const dot of dots) {
+    const squared = (dot.x - x) ** 2 + (dot.y - y) ** 2;
+    if (squared <= reach) [nearest, reach] = [dot, squared];
+  }
+  return nearest;
+}

@@ -1,0 +1,34 @@
+const wholeNumbers = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+const threeDigits = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
+
+function orDash(value: number, format: () => string): string {
+  return Number.isNaN(value) ? "–" : format().replace(/^-(?![0.]*%?$)/, "−").replace(/^-/, "");
+}
+
+export function whole(value: number): string {
+  return orDash(value, () => wholeNumbers.format(value));
+}
+
+export function fixed(value: number, digits = 2): string {
+  return orDash(value, () => value.toFixed(digits));
+}
+
+export function significant(value: number): string {
+  return orDash(value, () => threeDigits.format(value));
+}
+
+export function percent(share: number, digits = 0): string {
+  return orDash(share, () => `${(100 * share).toFixed(digits)}%`);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function pValue(log10P: number): string {
+  return log10P < -3 ? `< 1e${Math.max(-99, Math.ceil(log10P))}` : fixed(10 ** log10P, 3);
+}
+
+export function inWords(names: readonly string[]): string {
+  return new Intl.ListFormat("en-GB").format(names);
+}

@@ -1,0 +1,67 @@
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import type { Store } from "../state/store.js";
+import { Failure } from "./Failure.js";
+import { FileButton, Opening } from "./Opening.js";
+import { ProgressBar } from "./ProgressBar.js";
+import { SaveMenu } from "./SaveMenu.js";
+import { Workspace } from "./Workspace.js";
+
+/** Whether a file is being dragged over the page, any part of which takes the drop. */
+function useDrop(store: Store): boolean {
+  const [dragging, setDragging] = useState(false);
+  useEffect(() => {
+    if (store.isReport) return;
+    window.ondragover = (event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      setDragging(true);
+    };
+    window.ondragleave = (event) => setDragging(event.relatedTarget !== null);
+    window.ondrop = (event) => {
+      const files = [...(event.dataTransfer?.files ?? [])];
+      setDragging(false);
+      if (files.length === 0) return;
+      event.preventDefault();
+      void store.openFiles(files);
+    };
+  }, [store]);
+  return dragging;
+}
+
+export function App({ store }: { store: Store }): JSX.Element {
+  const [{ shown, running, failure }, setState] = useState(store.state);
+  useLayoutEffect(() => {
+    store.onChange = () => setState(store.state);
+  }, [store]);
+  const dragging = useDrop(store);
+  const idleState = shown?.results.complete ? "done" : "idle";
+
+  return (
+    <div class="app" data-dragging={dragging} data-state={running ? "running" : idleState}>
+      <header class="masthead">
+        <span class="brand">
+          velo<span>split</span>
+        </span>
+        {shown && (
+          <>
+            <span class="data-name">{shown.data?.name ?? "Report"}</span>
+            {shown.results.input.simulated && <span class="badge">Simulated data</span>}
+            <span class="masthead-actions">
+              {!store.isReport && <FileButton store={store}>Open a file</FileButton>}
+              <SaveMenu shown={shown} store={store} />
+            </span>
+          </>
+        )}
+      </header>
+      {failure && <Failure failure={failure} store={store} />}
+      {shown ? <Workspace key={shown.results.input.checksum} shown={shown} running={running} store={store} /> : <Opening store={store} />}
+      <footer>
+        velosplit {shown?.results.version ?? VELOSPLIT_VERSION}. Replicate coherence follows the paper “Quantifying stability via count splitting to
+        guide model selection in RNA velocity analyses”.
+        {!store.isReport && <> <a href="notices.txt">Third-party notices</a></>}
+      </footer>
+      {running && <ProgressBar running={running} onCancel={() => store.cancel()} />}
+    </div>
+  );
+}

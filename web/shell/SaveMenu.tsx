@@ -1,0 +1,53 @@
+import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
+import { reportHtml } from "../../wasm/io/report.js";
+import { summaryJson } from "../../wasm/io/summary.js";
+import { cellsCsv, genesCsv } from "../../wasm/io/tables.js";
+import { download } from "../download.js";
+import { loadAsset } from "../state/assets.js";
+import type { Shown, Store } from "../state/store.js";
+
+type Saved = [name: string, label: string, make: () => string | Promise<string>];
+
+function choices({ results, data, portraits }: Shown): Saved[] {
+  const report = async (withCounts: boolean): Promise<string> =>
+    reportHtml(
+      { results, portraits: portraits ?? (await data?.engine.call("portraits", [results.options])) ?? {} },
+      loadAsset,
+      withCounts ? await data?.engine.call("packed", []) : undefined,
+    );
+  const withCounts: Saved = ["report-with-counts.html", "Report with counts, barcodes and metadata", () => report(true)];
+  return [
+    ["report.html", "Report, results only", () => report(false)],
+    ...(data ? [withCounts] : []),
+    ["cells.csv", "Cell table", () => cellsCsv(results, data?.engine.contents.cellNames)],
+    ["genes.csv", "Gene table", () => genesCsv(results)],
+    ["summary.json", "Summary", () => summaryJson(results)],
+  ];
+}
+
+export function SaveMenu({ shown, store }: { shown: Shown; store: Store }): JSX.Element {
+  const menu = useRef<HTMLDetailsElement>(null);
+  const save = async ([name, , make]: Saved): Promise<void> => {
+    menu.current?.removeAttribute("open");
+    try {
+      download(name, await make());
+    } catch (error) {
+      store.fail((error as Error).message);
+    }
+  };
+  const { complete } = shown.results;
+  return (
+    <details class="menu" ref={menu}>
+      <summary class="button">Save</summary>
+      <div>
+        {!complete && <p class="muted">Results can be saved once the analysis has finished.</p>}
+        {choices(shown).map((choice) => (
+          <button type="button" key={choice[0]} disabled={!complete} onClick={() => save(choice)}>
+            {choice[1]} <span class="muted">{choice[0]}</span>
+          </button>
+        ))}
+      </div>
+    </details>
+  );
+}

@@ -1,0 +1,84 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { Method } from "../../wasm/analysis/options.js";
+import { counted } from "../format.js";
+import { type Picked, type Scene, SceneContext } from "../state/context.js";
+import type { Shown, State, Store } from "../state/store.js";
+import { CoherenceView } from "../views/coherence/CoherenceView.js";
+import { DataView } from "../views/DataView.js";
+import { GenesView } from "../views/genes/GenesView.js";
+import { MethodsView } from "../views/MethodsView.js";
+import { PseudotimeView } from "../views/PseudotimeView.js";
+
+const views = { Data: DataView, Coherence: CoherenceView, Genes: GenesView, Pseudotime: PseudotimeView, Methods: MethodsView };
+type ViewName = keyof typeof views;
+const viewNames = Object.keys(views) as ViewName[];
+
+function useView({ results }: Shown): ViewName {
+  const [hash, setHash] = useState(location.hash);
+  useEffect(() => {
+    window.onhashchange = () => setHash(location.hash);
+  }, []);
+  return viewNames.find((name) => `#${name.toLowerCase()}` === hash) ?? (results.options.only.includes("coherence") ? "Coherence" : "Data");
+}
+
+function useSceneState(shown: Shown, running: State["running"], store: Store): Scene {
+  const { findings, groups, options } = shown.results;
+  const [method, setMethod] = useState<Method>();
+  const [picked, setPicked] = useState<Picked>();
+  const [gene, pickGene] = useState<number>();
+  useEffect(() => setPicked(undefined), [groups.column]);
+  const pick = (cells: number[], group?: number): void => {
+    const mask = new Uint8Array(findings.cells.index.length);
+    for (const cell of cells) mask[cell] = 1;
+    setPicked(cells.length > 0 ? { cells: mask, count: cells.length, group } : undefined);
+  };
+  return {
+    ...shown,
+    store,
+    running: running !== undefined,
+    options: running?.options ?? options,
+    method: method && options.methods.includes(method) ? method : options.methods[0],
+    setMethod,
+    picked,
+    pickCells: (cells) => pick(cells ?? []),
+    pickGroup: (group) => pick(picked?.group === group ? [] : [...findings.cells.index].filter((cell) => findings.cells.group[cell] === group), group),
+    gene,
+    pickGene,
+  };
+}
+
+export function Workspace({ shown, running, store }: { shown: Shown; running: State["running"]; store: Store }): JSX.Element {
+  const current = useView(shown);
+  const scene = useSceneState(shown, running, store);
+  const { picked } = scene;
+  const View = views[current];
+  return (
+    <SceneContext.Provider value={scene}>
+      <nav class="tabs" aria-label="Views">
+        {viewNames.map((name) => (
+          <a key={name} href={`#${name.toLowerCase()}`} aria-current={name === current ? "page" : undefined}>
+            {name}
+          </a>
+        ))}
+        {picked && (
+          <button type="button" class="picked" onClick={() => scene.pickCells(undefined)}>
+            {picked.group === undefined ? "" : `${shown.results.groups.names[picked.group]}: `}
+            {counted(picked.count, "cell")} selected · Clear
+          </button>
+        )}
+      </nav>
+      {!running && !shown.results.complete && (
+        <div class="notice row">
+          <p>The analysis was cancelled. Figures show only the part that finished.</p>
+          <button type="button" onClick={() => store.change({})}>
+            Resume
+          </button>
+        </div>
+      )}
+      <main class="view">
+        <View />
+      </main>
+    </SceneContext.Provider>
+  );
+}

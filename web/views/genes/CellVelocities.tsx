@@ -1,0 +1,54 @@
+import * as Plot from "@observablehq/plot";
+import type { JSX } from "preact";
+import type { GeneFit } from "../../../wasm/analysis/gene.js";
+import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
+import { MapFigure } from "../../figures/MapFigure.js";
+import { accent, type Colouring, extent, noValue } from "../../figures/palette.js";
+import { significant } from "../../format.js";
+import { useScene } from "../../state/context.js";
+import { intervalName } from "./rows.js";
+
+const signKeys = [
+  { label: "Rising", colour: "#d55e00" },
+  { label: "Interval includes zero", colour: noValue },
+  { label: "Falling", colour: accent },
+];
+
+/** One gene's velocity in every cell, with its interval. */
+export function CellVelocities({ name, fit, margin }: { name: string; fit: GeneFit; margin: Float32Array }): JSX.Element {
+  const { findings, options } = useScene().results;
+  const { cells, map, pseudotime } = findings;
+  const { velocity } = fit;
+  const [low, high] = [-1, 1].map((sign) => velocity.map((value, cell) => value + sign * margin[cell]));
+  const describe = (cell: number): string => `Velocity ${significant(velocity[cell])} (${significant(low[cell])} to ${significant(high[cell])})`;
+  const colouring: Colouring = {
+    values: velocity,
+    colour: (cell) => signKeys[1 - Number(low[cell] > 0) + Number(high[cell] < 0)].colour,
+    describe,
+    legend: { keys: signKeys },
+  };
+  const x = pseudotime?.rank ?? fit.ms;
+  const draw = (width: number): Drawing => ({
+    plot: {
+      height: plotHeight(width, 0.78),
+      x: { label: pseudotime ? "Normalised pseudotime rank" : "Spliced (smoothed, normalised counts)", domain: extent(x) },
+      y: { label: "Velocity (normalised counts per splicing time)", domain: extent(low, high), grid: true, nice: true },
+      marks: [Plot.ruleY([0])],
+    },
+    points: { x, y: velocity, low, high, radius: 1.3, cells: cells.index, colour: colouring.colour, describe: (cell) => [describe(cell)] },
+    legend: colouring.legend,
+  });
+  return (
+    <div class="figures">
+      <Figure
+        id="cell-velocities"
+        title={`Velocity of ${name} in each cell`}
+        caption={`Each line is one cell’s ${intervalName(options.resamples)}. It holds for that cell alone, with no correction for looking at many.`}
+        inputs={[fit, margin, x]}
+        draw={draw}
+        table={() => ({ cell: cells.index.map((cell) => cell + 1), [pseudotime ? "rank" : "spliced"]: x, velocity, low, high })}
+      />
+      {map && <MapFigure id="gene-map" title={`Where the sign of ${name} holds`} cells={cells} map={map} colouring={colouring} />}
+    </div>
+  );
+}

@@ -1,0 +1,105 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { counted, fixed, percent, significant, whole } from "../../format.js";
+import { useScene } from "../../state/context.js";
+import { type GeneRow, intervalName } from "./rows.js";
+
+interface Column {
+  title: string;
+  help: string;
+  value(row: GeneRow): number;
+  text(row: GeneRow): string;
+}
+
+function plain(title: string, help: string, key: "speed" | "r2" | "gamma" | "rising" | "falling" | "agreement", format: (value: number) => string): Column {
+  return { title, help, value: (row) => row[key], text: (row) => format(row[key]) };
+}
+
+function columnsFor(resamples: number): Column[] {
+  return [
+    plain("Speed", "Root mean square of the velocity over cells", "speed", fixed),
+    plain("R²", "Of the steady-state fit", "r2", fixed),
+    plain("Slope", "Degradation rate over splicing rate", "gamma", significant),
+    {
+      title: intervalName(resamples),
+      help: "For the slope; sorts by its width relative to the slope",
+      value: ({ gamma, gammaLow, gammaHigh }) => (gammaHigh - gammaLow) / gamma,
+      text: ({ gammaLow, gammaHigh }) => (Number.isNaN(gammaLow) ? "–" : `${significant(gammaLow)}–${significant(gammaHigh)}`),
+    },
+    plain("Up", "Cells whose velocity interval lies above zero", "rising", percent),
+    plain("Down", "Cells whose velocity interval lies below zero", "falling", percent),
+    plain("Halves", "Correlation of the two halves’ velocities across cells", "agreement", fixed),
+  ];
+}
+
+const rowsAtOnce = 100;
+
+export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number }): JSX.Element {
+  const { results, pickGene } = useScene();
+  const [search, setSearch] = useState("");
+  const [onlyUsed, setOnlyUsed] = useState(true);
+  const [order, setOrder] = useState({ column: 0, sign: -1 });
+  const [limit, setLimit] = useState(rowsAtOnce);
+  const columns = columnsFor(results.options.resamples);
+  const wanted = search.trim().toLowerCase();
+  const key = (row: GeneRow): number => {
+    if (row.name.toLowerCase() === wanted) return -Number.MAX_VALUE;
+    const value = order.sign * columns[order.column].value(row);
+    return Number.isNaN(value) ? Number.MAX_VALUE : value;
+  };
+  // A search looks through every fitted gene, so that a gene is never missed because of the tick box.
+  const matching = rows.filter(({ name, used }) => (wanted ? name.toLowerCase().includes(wanted) : used || !onlyUsed)).sort((a, b) => key(a) - key(b));
+  const unfitted = matching.length === 0 && results.geneNames.find((name) => name.toLowerCase() === wanted);
+
+  return (
+    <div class="gene-table">
+      <div class="row">
+        <input
+          type="search"
+          aria-label="Search genes"
+          placeholder="Search genes"
+          onInput={({ currentTarget }) => setSearch(currentTarget.value)}
+          onKeyDown={({ key }) => key === "Enter" && matching.length > 0 && pickGene(matching[0].gene)}
+        />
+        <label>
+          <input type="checkbox" checked={onlyUsed} onChange={({ currentTarget }) => setOnlyUsed(currentTarget.checked)} /> Velocity genes only
+        </label>
+        <span class="muted">{counted(matching.length, "gene")}</span>
+      </div>
+      <div class="table">
+        <table aria-label="Genes">
+          <thead>
+            <tr>
+              <th scope="col">Gene</th>
+              {columns.map(({ title, help }, column) => (
+                <th key={title} scope="col" aria-sort={order.column === column ? (order.sign > 0 ? "ascending" : "descending") : undefined}>
+                  <button type="button" title={help} onClick={() => setOrder({ column, sign: order.column === column ? -order.sign : -1 })}>
+                    {title}
+                  </button>
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {matching.slice(0, limit).map((row) => (
+              <tr key={row.gene} class={row.used ? undefined : "muted"} aria-current={row.gene === current} onClick={() => pickGene(row.gene)}>
+                <th scope="row">
+                  <button type="button">{row.name}</button>
+                </th>
+                {columns.map(({ title, text }) => (
+                  <td key={title}>{text(row)}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+        {matching.length === 0 && <p class="muted">{unfitted ? `${unfitted} is in the file, but did not pass the gene filter or was not among the genes chosen.` : "No fitted gene matches."}</p>}
+        {matching.length > limit && (
+          <button type="button" onClick={() => setLimit(limit + 4 * rowsAtOnce)}>
+            Show more ({whole(matching.length - limit)} left)
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}

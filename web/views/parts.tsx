@@ -1,0 +1,101 @@
+// The pieces that every view is built from.
+import type { ComponentChildren, JSX } from "preact";
+import { type Options, optionTable } from "../../wasm/analysis/options.js";
+import { Fields } from "../shell/Fields.js";
+import { useScene } from "../state/context.js";
+
+export function Section({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {
+  return (
+    <section>
+      <h2>{title}</h2>
+      {children}
+    </section>
+  );
+}
+
+export function Pending({ what }: { what: string }): JSX.Element {
+  return <p class="pending">{useScene().running ? `${what} will appear here.` : `${what} had not been computed when the analysis stopped.`}</p>;
+}
+
+export function Choice<Value extends string>(props: { label: string; value: Value; choices: readonly Value[]; onChange(value: Value): void }): JSX.Element {
+  return (
+    <label class="choice">
+      {props.label}
+      <select value={props.value} onChange={({ currentTarget }) => props.onChange(currentTarget.value as Value)}>
+        {props.choices.map((choice) => (
+          <option key={choice}>{choice}</option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+/** Which method a view shows, when there are several. */
+export function MethodChoice(): JSX.Element | null {
+  const { results, method, setMethod } = useScene();
+  const { methods } = results.options;
+  return methods.length > 1 ? <Choice label="Method" value={method} choices={methods} onChange={setMethod} /> : null;
+}
+
+/** Fields for some options. A report without counts cannot rerun, and shows none. */
+export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element | null {
+  const { data, results, options, store } = useScene();
+  if (!data) return null;
+  const { columns, maps } = data.engine.contents;
+  const groups = columns.find(({ name }) => name === results.groups.column)?.levels ?? [];
+  return (
+    <Fields<Options>
+      table={Object.fromEntries(names.map((name) => [name, optionTable[name]]))}
+      values={{ ...options, groups: options.groups ?? results.groups.column, map: options.map ?? results.findings.map?.name }}
+      offered={{
+        groups: { names: columns.map(({ name }) => name), unset: results.groups.column ? undefined : "none" },
+        map: { names: maps },
+        root: { names: groups, unset: "inferred from velocity" },
+        leaveOut: { names: groups },
+      }}
+      // Another column has other groups, so options that name a group start afresh.
+      onChange={(changes) => store.change("groups" in changes ? { ...changes, root: undefined, leaveOut: undefined } : changes)}
+    />
+  );
+}
+
+/** Stands in for a view whose analysis was not asked for. */
+export function NotRun({ analysis }: { analysis: Options["only"][number] }): JSX.Element {
+  const { data, options, store } = useScene();
+  return (
+    <div class="pending">
+      <p>The {analysis} analysis was not run.</p>
+      {data && (
+        <button type="button" onClick={() => store.change({ only: [...options.only, analysis] })}>
+          Run it
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function Table({ label, head, rows }: { label: string; head: string[]; rows: string[][] }): JSX.Element {
+  return (
+    <div class="table">
+      <table aria-label={label}>
+        <thead>
+          <tr>
+            {head.map((name) => (
+              <th key={name} scope="col">{name}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(([name, ...values]) => (
+            <tr key={name}>
+              <th scope="row">{name}</th>
+              {values.map((value, column) => (
+                <td key={head[column + 1]}>{value}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
