@@ -41,10 +41,29 @@ export async function bundle(coreFolder) {
       minify: true,
       define: { ...common.define, "import.meta.url": '"about:blank"' },
     }),
-    build({ ...common, entryPoints: { hdf5: "h5wasm" }, outdir: page, format: "iife", globalName: "h5wasm", minify: true, charset: "utf8", logLevel: "error" }),
+    build({
+      ...common,
+      entryPoints: { hdf5: "h5wasm" },
+      outdir: page,
+      format: "iife",
+      globalName: "h5wasm",
+      minify: true,
+      charset: "utf8",
+      logLevel: "error",
+    }),
   ]);
   copyFileSync(join(coreFolder, "core.wasm"), join(page, "core.wasm"));
   copyFileSync(join(root, "web/index.html"), join(page, "index.html"));
   copyFileSync(join(root, "THIRD_PARTY_NOTICES.md"), join(page, "notices.txt"));
-  run(join(root, "node_modules/.bin/tsc"), ["-p", "wasm", "--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--noCheck", "--outDir", "dist/types"]);
+  run(join(root, "node_modules/.bin/tsc"), [
+    "-p",
+    "wasm",
+    "--noEmit",
+    "false",
+    "--declaration",
+    "--emitDeclarationOnly",
+    "--noCheck",
+    "--outDir",
+    "dist/types",
+  ]);
 }

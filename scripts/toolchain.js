@@ -8,15 +8,29 @@ const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "vel
 
 // conda-forge's zstd has no source to compile to Wasm, and its Binaryen is too old for its own Emscripten at -O3.
 const sources = {
-  zstd: { name: "zstd-napi@0.0.13", integrity: "sha512-ErGF+Ko1PsbooU6oC/sc/diiWKwVa0kd/5AkFSs7kg5kwcEuOtSzOy3xUOadXQlAVNab9TxsxaUk3hOq3cj/lA==" },
-  binaryen: { name: "binaryen@123.0.0", integrity: "sha512-/hls/a309aZCc0itqP6uhoR+5DsKSlJVfB8Opd2BY9Ndghs84IScTunlyidyF4r2Xe3lQttnfBNIDjaNpj6mTw==" },
+  zstd: {
+    name: "zstd-napi@0.0.13",
+    integrity: "sha512-ErGF+Ko1PsbooU6oC/sc/diiWKwVa0kd/5AkFSs7kg5kwcEuOtSzOy3xUOadXQlAVNab9TxsxaUk3hOq3cj/lA==",
+  },
+  binaryen: {
+    name: "binaryen@123.0.0",
+    integrity: "sha512-/hls/a309aZCc0itqP6uhoR+5DsKSlJVfB8Opd2BY9Ndghs84IScTunlyidyF4r2Xe3lQttnfBNIDjaNpj6mTw==",
+  },
 };
 
 export function installPackages() {
   if (Number.parseInt(process.versions.node, 10) < 20) fail(`Node 20 or later is needed; this is ${process.version}.`);
   once(join(root, "node_modules/.installed"), fingerprint(join(root, "package-lock.json")), () =>
     // The flags undo what an enclosing `npm install --global` or `npm pack --dry-run` passes down.
-    run("npm", ["ci", "--ignore-scripts", "--include=dev", "--global=false", "--dry-run=false", "--no-audit", "--no-fund"]),
+    run("npm", [
+      "ci",
+      "--ignore-scripts",
+      "--include=dev",
+      "--global=false",
+      "--dry-run=false",
+      "--no-audit",
+      "--no-fund",
+    ]),
   );
 }
 

@@ -22,8 +22,17 @@ export function joined<T extends Numbers>(Type: new (length: number) => T, parts
 }
 
 /** Joins blocks that each hold the same per-gene fields. */
-export function joinedFields<Key extends string>(blocks: readonly Record<Key, Float32Array>[], keys: readonly Key[]): Record<Key, Float32Array> {
-  const entries = keys.map((key) => [key, joined(Float32Array, blocks.map((block) => block[key]))]);
+export function joinedFields<Key extends string>(
+  blocks: readonly Record<Key, Float32Array>[],
+  keys: readonly Key[],
+): Record<Key, Float32Array> {
+  const entries = keys.map((key) => [
+    key,
+    joined(
+      Float32Array,
+      blocks.map((block) => block[key]),
+    ),
+  ]);
   return Object.fromEntries(entries);
 }
 

@@ -1,6 +1,13 @@
 import { analyze, type Watching } from "./analysis/analyze.js";
 import { Cache } from "./analysis/cache.js";
-import { binnedPortraits, bootstrapGene, fitGene, type GeneBootstrap, type GeneFit, type Portraits } from "./analysis/gene.js";
+import {
+  binnedPortraits,
+  bootstrapGene,
+  fitGene,
+  type GeneBootstrap,
+  type GeneFit,
+  type Portraits,
+} from "./analysis/gene.js";
 import { named } from "./analysis/groups.js";
 import { withDefaults } from "./analysis/option-table.js";
 import { type Options, optionTable } from "./analysis/options.js";
@@ -28,7 +35,11 @@ export class Dataset {
     readonly packed: Uint8Array,
   ) {}
 
-  static async open(platform: Platform, source: Source, workers = Math.min(platform.cores, mostDefaultWorkers)): Promise<Dataset> {
+  static async open(
+    platform: Platform,
+    source: Source,
+    workers = Math.min(platform.cores, mostDefaultWorkers),
+  ): Promise<Dataset> {
     if (!Number.isInteger(workers) || workers < 1 || workers > mostWorkers) {
       throw new InputError(`Workers (--workers) must be a whole number from 1 to ${mostWorkers}, not ${workers}.`);
     }

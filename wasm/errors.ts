@@ -7,14 +7,17 @@ export class InputError extends Error {
 export interface SentError {
   name: string;
   message: string;
+  stack?: string;
 }
 
 export function sendable(error: unknown): SentError {
-  return error instanceof Error ? { name: error.name, message: error.message } : { name: "Error", message: String(error) };
+  return error instanceof Error
+    ? { name: error.name, message: error.message, stack: error.stack }
+    : { name: "Error", message: String(error) };
 }
 
-export function received({ name, message }: SentError): Error {
-  return name === "InputError" ? new InputError(message) : Object.assign(new Error(message), { name });
+export function received({ name, message, stack }: SentError): Error {
+  return name === "InputError" ? new InputError(message) : Object.assign(new Error(message), { name, stack });
 }
 
 /** Quotes names for a message, and cuts a long list short. */

@@ -2,7 +2,11 @@ const wholeNumbers = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 }
 const threeDigits = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
 
 function orDash(value: number, format: () => string): string {
-  return Number.isNaN(value) ? "–" : format().replace(/^-(?![0.]*%?$)/, "−").replace(/^-/, "");
+  return Number.isNaN(value)
+    ? "–"
+    : format()
+        .replace(/^-(?![0.]*%?$)/, "−")
+        .replace(/^-/, "");
 }
 
 export function whole(value: number): string {

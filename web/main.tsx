@@ -8,4 +8,7 @@ import { App } from "./shell/App.js";
 import { Store } from "./state/store.js";
 
 const report = document.getElementById("report")?.textContent;
-render(<App store={new Store(report ? decodeReport(report) : undefined)} />, document.getElementById("app") as HTMLElement);
+render(
+  <App store={new Store(report ? decodeReport(report) : undefined)} />,
+  document.getElementById("app") as HTMLElement,
+);

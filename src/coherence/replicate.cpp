@@ -14,7 +14,8 @@ VELOSPLIT_KERNEL void add_products(std::span<float> sums, const float* a, const 
   for (float& sum : sums) sum += *a++ * *b++;
 }
 
-VELOSPLIT_KERNEL void add_paired_products(std::vector<float>& sums, const float* a, const float* b, const Index* partner) {
+VELOSPLIT_KERNEL void add_paired_products(std::vector<float>& sums, const float* a, const float* b,
+                                          const Index* partner) {
   for (float& sum : sums) sum += *a++ * b[*partner++];
 }
 
@@ -41,7 +42,8 @@ std::vector<double> inverse_lengths(std::vector<double> squared) {
 
 std::vector<float> as_cosines(const std::vector<double>& values) {
   std::vector<float> result(values.size());
-  std::ranges::transform(values, result.begin(), [](double value) { return static_cast<float>(std::clamp(value, -1.0, 1.0)); });
+  std::ranges::transform(values, result.begin(),
+                         [](double value) { return static_cast<float>(std::clamp(value, -1.0, 1.0)); });
   return result;
 }
 
@@ -61,7 +63,8 @@ Pairing shuffled_pairing(const std::vector<Index>& strata, std::uint32_t seed, I
 
 CosineSums cosine_sums(const Velocities& first, const Velocities& second, Index cells,
                        const std::vector<Pairing>& pairings) {
-  CosineSums sums{squares(first, cells), squares(second, cells), std::vector(pairings.size(), std::vector<float>(cells))};
+  CosineSums sums{squares(first, cells), squares(second, cells),
+                  std::vector(pairings.size(), std::vector<float>(cells))};
   for (std::size_t at = 0; at < first.genes.size(); ++at) {
     const auto match = std::ranges::lower_bound(second.genes, first.genes[at]);
     if (match == second.genes.end() || *match != first.genes[at]) continue;
@@ -98,7 +101,8 @@ Cosines cosines(const std::vector<CosineSums>& blocks, const std::vector<Pairing
   }
   result.cell = as_cosines(matched);
   for (std::size_t number = 0; number < pairings.size(); ++number) {
-    std::vector<double> paired = added(blocks, [number](const CosineSums& block) { return block.paired_products[number]; });
+    std::vector<double> paired =
+        added(blocks, [number](const CosineSums& block) { return block.paired_products[number]; });
     for (std::size_t cell = 0; cell < cells; ++cell) paired[cell] *= first[cell] * second[pairings[number][cell]];
     result.paired.push_back(as_cosines(paired));
   }
@@ -106,7 +110,7 @@ Cosines cosines(const std::vector<CosineSums>& blocks, const std::vector<Pairing
 }
 
 std::array<Velocities, 2> fit_halves(const Sample& sample, const Split& split, std::span<const Index> genes,
-                                       const std::array<const Preprocessed*, 2>& halves, const Method& method) {
+                                     const std::array<const Preprocessed*, 2>& halves, const Method& method) {
   auto spliced = sample.read_halves(Layer::spliced, genes, split);
   auto unspliced = sample.read_halves(Layer::unspliced, genes, split);
   std::array<Velocities, 2> result;

@@ -12,7 +12,7 @@ Pairing shuffled_pairing(const std::vector<Index>& strata, std::uint32_t seed, I
 
 /// One fit's velocities for a block of genes.
 struct Velocities {
-  std::vector<Index> genes;  ///< The used ones, ascending.
+  std::vector<Index> genes;   ///< The used ones, ascending.
   std::vector<float> values;  ///< Gene after gene.
   std::vector<float> ms;      ///< Laid out the same; only a velocity field needs it.
 };
@@ -43,6 +43,6 @@ Cosines cosines(const std::vector<CosineSums>& blocks, const std::vector<Pairing
 
 /// Splits some genes, fits both halves, and keeps what each half uses of the genes that its preprocessing chose.
 std::array<Velocities, 2> fit_halves(const Sample& sample, const Split& split, std::span<const Index> genes,
-                                       const std::array<const Preprocessed*, 2>& halves, const Method& method);
+                                     const std::array<const Preprocessed*, 2>& halves, const Method& method);
 
 }  // namespace velosplit

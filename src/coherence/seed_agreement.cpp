@@ -21,7 +21,8 @@ std::vector<SeedPair> seed_agreement(const std::vector<std::vector<float>>& cohe
       const std::vector<float>& a = coherence_by_seed[first];
       const std::vector<float>& b = coherence_by_seed[second];
       const auto cells = static_cast<double>(a.size());
-      pairs.push_back({first, second, tested(pearson(a, b), cells - 2), tested(uncentred_correlation(a, b), cells - 1)});
+      pairs.push_back(
+          {first, second, tested(pearson(a, b), cells - 2), tested(uncentred_correlation(a, b), cells - 1)});
     }
   }
   return pairs;

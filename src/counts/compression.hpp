@@ -13,7 +13,8 @@ Bytes compress(std::span<const std::uint8_t> raw);
 Bytes decompress(std::span<const std::uint8_t> frame, std::size_t most_bytes);
 
 inline void require_intact(bool intact) {
-  if (!intact) throw InputError("The packed counts are damaged. Copy the file again, or pack it again from its source.");
+  if (!intact)
+    throw InputError("The packed counts are damaged. Copy the file again, or pack it again from its source.");
 }
 
 }  // namespace velosplit

@@ -56,8 +56,8 @@ FileHeader checked_header(const Bytes& bytes) {
   const auto file = load<FileHeader>(bytes, 0);
   if (file.magic != signature) throw InputError("This is not a .velosplit file.");
   if (file.version != format_version) {
-    throw InputError("The file has format version " + std::to_string(file.version) + ", and this release reads version " +
-                     std::to_string(format_version) + ". Update velosplit.");
+    throw InputError("The file has format version " + std::to_string(file.version) +
+                     ", and this release reads version " + std::to_string(format_version) + ". Update velosplit.");
   }
   if (bytes.size() < file.file_bytes) {
     throw InputError("The file is truncated: it has " + std::to_string(bytes.size()) + " of its " +
@@ -139,8 +139,9 @@ GeneCounts PackedCounts::read(Layer layer, std::span<const Index> genes) const {
     auto filled = static_cast<Index>(counts.index.size());
     std::size_t entries = filled;
     for (Index band = 0; band < header_.bands(); ++band) {
-      tiles.emplace_back(frame(header_.tile(layer, block, band)), std::min(block_genes, header_.genes - block * block_genes),
-                         band * band_cells, std::min(header_.cells, (band + 1) * band_cells));
+      tiles.emplace_back(frame(header_.tile(layer, block, band)),
+                         std::min(block_genes, header_.genes - block * block_genes), band * band_cells,
+                         std::min(header_.cells, (band + 1) * band_cells));
       for (const Index gene : run) entries += tiles.back().entries(gene % block_genes);
     }
     counts.index.resize(entries);

@@ -73,7 +73,8 @@ void require_stripe(Index first, Index lists, Index step, Index total) {
 }  // namespace
 
 Packer::Packer(Index cells, Index genes) : header_{cells, genes, {}} {
-  const std::string shape = "The counts have " + std::to_string(cells) + " cells and " + std::to_string(genes) + " genes";
+  const std::string shape =
+      "The counts have " + std::to_string(cells) + " cells and " + std::to_string(genes) + " genes";
   if (cells == 0 || genes == 0) throw InputError(shape + ", so there is nothing to read.");
   if (cells > most_cells || genes > most_genes) {
     throw InputError(shape + "; the limits are " + std::to_string(most_cells) + " and " + std::to_string(most_genes) +
@@ -96,7 +97,8 @@ void Packer::add_genes(Layer layer, Index first_gene, const Sparse<double>& bloc
 
 void Packer::pack(Layer layer, const GeneCounts& stripe, Index first_gene, Index first_band, Index end_band) {
   for (Index list = 0; list < stripe.lists(); ++list) {
-    stripe.each(list, [&](Index cell, std::uint32_t count) { header_.digest[layer].add(cell, first_gene + list, count); });
+    stripe.each(list,
+                [&](Index cell, std::uint32_t count) { header_.digest[layer].add(cell, first_gene + list, count); });
   }
   for (Index list = 0; list < stripe.lists(); list += block_genes) {
     for (Index band = first_band; band < end_band; ++band) {

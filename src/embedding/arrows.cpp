@@ -67,8 +67,13 @@ ArrowGrid arrow_grid(const Points& map, const Points& arrows) {
   const float longest = std::max<float>(extent[0], extent[1]);
   const float step = longest > 0 ? longest / steps_across : 1;
   // Two spare nodes on each side take the kernel's tails.
-  ArrowGrid grid{low[0] - 2 * step, low[1] - 2 * step, step, static_cast<Index>(extent[0] / step) + 6,
-                 static_cast<Index>(extent[1] / step) + 6, {}, {}};
+  ArrowGrid grid{low[0] - 2 * step,
+                 low[1] - 2 * step,
+                 step,
+                 static_cast<Index>(extent[0] / step) + 6,
+                 static_cast<Index>(extent[1] / step) + 6,
+                 {},
+                 {}};
 
   std::vector<Float4> sums(std::size_t{grid.columns} * grid.rows);
   for (Index cell = 0; cell < map.cells(); ++cell) {

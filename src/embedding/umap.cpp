@@ -49,7 +49,8 @@ VELOSPLIT_KERNEL void run_epoch(const Graph& edges, float epoch, Random random, 
     edges.each(cell, [&](Index other, float weight) {
       if (std::floor((epoch + 1) * weight) == std::floor(epoch * weight)) return;
       pull(point, points + std::size_t{2} * other, rate);
-      for (int turn = 0; turn < pushes_per_pull; ++turn) push(point, points + std::size_t{2} * random.below(edges.lists()), rate);
+      for (int turn = 0; turn < pushes_per_pull; ++turn)
+        push(point, points + std::size_t{2} * random.below(edges.lists()), rate);
     });
   }
 }

@@ -17,6 +17,7 @@ struct BinnedPortrait {
   std::vector<Index> group;  ///< The commonest in the bin.
 };
 
-BinnedPortrait bin_portrait(const std::vector<float>& ms, const std::vector<float>& mu, const std::vector<Index>& groups);
+BinnedPortrait bin_portrait(const std::vector<float>& ms, const std::vector<float>& mu,
+                            const std::vector<Index>& groups);
 
 }  // namespace velosplit

@@ -64,7 +64,8 @@ VELOSPLIT_KERNEL void to_memberships(std::span<float> distances) {
 Graph connectivities(const Neighbours& neighbours) {
   Graph directed = neighbours;
   for (Index cell = 0; cell < directed.lists(); ++cell) {
-    to_memberships(std::span(directed.value).subspan(directed.start[cell], directed.start[cell + 1] - directed.start[cell]));
+    to_memberships(
+        std::span(directed.value).subspan(directed.start[cell], directed.start[cell + 1] - directed.start[cell]));
   }
   return fuzzy_union(directed, false);
 }

@@ -36,7 +36,9 @@ class Shortlist {
   static std::uint64_t key(float squared, Index cell) {
     return (std::uint64_t{std::bit_cast<std::uint32_t>(squared)} << 32U) | cell;
   }
-  static float squared_distance(std::uint64_t key) { return std::bit_cast<float>(static_cast<std::uint32_t>(key >> 32U)); }
+  static float squared_distance(std::uint64_t key) {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(key >> 32U));
+  }
 
   std::vector<std::uint64_t> keys_;
 };
@@ -137,7 +139,8 @@ class Leaves {
       if (!any(quarters[quarter] <= shortlist.reach())) continue;
       for (Index lane = 0; lane < 4; ++lane) {
         const Index position = leaf * lane_count + quarter * 4 + lane;
-        if (position < order_.size() && order_[position] != query) shortlist.offer(quarters[quarter][lane], order_[position]);
+        if (position < order_.size() && order_[position] != query)
+          shortlist.offer(quarters[quarter][lane], order_[position]);
       }
     }
   }

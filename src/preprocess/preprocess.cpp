@@ -116,7 +116,9 @@ Sparse<float> log_expression(const SplicedBlocks& spliced, std::span<const Index
                              const std::vector<float>& factors) {
   // Nearly all counts are small, so each cell's first few logarithms are taken once.
   constexpr Index tabulated = 16;
-  const auto logged = [&](Index cell, std::uint32_t count) { return std::log1p(static_cast<float>(count) * factors[cell]); };
+  const auto logged = [&](Index cell, std::uint32_t count) {
+    return std::log1p(static_cast<float>(count) * factors[cell]);
+  };
   const auto cells = static_cast<Index>(factors.size());
   std::vector<float> table(std::size_t{cells} * tabulated);
   for (Index at = 0; at < table.size(); ++at) table[at] = logged(at % cells, at / cells + 1);
@@ -156,8 +158,9 @@ Preprocessed preprocess(const Sample& sample, const PreprocessOptions& options) 
   const auto genes = static_cast<Index>(result.genes.size());
   if (genes < fewest_genes) {
     throw InputError("Only " + std::to_string(genes) + (options.listed_genes ? " of the listed" : "") + " genes have " +
-                     std::to_string(options.min_shared_counts) + " shared spliced and unspliced counts, and a fit needs " +
-                     std::to_string(fewest_genes) + ". Lower the minimum of shared counts, or use more genes.");
+                     std::to_string(options.min_shared_counts) +
+                     " shared spliced and unspliced counts, and a fit needs " + std::to_string(fewest_genes) +
+                     ". Lower the minimum of shared counts, or use more genes.");
   }
   const Index components = std::min({options.components, genes - 1, sample.cells() - 1});
   result.scores = principal_scores(log_expression(spliced, result.genes, factors), components);

@@ -32,7 +32,8 @@ std::vector<double> standardised_dispersions(std::span<const MeanVariance> genes
     for (const Index gene : bin) centre += scores[gene] / size;
     double squares = 0;
     for (const Index gene : bin) squares += (scores[gene] - centre) * (scores[gene] - centre);
-    for (const Index gene : bin) scores[gene] = squares > 0 ? (scores[gene] - centre) / std::sqrt(squares / (size - 1)) : 0;
+    for (const Index gene : bin)
+      scores[gene] = squares > 0 ? (scores[gene] - centre) / std::sqrt(squares / (size - 1)) : 0;
   }
   return scores;
 }

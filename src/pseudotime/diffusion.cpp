@@ -44,7 +44,8 @@ void divide_by_degrees(Graph& graph, float power) {
     factor[cell] = static_cast<float>(std::pow(degree, -power));
   }
   for (Index cell = 0; cell < graph.lists(); ++cell) {
-    for (Index at = graph.start[cell]; at < graph.start[cell + 1]; ++at) graph.value[at] *= factor[cell] * factor[graph.index[at]];
+    for (Index at = graph.start[cell]; at < graph.start[cell + 1]; ++at)
+      graph.value[at] *= factor[cell] * factor[graph.index[at]];
   }
 }
 

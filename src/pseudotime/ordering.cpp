@@ -21,7 +21,8 @@ Ordering order_cells(const Preprocessed& preprocessed, const std::vector<Index>&
   if (!root) return failed(cells, "No cell of the root region was drawn.");
   auto time = diffusion_pseudotime(connectivities(preprocessed.neighbours), *root);
   if (!time) return failed(cells, "The diffusion components could not be computed.");
-  const auto unreachable = static_cast<Index>(std::ranges::count_if(*time, [](float value) { return std::isnan(value); }));
+  const auto unreachable =
+      static_cast<Index>(std::ranges::count_if(*time, [](float value) { return std::isnan(value); }));
   return {std::move(*time), *root, unreachable, {}};
 }
 

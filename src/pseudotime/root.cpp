@@ -19,7 +19,8 @@ Graph backward_arrivals(Graph graph) {
     graph.value[at] = std::exp(transition_sharpness * graph.value[at]);
     leaving[graph.index[at]] += graph.value[at];
   }
-  for (std::size_t at = 0; at < graph.value.size(); ++at) graph.value[at] /= static_cast<float>(leaving[graph.index[at]]);
+  for (std::size_t at = 0; at < graph.value.size(); ++at)
+    graph.value[at] /= static_cast<float>(leaving[graph.index[at]]);
   return graph;
 }
 
@@ -29,7 +30,8 @@ VELOSPLIT_KERNEL double step(const Graph& arrivals, std::vector<double>& occupan
   double restarting = 1;
   for (Index cell = 0; cell < arrivals.lists(); ++cell) {
     double arrived = 0;
-    arrivals.each(cell, [&arrived, now = occupancy.data()](Index from, float chance) { arrived += chance * now[from]; });
+    arrivals.each(cell,
+                  [&arrived, now = occupancy.data()](Index from, float chance) { arrived += chance * now[from]; });
     next[cell] = damping * arrived;
     restarting -= next[cell];
   }

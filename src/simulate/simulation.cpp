@@ -10,13 +10,18 @@ namespace {
 
 constexpr double never = 1e3;
 constexpr double dynamic_share = 0.5;
+constexpr double ramp_rate = 2.5;
 constexpr double boost_factor = 8;
 
 double log_normal(Random& random, double median, double spread) { return median * std::exp(spread * random.normal()); }
 
 }  // namespace
 
-Simulation::Simulation(const SimulationOptions& options) : options_(options), fates_(options.scenario == "branching" ? 3 : 1), at_rest_(options.scenario == "no-dynamics") {
+Simulation::Simulation(const SimulationOptions& options)
+    : options_(options),
+      fates_(options.scenario == "branching" ? 3 : 1),
+      uniform_(options.scenario == "no-dynamics"),
+      at_rest_(uniform_ || options.scenario == "resting-states") {
   for (Index cell = 0; cell < options.cells; ++cell) {
     Random random = Random(options.seed, Purpose::simulated_cells).at(cell);
     cells_.time.push_back(static_cast<float>(random.uniform()));
@@ -41,11 +46,10 @@ Simulation::Gene Simulation::draw_gene(Index number) const {
   gene.high *= 2.5;
   gene.low = gene.high * log_normal(random, 0.04, 0.6);
   const double pattern = random.uniform();
-  if (options_.scenario == "boost" && pattern >= 0.1) {  // Rises all along, and sharply at the end.
-    gene.high /= 2;
-    gene.on = random.uniform(0, 0.5);
-    gene.boost = random.uniform(0.82, 0.92);
-  } else if (pattern < 0.25) {  // A progenitor gene, switched off on the way.
+  if (options_.scenario == "boost" && pattern < 0.9) {  // Rises all along, and sharply at the end.
+    gene.high /= 8;
+    gene.boost = random.uniform(0.85, 0.93);
+  } else if (pattern < 0.25 || options_.scenario == "boost") {  // A progenitor gene, switched off on the way.
     gene.on = -never;
     gene.off = random.uniform(0, 0.55);
   } else if (pattern < 0.55) {  // A pulse.
@@ -58,19 +62,32 @@ Simulation::Gene Simulation::draw_gene(Index number) const {
   return gene;
 }
 
-Abundance Simulation::state(const Gene& gene, Index cell) const {
+Abundance Simulation::along_lineage(const Gene& gene, Index cell) const {
   const double now = cells_.time[cell];
+  if (gene.boost != never) {
+    const double alpha = gene.high * std::exp(ramp_rate * (std::min(now, gene.boost) - branch_time));
+    return gene.kinetics.advance(gene.kinetics.growing_state(alpha, ramp_rate), boost_factor * alpha,
+                                 std::max(0.0, now - gene.boost));
+  }
   const bool in_fate = ((gene.fates >> cells_.fate[cell]) & 1U) != 0;
   const auto happens = [&](double time) { return time < branch_time || in_fate ? time : never; };
   const double on = happens(gene.on);
   const double off = happens(gene.off);
   Abundance state = gene.kinetics.steady_state(on < 0 ? gene.high : gene.low);
   if (now <= on) return state;
-  if (on >= 0) state = gene.kinetics.advance(state, gene.high, std::min({now, off, gene.boost}) - on);
-  if (now > gene.boost) return gene.kinetics.advance(state, boost_factor * gene.high, now - gene.boost);
-  if (now > off) state = gene.kinetics.advance(state, gene.low, now - off);
-  if (at_rest_) state.unspliced = state.spliced * gene.kinetics.gamma / gene.kinetics.beta;
-  return state;
+  if (on >= 0) state = gene.kinetics.advance(state, gene.high, std::min(now, off) - on);
+  return now > off ? gene.kinetics.advance(state, gene.low, now - off) : state;
+}
+
+Abundance Simulation::state(Index number, Index cell) const {
+  const Gene& gene = genes_.at(number);
+  if (uniform_ && gene.low != gene.high) {
+    // Each cell has its own constant rate. That ties the layers together, as a velocity gene needs, with no structure.
+    Random random = Random(options_.seed, Purpose::simulated_cells).at(cell).at(number);
+    return gene.kinetics.steady_state(gene.high / 2.5 * random.gamma(1));
+  }
+  const Abundance moving = along_lineage(gene, cell);
+  return at_rest_ ? gene.kinetics.steady_state(gene.kinetics.gamma * moving.spliced) : moving;
 }
 
 std::vector<float> Simulation::slopes() const {
@@ -82,7 +99,7 @@ std::vector<float> Simulation::slopes() const {
 
 std::vector<std::uint8_t> Simulation::dynamic() const {
   std::vector<std::uint8_t> result(genes_.size());
-  std::ranges::transform(genes_, result.begin(), [](const Gene& gene) { return gene.low != gene.high; });
+  std::ranges::transform(genes_, result.begin(), [&](const Gene& gene) { return !at_rest_ && gene.low != gene.high; });
   return result;
 }
 
@@ -91,7 +108,7 @@ std::vector<float> Simulation::velocity(Index first_gene, Index end_gene) const 
   for (Index number = first_gene; number < end_gene; ++number) {
     const Gene& gene = genes_.at(number);
     for (Index cell = 0; cell < options_.cells; ++cell) {
-      const double rate = at_rest_ || gene.low == gene.high ? 0 : gene.kinetics.velocity(state(gene, cell));
+      const double rate = at_rest_ || gene.low == gene.high ? 0 : gene.kinetics.velocity(state(number, cell));
       result.push_back(static_cast<float>(rate / gene.kinetics.beta));
     }
   }
@@ -100,10 +117,11 @@ std::vector<float> Simulation::velocity(Index first_gene, Index end_gene) const 
 
 Sparse<double> Simulation::counts(Layer layer, Index first_gene, Index end_gene) const {
   Sparse<double> result{.width = options_.cells};
-  const Random streams = Random(options_.seed, Purpose::simulated_counts).at(options_.replicate).at(static_cast<Index>(layer));
+  const Random streams =
+      Random(options_.seed, Purpose::simulated_counts).at(options_.replicate).at(static_cast<Index>(layer));
   for (Index number = first_gene; number < end_gene; ++number) {
     for (Index cell = 0; cell < options_.cells; ++cell) {
-      const auto [unspliced, spliced] = state(genes_.at(number), cell);
+      const auto [unspliced, spliced] = state(number, cell);
       const double expected = (layer == Layer::spliced ? spliced : unspliced) * cells_.depth[cell];
       const std::uint32_t count = streams.at(number).at(cell).negative_binomial(expected, options_.size);
       if (count > 0) result.push(cell, count);

@@ -8,11 +8,11 @@ namespace velosplit {
 struct SimulationOptions {
   Index cells = 0;
   Index genes = 0;
-  std::string scenario;      ///< lineage, branching, no-dynamics or boost.
-  double depth = 0;          ///< The typical cell's spliced molecules per gene.
-  double size = 0;           ///< Of the negative binomial noise; infinite is Poisson.
-  std::uint32_t seed = 0;    ///< Fixes the genes and the cells.
-  Index replicate = 0;       ///< Another number measures the same cells again, with independent noise.
+  std::string scenario;    ///< branching, lineage, boost, no-dynamics or resting-states.
+  double depth = 0;        ///< The typical cell's spliced molecules per gene.
+  double size = 0;         ///< Of the negative binomial noise; infinite is Poisson.
+  std::uint32_t seed = 0;  ///< Fixes the genes and the cells.
+  Index replicate = 0;     ///< Another number measures the same cells again, with independent noise.
 };
 
 struct SimulatedCells {
@@ -31,13 +31,15 @@ class Simulation {
   [[nodiscard]] const SimulatedCells& cells() const { return cells_; }
   /// Per gene, gamma / beta.
   [[nodiscard]] std::vector<float> slopes() const;
+  /// Per gene, whether its true velocity is anywhere not zero.
   [[nodiscard]] std::vector<std::uint8_t> dynamic() const;
   /// u - (gamma / beta) s at the typical depth, gene after gene.
   [[nodiscard]] std::vector<float> velocity(Index first_gene, Index end_gene) const;
   [[nodiscard]] Sparse<double> counts(Layer layer, Index first_gene, Index end_gene) const;
 
  private:
-  /// Transcription is high from `on` to `off` and low otherwise; from `boost` on it is several times higher still.
+  /// Transcription is high from `on` to `off` and low otherwise. With a `boost`, it instead grows
+  /// steadily until that time and then jumps.
   struct Gene {
     Kinetics kinetics;
     double low = 0;
@@ -49,11 +51,13 @@ class Simulation {
   };
 
   [[nodiscard]] Gene draw_gene(Index number) const;
-  [[nodiscard]] Abundance state(const Gene& gene, Index cell) const;
+  [[nodiscard]] Abundance along_lineage(const Gene& gene, Index cell) const;
+  [[nodiscard]] Abundance state(Index number, Index cell) const;
 
   SimulationOptions options_;
   Index fates_;
-  bool at_rest_;
+  bool uniform_;  ///< One population, with no lineage.
+  bool at_rest_;  ///< Every true velocity is zero.
   SimulatedCells cells_;
   std::vector<Gene> genes_;
 };

@@ -4,7 +4,8 @@
 
 namespace velosplit {
 
-// E[x (x - 1)] = m^2 (1 + 1 / size) and E[x m] = m^2. The second is linear in the local mean, so its noise adds no bias.
+// E[x (x - 1)] = m^2 (1 + 1 / size) and E[x m] = m^2. The second is linear in the local mean, so its noise adds no
+// bias.
 std::vector<float> cell_aware_sizes(const GeneCounts& counts, const LocalMeans& means) {
   std::vector<float> sizes;
   for (const Panel& x : to_panels(counts)) {

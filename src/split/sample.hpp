@@ -27,7 +27,8 @@ class Sample {
   [[nodiscard]] Index genes() const { return counts_->header().genes; }
   [[nodiscard]] GeneCounts read(Layer layer, std::span<const Index> genes) const;
   /// Both halves of the selected cells, for the price of one split.
-  [[nodiscard]] std::array<GeneCounts, 2> read_halves(Layer layer, std::span<const Index> genes, const Split& split) const;
+  [[nodiscard]] std::array<GeneCounts, 2> read_halves(Layer layer, std::span<const Index> genes,
+                                                      const Split& split) const;
 
  private:
   /// Leaves out zeros and unselected cells, and renumbers the rest.

@@ -23,6 +23,7 @@ VELOSPLIT_KERNEL void split_gene(const GeneCounts& counts, Index list, const Cou
 // Polya's urn: with a of k molecules in the first half, the next joins them with chance (size / 2 + a) / (size + k).
 CountSplitter::CountSplitter(double size) : size_(std::min(size, poisson_size)) {
   constexpr double certain = std::numeric_limits<std::int32_t>::max();
+  cumulative_[0].fill(static_cast<std::int32_t>(certain));
   std::array<double, tabulated + 1> chance{1};
   for (std::uint32_t placed = 0; placed < tabulated; ++placed) {
     for (std::uint32_t first = placed + 1; first-- > 0;) {
@@ -33,7 +34,8 @@ CountSplitter::CountSplitter(double size) : size_(std::min(size, poisson_size)) 
     double sum = 0;
     for (std::uint32_t first = 0; first < tabulated; ++first) {
       sum += chance[first];
-      cumulative_[placed + 1][first] = static_cast<std::int32_t>(first <= placed ? std::min(1.0, sum) * certain : certain);
+      cumulative_[placed + 1][first] =
+          static_cast<std::int32_t>(first <= placed ? std::min(1.0, sum) * certain : certain);
     }
   }
 }

@@ -83,7 +83,8 @@ std::uint32_t Random::negative_binomial(double mean, double size) {
 }
 
 void Random::shuffle(std::span<Index> values) {
-  for (auto left = static_cast<Index>(values.size()); left > 1; --left) std::swap(values[left - 1], values[below(left)]);
+  for (auto left = static_cast<Index>(values.size()); left > 1; --left)
+    std::swap(values[left - 1], values[below(left)]);
 }
 
 }  // namespace velosplit

@@ -15,7 +15,9 @@ class CellVectors {
   [[nodiscard]] Index cells() const { return cells_; }
   [[nodiscard]] Index genes() const { return genes_; }
   /// Padded with zeros to a whole number of fours.
-  [[nodiscard]] std::span<const Float4> operator[](Index cell) const { return {&values_[std::size_t{cell} * stride_], stride_}; }
+  [[nodiscard]] std::span<const Float4> operator[](Index cell) const {
+    return {&values_[std::size_t{cell} * stride_], stride_};
+  }
 
   void take_signed_roots();
   /// Centres each cell across genes and scales it to length 1, so that a dot product is a correlation.

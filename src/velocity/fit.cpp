@@ -10,7 +10,8 @@ Slopes slopes_of(const BlockFit& fit) {
   for (const Panel& velocity : fit.velocity) {
     const auto cells = static_cast<Index>(velocity.size());
     const Lanes squares = sum_of(cells, [&](Index cell) { return velocity[cell] * velocity[cell]; });
-    for (Index lane = 0; lane < lane_count; ++lane) slopes.speed.push_back(std::sqrt(squares[lane] / static_cast<float>(cells)));
+    for (Index lane = 0; lane < lane_count; ++lane)
+      slopes.speed.push_back(std::sqrt(squares[lane] / static_cast<float>(cells)));
   }
   slopes.speed.resize(fit.gamma.size());
   return slopes;

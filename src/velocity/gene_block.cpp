@@ -26,11 +26,13 @@ VELOSPLIT_KERNEL Panels to_panels(const GeneCounts& counts, std::span<const floa
 
 GeneBlock normalised_block(const PerLayer<GeneCounts>& counts, const PerLayer<std::vector<float>>& depth) {
   GeneBlock block{counts.spliced.lists(), {}};
-  for (const Layer layer : layers) block.expression[layer] = to_panels(counts[layer], normalising_factors(depth[layer]));
+  for (const Layer layer : layers)
+    block.expression[layer] = to_panels(counts[layer], normalising_factors(depth[layer]));
   return block;
 }
 
-GeneBlock normalised_block(const Sample& sample, std::span<const Index> genes, const PerLayer<std::vector<float>>& depth) {
+GeneBlock normalised_block(const Sample& sample, std::span<const Index> genes,
+                           const PerLayer<std::vector<float>>& depth) {
   return normalised_block({sample.read(Layer::spliced, genes), sample.read(Layer::unspliced, genes)}, depth);
 }
 

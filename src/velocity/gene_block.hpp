@@ -15,7 +15,8 @@ struct GeneBlock {
 };
 
 GeneBlock normalised_block(const PerLayer<GeneCounts>& counts, const PerLayer<std::vector<float>>& depth);
-GeneBlock normalised_block(const Sample& sample, std::span<const Index> genes, const PerLayer<std::vector<float>>& depth);
+GeneBlock normalised_block(const Sample& sample, std::span<const Index> genes,
+                           const PerLayer<std::vector<float>>& depth);
 
 /// Each count times its cell's factor.
 Panels to_panels(const GeneCounts& counts, std::span<const float> factors);

@@ -17,9 +17,19 @@ for (const file of ["pancreas.h5ad", "pancreas-739.h5ad"]) {
       test(`${file}, ${method}, ${label}: matches scVelo`, needsShared, async (context) => {
         const [counts, out] = [shared(`data/${file}`), scratch()];
         await fit(counts, { ...settings, method, out: join(out, "fit.h5ad") });
-        const { findings } = await analyze(counts, { ...settings, only: ["pseudotime"], refits: 1, root: "Ductal", out });
+        const { findings } = await analyze(counts, {
+          ...settings,
+          only: ["pseudotime"],
+          refits: 1,
+          root: "Ductal",
+          out,
+        });
         const files = [counts, join(out, "fit.h5ad"), join(out, "cells.csv")];
-        const found = python(join(root, "tests/oracle/compare_fit.py"), ...files, JSON.stringify({ ...settings, method }));
+        const found = python(
+          join(root, "tests/oracle/compare_fit.py"),
+          ...files,
+          JSON.stringify({ ...settings, method }),
+        );
         context.diagnostic(JSON.stringify(found));
         assert.equal(findings.genes.filtered, found.filtered);
         assert.ok(found.same_genes, "the variable genes differ");

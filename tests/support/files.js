@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Papa from "papaparse";
+import { root } from "../../scripts/shell.js";
 
 const scratchRoot = mkdtempSync(join(tmpdir(), "velosplit-"));
 process.on("exit", () => rmSync(scratchRoot, { recursive: true, force: true }));
@@ -15,9 +16,14 @@ export function scratch(name = "") {
 export function parseCsv(text) {
   const transform = (field) => (/^inf(inity)?$/i.test(field) ? "1e999" : field);
   const typed = (field) => (field === "" ? null : Number.isNaN(Number(field)) ? field : Number(field));
-  return Papa.parse(String(text), { header: true, skipEmptyLines: true, transform: (field) => typed(transform(field)) }).data;
+  return Papa.parse(String(text), { header: true, skipEmptyLines: true, transform: (field) => typed(transform(field)) })
+    .data;
 }
 
 export function readText(...path) {
   return readFileSync(join(...path), "utf8");
+}
+
+export function fixture(name) {
+  return join(root, "tests/fixtures", name);
 }

@@ -71,7 +71,10 @@ export class Tab {
 
   async press(label, within = "body") {
     const button = await this.page.waitForFunction(
-      (text, scope) => [...document.querySelectorAll(`${scope} :is(button, summary, a)`)].find((element) => element.textContent.trim().startsWith(text)),
+      (text, scope) =>
+        [...document.querySelectorAll(`${scope} :is(button, summary, a)`)].find((element) =>
+          element.textContent.trim().startsWith(text),
+        ),
       patience,
       label,
       within,
@@ -98,7 +101,12 @@ export class Tab {
     await this.press(label, within);
     await this.page.waitForFunction(() => window.saved, patience);
     const address = await this.page.evaluate(
-      () => new Promise((resolve) => Object.assign(new FileReader(), { onload: ({ target }) => resolve(target.result) }).readAsDataURL(window.saved)),
+      () =>
+        new Promise((resolve) =>
+          Object.assign(new FileReader(), { onload: ({ target }) => resolve(target.result) }).readAsDataURL(
+            window.saved,
+          ),
+        ),
     );
     return Buffer.from(address.split(",")[1], "base64");
   }

@@ -8,7 +8,8 @@ export function shared(path = "") {
 }
 
 const present = existsSync(shared("data"));
-if (!present && process.env.VELOSPLIT_REQUIRE_SHARED) throw new Error("../shared is absent, and VELOSPLIT_REQUIRE_SHARED is set.");
+if (!present && process.env.VELOSPLIT_REQUIRE_SHARED)
+  throw new Error("../shared is absent, and VELOSPLIT_REQUIRE_SHARED is set.");
 
 /** Options for a test that needs it. */
 export const needsShared = { skip: !present && "../shared is absent" };

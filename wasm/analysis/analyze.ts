@@ -25,7 +25,11 @@ interface Stage {
 
 const updateMilliseconds = 250;
 
-function coherenceStages(run: Run, dispersion: Dispersion, into: (findings: Findings) => Findings["coherence"]): Stage[] {
+function coherenceStages(
+  run: Run,
+  dispersion: Dispersion,
+  into: (findings: Findings) => Findings["coherence"],
+): Stage[] {
   const { methods, seeds } = run.options;
   return methods.map((method, at) => ({
     name: "Splitting counts and fitting the halves",
@@ -40,7 +44,12 @@ function coherenceStages(run: Run, dispersion: Dispersion, into: (findings: Find
 }
 
 /** A stage with one result. */
-function single<Key extends keyof Findings>(name: string, cost: number, key: Key, compute: () => Promise<Findings[Key]>): Stage {
+function single<Key extends keyof Findings>(
+  name: string,
+  cost: number,
+  key: Key,
+  compute: () => Promise<Findings[Key]>,
+): Stage {
   const work = async (report: Report): Promise<void> => {
     const value = await compute();
     report(1, (findings) => {
@@ -55,7 +64,11 @@ function stagesOf(run: Run, map: Promise<CellMap>): Stage[] {
   const stages: Stage[] = [
     single("Finding neighbours", 1, "genes", () => chosenGenes(run)),
     single("Laying out the map", 0.1, "map", () => map),
-    ...methods.map((method) => ({ name: "Fitting velocities", cost: 2, work: (report: Report) => fitStage(run, method, map, report) })),
+    ...methods.map((method) => ({
+      name: "Fitting velocities",
+      cost: 2,
+      work: (report: Report) => fitStage(run, method, map, report),
+    })),
     single("Estimating dispersions", 0.5, "sizes", () => sizesOf(run, dispersion)),
   ];
   if (only.includes("coherence")) {
@@ -71,8 +84,10 @@ function stagesOf(run: Run, map: Promise<CellMap>): Stage[] {
       single("Drawing the halves' fields", 3, "halves", () => halfFields(run, map)),
     );
   }
-  if (only.includes("pseudotime")) stages.push({ name: "Refitting pseudotime", cost: refits, work: (report) => pseudotimeStage(run, map, report) });
-  if (only.includes("intervals")) stages.push({ name: "Bootstrapping genes", cost: 0.33 * resamples, work: (report) => intervalsStage(run, report) });
+  if (only.includes("pseudotime"))
+    stages.push({ name: "Refitting pseudotime", cost: refits, work: (report) => pseudotimeStage(run, map, report) });
+  if (only.includes("intervals"))
+    stages.push({ name: "Bootstrapping genes", cost: 0.33 * resamples, work: (report) => intervalsStage(run, report) });
   return stages;
 }
 
@@ -80,12 +95,19 @@ function noFindings({ cells }: Run): Findings {
   return { cells, fits: {}, coherence: {} };
 }
 
-export async function analyze(engine: Engine, input: Input, options: Options, { signal, onUpdate }: Watching): Promise<Results> {
+export async function analyze(
+  engine: Engine,
+  input: Input,
+  options: Options,
+  { signal, onUpdate }: Watching,
+): Promise<Results> {
   // One stage's failure stops the others.
   const stop = new AbortController();
   const stopped = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
   const full = new Run(engine, options, stopped);
-  const reduced = options.leaveOut?.length ? new Run(engine, options, stopped, { leftOut: options.leaveOut }) : undefined;
+  const reduced = options.leaveOut?.length
+    ? new Run(engine, options, stopped, { leftOut: options.leaveOut })
+    : undefined;
   const mapName = chooseMap(engine.annotations, options.map);
   namedRootRegion(reduced ?? full);
   engine.cache.age();

@@ -17,7 +17,13 @@ interface SeedResult extends Cosines {
 }
 
 function joinedVelocities(blocks: Velocities[]): Velocities {
-  return { genes: joined(Uint32Array, blocks.map(({ genes }) => genes)), ...joinedFields(blocks, ["values", "ms"]) };
+  return {
+    genes: joined(
+      Uint32Array,
+      blocks.map(({ genes }) => genes),
+    ),
+    ...joinedFields(blocks, ["values", "ms"]),
+  };
 }
 
 function seedOrder({ options }: Run, dispersion: Dispersion, replicate: number): number {
@@ -36,13 +42,21 @@ function oneSeed(run: Run, dispersion: Dispersion, name: Method, replicate: numb
     const pairings = strata.map((stratum, number) => core.shuffledPairing(stratum, options.seed, replicate, number));
     const chosenByEither = Uint32Array.from(new Set([...halves[0].genes, ...halves[1].genes])).sort();
     const compared = await Promise.all(
-      chunks(chosenByEither, genesPerFit).map((genes) => run.task(order, "compareHalves", run.selection, split, halves, genes, method, pairings, replicate === 0)),
+      chunks(chosenByEither, genesPerFit).map((genes) =>
+        run.task(order, "compareHalves", run.selection, split, halves, genes, method, pairings, replicate === 0),
+      ),
     );
     const blocks = compared.map(({ sums }) => sums);
     return {
       ...core.cosines(blocks, pairings),
-      genes: joined(Uint32Array, blocks.map(({ genes }) => genes)),
-      agreement: joined(Float32Array, blocks.map(({ agreement }) => agreement)),
+      genes: joined(
+        Uint32Array,
+        blocks.map(({ genes }) => genes),
+      ),
+      agreement: joined(
+        Float32Array,
+        blocks.map(({ agreement }) => agreement),
+      ),
       either: blocks.reduce((sum, { either }) => sum + either, 0),
       velocities: compared[0].halves.map((_, side) => joinedVelocities(compared.map((block) => block.halves[side]))),
     };
@@ -94,8 +108,14 @@ function combined(run: Run, seeds: SeedResult[]): Coherence {
   const cellsBySeed = seeds.map(({ cell }) => cell);
   return {
     replicate: overSeeds(run, cellsBySeed),
-    shuffled: overSeeds(run, seeds.map(({ paired }) => paired[0])),
-    shuffledWithinGroups: overSeeds(run, seeds.map(({ paired }) => paired[1])),
+    shuffled: overSeeds(
+      run,
+      seeds.map(({ paired }) => paired[0]),
+    ),
+    shuffledWithinGroups: overSeeds(
+      run,
+      seeds.map(({ paired }) => paired[1]),
+    ),
     geneCounts: seeds.map(({ genes, either }) => ({ both: genes.length, either })),
     genes: genesBehind(run, seeds),
     seedAgreement: agreementAmong(run, run.core.seedAgreement(cellsBySeed)),
@@ -103,7 +123,12 @@ function combined(run: Run, seeds: SeedResult[]): Coherence {
 }
 
 /** Calls `onSeed` as each seed finishes, with a function that combines those finished so far. */
-export async function measureCoherence(run: Run, dispersion: Dispersion, method: Method, onSeed: (soFar: () => Coherence) => void): Promise<void> {
+export async function measureCoherence(
+  run: Run,
+  dispersion: Dispersion,
+  method: Method,
+  onSeed: (soFar: () => Coherence) => void,
+): Promise<void> {
   const seeds: SeedResult[] = [];
   await Promise.all(
     range(run.options.seeds).map(async (replicate) => {

@@ -38,10 +38,15 @@ function fitSample(run: Run, { key, order, selection, preprocessed }: Sample, na
   const method = run.method(name);
   return run.cached(["fit", key, method], async () => {
     const blocks = await Promise.all(
-      chunks(preprocessed.genes, genesPerFit).map((genes) => run.task(order, "keptFit", selection, preprocessed, genes, method)),
+      chunks(preprocessed.genes, genesPerFit).map((genes) =>
+        run.task(order, "keptFit", selection, preprocessed, genes, method),
+      ),
     );
     const slopes = blocks.map((block) => block.slopes);
-    const used = joined(Uint8Array, slopes.map((block) => block.used));
+    const used = joined(
+      Uint8Array,
+      slopes.map((block) => block.used),
+    );
     const { velocity, ms } = joinedFields(blocks, ["velocity", "ms"]);
     return {
       slopes: { ...joinedFields(slopes, ["gamma", "r2", "speed"]), used },
@@ -66,11 +71,27 @@ export async function wholeFit(run: Run, method: Method): Promise<SampleFit> {
   return fit;
 }
 
-export function fieldOf(run: Run, sample: Sample, velocity: Velocities, name: Method, map: CellMap, withRoot = false): Promise<Field> {
+export function fieldOf(
+  run: Run,
+  sample: Sample,
+  velocity: Velocities,
+  name: Method,
+  map: CellMap,
+  withRoot = false,
+): Promise<Field> {
   const method = run.method(name);
   const points = { dimensions: 2, coordinates: map.coordinates };
   return run.cached(["field", sample.key, method, map.name, run.options.seed, withRoot], () =>
-    run.task(sample.order, "field", velocity.ms, velocity.values, sample.preprocessed.neighbours, points, method, withRoot),
+    run.task(
+      sample.order,
+      "field",
+      velocity.ms,
+      velocity.values,
+      sample.preprocessed.neighbours,
+      points,
+      method,
+      withRoot,
+    ),
   );
 }
 

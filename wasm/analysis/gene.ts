@@ -26,7 +26,14 @@ const mostPortraits = 50;
 export async function fitGene(run: Run, gene: number): Promise<GeneFit> {
   const { preprocessed } = await wholeSample(run);
   const method = run.method(run.options.methods[0]);
-  const { slopes, moments, velocity } = await run.task(priority.request, "fitLayers", run.selection, preprocessed, Uint32Array.of(gene), method);
+  const { slopes, moments, velocity } = await run.task(
+    priority.request,
+    "fitLayers",
+    run.selection,
+    preprocessed,
+    Uint32Array.of(gene),
+    method,
+  );
   return { gamma: slopes.gamma[0], ms: moments.spliced, mu: moments.unspliced, velocity };
 }
 
@@ -34,7 +41,16 @@ export async function bootstrapGene(run: Run, gene: number): Promise<GeneBootstr
   const { preprocessed } = await wholeSample(run);
   const { methods, seed, resamples } = run.options;
   const genes = Uint32Array.of(gene);
-  const found = await run.task(priority.request, "bootstrap", run.selection, preprocessed, genes, run.method(methods[0]), { seed, resamples }, true);
+  const found = await run.task(
+    priority.request,
+    "bootstrap",
+    run.selection,
+    preprocessed,
+    genes,
+    run.method(methods[0]),
+    { seed, resamples },
+    true,
+  );
   return { gammaLow: found.gammaLow[0], gammaHigh: found.gammaHigh[0], margin: found.margin };
 }
 
@@ -43,12 +59,24 @@ export async function binnedPortraits(run: Run): Promise<Portraits> {
   const { preprocessed } = await wholeSample(run);
   const [name] = run.options.methods;
   const { used, speed } = (await wholeFit(run, name)).slopes;
-  const best = positionsWhere(used, Boolean).sort((a, b) => speed[b] - speed[a] || a - b).slice(0, mostPortraits);
+  const best = positionsWhere(used, Boolean)
+    .sort((a, b) => speed[b] - speed[a] || a - b)
+    .slice(0, mostPortraits);
   const genes = best.map((at) => preprocessed.genes[at]).sort();
-  const { moments } = await run.task(priority.request, "fitLayers", run.selection, preprocessed, genes, run.method(name));
+  const { moments } = await run.task(
+    priority.request,
+    "fitLayers",
+    run.selection,
+    preprocessed,
+    genes,
+    run.method(name),
+  );
   const cells = run.cells.index.length;
   const of = (values: Float32Array, at: number): Float32Array => values.subarray(at * cells, (at + 1) * cells);
   return Object.fromEntries(
-    Array.from(genes, (gene, at) => [gene, run.core.binPortrait(of(moments.spliced, at), of(moments.unspliced, at), run.cells.group)]),
+    Array.from(genes, (gene, at) => [
+      gene,
+      run.core.binPortrait(of(moments.spliced, at), of(moments.unspliced, at), run.cells.group),
+    ]),
   );
 }

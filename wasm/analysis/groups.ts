@@ -7,7 +7,14 @@ export interface Groups {
   codes: Uint32Array;
 }
 
-const likelyColumns = [/^cell.?types?$/i, /^annotations?$/i, /^clusters?$/i, /cell.?type|annot/i, /leiden|louvain|cluster/i, /./];
+const likelyColumns = [
+  /^cell.?types?$/i,
+  /^annotations?$/i,
+  /^clusters?$/i,
+  /cell.?type|annot/i,
+  /leiden|louvain|cluster/i,
+  /./,
+];
 const mostDefaultGroups = 50;
 
 /** The exact name, else the only one that differs from it in letter case alone. */
@@ -25,7 +32,9 @@ function chooseColumn(columns: Column[], wanted: string | undefined): Column | u
   const names = columns.map(({ name }) => name);
   const column = columns[named(wanted, names)];
   if (!column) {
-    throw new InputError(`No column named ${listed([wanted])} holds up to ${mostGroups} groups. The columns that do: ${listed(names)}.`);
+    throw new InputError(
+      `No column named ${listed([wanted])} holds up to ${mostGroups} groups. The columns that do: ${listed(names)}.`,
+    );
   }
   return column;
 }
@@ -44,7 +53,10 @@ export function chooseGroups(annotations: Annotations, wanted: string | undefine
 export function groupNamed({ column, names }: Groups, wanted: string): number {
   const group = named(wanted, names);
   if (group >= 0) return group;
-  const known = column === undefined ? "The file has no column of groups" : `The groups in ${listed([column])} are ${listed(names, 30)}`;
+  const known =
+    column === undefined
+      ? "The file has no column of groups"
+      : `The groups in ${listed([column])} are ${listed(names, 30)}`;
   throw new InputError(`There is no group named ${listed([wanted])}. ${known}.`);
 }
 

@@ -30,13 +30,18 @@ export async function intervalsStage(run: Run, report: Report): Promise<void> {
     report(positions.length / used.length, (findings) => {
       findings.intervals = {
         ...found,
-        medianRelativeWidth: medianOverUsed(gamma.map((slope, at) => (found.gammaHigh[at] - found.gammaLow[at]) / slope)),
+        medianRelativeWidth: medianOverUsed(
+          gamma.map((slope, at) => (found.gammaHigh[at] - found.gammaLow[at]) / slope),
+        ),
         medianSigned: medianOverUsed(found.rising.map((rising, at) => rising + found.falling[at])),
       };
     });
   };
   await Promise.all([
     ...chunks(usedPositions, genesPerBootstrap).map((positions) => bootstrap(positions, priority.intervals)),
-    ...chunks(positionsWhere(used, (flag) => !flag), genesPerBootstrap).map((positions) => bootstrap(positions, priority.otherGenes)),
+    ...chunks(
+      positionsWhere(used, (flag) => !flag),
+      genesPerBootstrap,
+    ).map((positions) => bootstrap(positions, priority.otherGenes)),
   ]);
 }

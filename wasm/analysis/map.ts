@@ -19,7 +19,8 @@ export function chooseMap(annotations: Annotations, wanted: string | undefined):
     return likelyEmbeddings.flatMap((pattern) => inFile.filter((name) => pattern.test(name)))[0] ?? "umap";
   }
   const name = names[named(wanted, names)];
-  if (name === undefined) throw new InputError(`There is no map named ${listed([wanted])}. The maps are ${listed(names)}.`);
+  if (name === undefined)
+    throw new InputError(`There is no map named ${listed([wanted])}. The maps are ${listed(names)}.`);
   return name;
 }
 
@@ -35,9 +36,14 @@ export async function cellMap(run: Run, name: string): Promise<CellMap> {
   const inFile = run.engine.annotations.embeddings.find((embedding) => embedding.name === name);
   if (inFile) return { name, coordinates: Float32Array.from(inFile.coordinates) };
   const sample = await wholeSample(run);
-  return name === "pca" ? { name, coordinates: run.core.leadingPlane(sample.preprocessed.scores).coordinates } : umapOf(run, sample);
+  return name === "pca"
+    ? { name, coordinates: run.core.leadingPlane(sample.preprocessed.scores).coordinates }
+    : umapOf(run, sample);
 }
 
 export function restrictedMap({ name, coordinates }: CellMap, cells: Uint32Array): CellMap {
-  return { name, coordinates: new Float32Array(2 * cells.length).map((_, at) => coordinates[2 * cells[at >> 1] + (at & 1)]) };
+  return {
+    name,
+    coordinates: new Float32Array(2 * cells.length).map((_, at) => coordinates[2 * cells[at >> 1] + (at & 1)]),
+  };
 }

@@ -28,13 +28,23 @@ function requirement(spec: OptionSpec, value: unknown): string | undefined {
   switch (spec.kind) {
     case "integer":
     case "number": {
-      const valid = typeof value === "number" && value >= spec.min && value <= spec.max && (spec.kind === "number" || Number.isInteger(value));
-      return valid ? undefined : `${spec.kind === "integer" ? "a whole number" : "a number"} from ${spec.min} to ${spec.max}`;
+      const valid =
+        typeof value === "number" &&
+        value >= spec.min &&
+        value <= spec.max &&
+        (spec.kind === "number" || Number.isInteger(value));
+      return valid
+        ? undefined
+        : `${spec.kind === "integer" ? "a whole number" : "a number"} from ${spec.min} to ${spec.max}`;
     }
     case "choice":
-      return typeof value === "string" && spec.choices.includes(value) ? undefined : `one of ${spec.choices.join(", ")}`;
+      return typeof value === "string" && spec.choices.includes(value)
+        ? undefined
+        : `one of ${spec.choices.join(", ")}`;
     case "choices":
-      return isNames && value.length > 0 && value.every((item) => spec.choices.includes(item)) ? undefined : `one or more of ${spec.choices.join(", ")}`;
+      return isNames && value.length > 0 && value.every((item) => spec.choices.includes(item))
+        ? undefined
+        : `one or more of ${spec.choices.join(", ")}`;
     case "name":
       return typeof value === "string" ? undefined : "a name";
     case "names":
@@ -46,11 +56,13 @@ function requirement(spec: OptionSpec, value: unknown): string | undefined {
 
 export function withDefaults<Options extends object>(table: OptionTable<Options>, given: Partial<Options>): Options {
   const unknown = Object.keys(given).filter((name) => !Object.hasOwn(table, name));
-  if (unknown.length > 0) throw new InputError(`There is no option ${listed(unknown)}. The options are ${Object.keys(table).join(", ")}.`);
+  if (unknown.length > 0)
+    throw new InputError(`There is no option ${listed(unknown)}. The options are ${Object.keys(table).join(", ")}.`);
   const entries = Object.entries<OptionSpec>(table).map(([name, spec]) => {
     const value = given[name as keyof Options] ?? spec.default;
     const needed = value === undefined ? undefined : requirement(spec, value);
-    if (needed) throw new InputError(`${spec.label} (${flagOf(name)}) must be ${needed}, not ${String(value) || "empty"}.`);
+    if (needed)
+      throw new InputError(`${spec.label} (${flagOf(name)}) must be ${needed}, not ${String(value) || "empty"}.`);
     return [name, Array.isArray(value) ? [...new Set(value)] : value];
   });
   return Object.fromEntries(entries);

@@ -36,43 +36,185 @@ export interface Options extends FitOptions {
   root?: string;
 }
 
-const seed = { kind: "integer", default: 0, min: 0, max: 2 ** 32 - 1, label: "Random seed", help: "fixes every random draw" } as const;
+const defaultMethod: Method = "stochastic";
+const seed = {
+  kind: "integer",
+  default: 0,
+  min: 0,
+  max: 2 ** 32 - 1,
+  label: "Random seed",
+  help: "fixes every random draw",
+} as const;
 
 export const fitOptionTable: OptionTable<FitOptions> = {
-  minSharedCounts: { kind: "integer", default: 20, min: 0, max: 1e9, label: "Shared counts", help: "molecules that a gene needs in cells holding it in both layers" },
-  topGenes: { kind: "integer", default: 2000, min: 3, max: 500_000, label: "Variable genes", help: "how many of the most variable genes to fit" },
-  genes: { kind: "names", default: undefined, placeholder: "file", label: "Gene list", help: "fit these genes in place of the most variable ones" },
-  components: { kind: "integer", default: 30, min: 2, max: 200, label: "Components", help: "principal components for the neighbour search" },
-  neighbours: { kind: "integer", default: 30, min: 3, max: 200, label: "Neighbours", help: "size of a neighbourhood, counting the cell itself" },
-  minR2: { kind: "number", default: 0.01, min: -100, max: 1, label: "R² cut", help: "a velocity gene's steady-state fit must have an R² above this" },
+  minSharedCounts: {
+    kind: "integer",
+    default: 20,
+    min: 0,
+    max: 1e9,
+    label: "Shared counts",
+    help: "molecules that a gene needs in cells holding it in both layers",
+  },
+  topGenes: {
+    kind: "integer",
+    default: 2000,
+    min: 3,
+    max: 500_000,
+    label: "Variable genes",
+    help: "how many of the most variable genes to fit",
+  },
+  genes: {
+    kind: "names",
+    default: undefined,
+    placeholder: "file",
+    label: "Gene list",
+    help: "fit these genes in place of the most variable ones",
+  },
+  components: {
+    kind: "integer",
+    default: 30,
+    min: 2,
+    max: 200,
+    label: "Components",
+    help: "principal components for the neighbour search",
+  },
+  neighbours: {
+    kind: "integer",
+    default: 30,
+    min: 3,
+    max: 200,
+    label: "Neighbours",
+    help: "size of a neighbourhood, counting the cell itself",
+  },
+  minR2: {
+    kind: "number",
+    default: 0.01,
+    min: -100,
+    max: 1,
+    label: "R² cut",
+    help: "a velocity gene's steady-state fit must have an R² above this",
+  },
 };
 
 export const optionTable: OptionTable<Options> = {
-  methods: { kind: "choices", default: ["stochastic"], choices: methods, label: "Methods", help: "velocity models; the first gives the intervals and the inferred root" },
+  methods: {
+    kind: "choices",
+    default: [defaultMethod],
+    choices: methods,
+    label: "Methods",
+    help: "velocity models; the first gives the intervals and the inferred root",
+  },
   only: { kind: "choices", default: analyses, choices: analyses, label: "Analyses", help: "which analyses to run" },
   seed,
-  groups: { kind: "name", default: undefined, placeholder: "column", label: "Groups", help: "column of obs that groups the cells (default: one named like a cell type or cluster)" },
-  map: { kind: "name", default: undefined, placeholder: "name", label: "Map", help: "an entry of obsm, umap or pca (default: the file's embedding, else umap)" },
-  leaveOut: { kind: "names", default: undefined, placeholder: "group", label: "Leave out", help: "run everything again without this group, and compare; may be repeated" },
+  groups: {
+    kind: "name",
+    default: undefined,
+    placeholder: "column",
+    label: "Groups",
+    help: "column of obs that groups the cells (default: one named like a cell type or cluster)",
+  },
+  map: {
+    kind: "name",
+    default: undefined,
+    placeholder: "name",
+    label: "Map",
+    help: "an entry of obsm, umap or pca (default: the file's embedding, else umap)",
+  },
+  leaveOut: {
+    kind: "names",
+    default: undefined,
+    placeholder: "group",
+    label: "Leave out",
+    help: "run everything again without this group, and compare; may be repeated",
+  },
   seeds: { kind: "integer", default: 5, min: 1, max: 100, label: "Seeds", help: "independent splits of the counts" },
-  dispersion: { kind: "choice", default: "cell-aware", choices: dispersions, label: "Dispersion", help: "how the noise that sets the split is estimated" },
-  compareDispersion: { kind: "flag", default: false, label: "Compare dispersions", help: "also measure coherence with the paper's dispersion (or, if that is chosen, the cell-aware one)" },
-  halfMaps: { kind: "choice", default: "shared", choices: ["shared", "own"], label: "Maps of the halves", help: "draw each half's field on the shared map or on its own UMAP" },
-  resamples: { kind: "integer", default: 200, min: 2, max: 10_000, label: "Resamples", help: "bootstrap resamples for the intervals" },
+  dispersion: {
+    kind: "choice",
+    default: "cell-aware",
+    choices: dispersions,
+    label: "Dispersion",
+    help: "how the noise that sets the split is estimated",
+  },
+  compareDispersion: {
+    kind: "flag",
+    default: false,
+    label: "Compare dispersions",
+    help: "also measure coherence with the paper's dispersion (or, if that is chosen, the cell-aware one)",
+  },
+  halfMaps: {
+    kind: "choice",
+    default: "shared",
+    choices: ["shared", "own"],
+    label: "Maps of the halves",
+    help: "draw each half's field on the shared map or on its own UMAP",
+  },
+  resamples: {
+    kind: "integer",
+    default: 200,
+    min: 2,
+    max: 10_000,
+    label: "Resamples",
+    help: "bootstrap resamples for the intervals",
+  },
   refits: { kind: "integer", default: 50, min: 1, max: 1000, label: "Refits", help: "pseudotime refits" },
-  fraction: { kind: "number", default: 0.8, min: 0.1, max: 0.99, label: "Fraction", help: "share of the cells in each pseudotime refit" },
-  root: { kind: "name", default: undefined, placeholder: "group", label: "Root", help: "group where pseudotime starts (default: inferred from the velocities)" },
+  fraction: {
+    kind: "number",
+    default: 0.8,
+    min: 0.1,
+    max: 0.99,
+    label: "Fraction",
+    help: "share of the cells in each pseudotime refit",
+  },
+  root: {
+    kind: "name",
+    default: undefined,
+    placeholder: "group",
+    label: "Root",
+    help: "group where pseudotime starts (default: inferred from the velocities)",
+  },
   ...fitOptionTable,
 };
 
+/** `fit` takes one method. */
+export const methodOption: OptionTable<{ method: Method }> = {
+  method: { kind: "choice", default: defaultMethod, choices: methods, label: "Method", help: "the velocity model" },
+};
+
 export const simulationOptionTable: OptionTable<SimulationOptions> = {
-  scenario: { kind: "choice", default: "branching", choices: ["branching", "lineage", "no-dynamics", "boost"], label: "Scenario", help: "what the cells do" },
+  scenario: {
+    kind: "choice",
+    default: "branching",
+    choices: ["branching", "lineage", "boost", "no-dynamics", "resting-states"],
+    label: "Scenario",
+    help: "what the cells do",
+  },
   cells: { kind: "integer", default: 2000, min: 50, max: 200_000, label: "Cells", help: "number of cells" },
   genes: { kind: "integer", default: 800, min: 10, max: 50_000, label: "Genes", help: "number of genes" },
-  depth: { kind: "number", default: 2, min: 0.01, max: 1000, label: "Depth", help: "spliced molecules per gene in a typical cell" },
-  size: { kind: "number", default: 10, min: 0.01, max: Number.POSITIVE_INFINITY, label: "Size", help: "negative binomial size; smaller is noisier, and Infinity is Poisson" },
+  depth: {
+    kind: "number",
+    default: 2,
+    min: 0.01,
+    max: 1000,
+    label: "Depth",
+    help: "spliced molecules per gene in a typical cell",
+  },
+  size: {
+    kind: "number",
+    default: 10,
+    min: 0.01,
+    max: Number.POSITIVE_INFINITY,
+    label: "Size",
+    help: "negative binomial size; smaller is noisier, and Infinity is Poisson",
+  },
   seed,
-  replicate: { kind: "integer", default: 0, min: 0, max: 1e6, label: "Replicate", help: "another number measures the same cells again, with independent noise" },
+  replicate: {
+    kind: "integer",
+    default: 0,
+    min: 0,
+    max: 1e6,
+    label: "Replicate",
+    help: "another number measures the same cells again, with independent noise",
+  },
 };
 
 const mostSimulatedValues = 1.2e9;

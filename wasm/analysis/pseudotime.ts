@@ -14,12 +14,16 @@ export function namedRootRegion(run: Run): Uint32Array | undefined {
   if (root === undefined) return undefined;
   const group = groupNamed(run.groups, root);
   const region = positionsWhere(run.cells.group, (code) => code === group);
-  if (region.length === 0) throw new InputError(`The root group ${listed([root])} is left out. Choose another root, or keep the group.`);
+  if (region.length === 0)
+    throw new InputError(`The root group ${listed([root])} is left out. Choose another root, or keep the group.`);
   return region;
 }
 
 function describeRoot(run: Run, region: Uint32Array, cell: number): Root {
-  const perGroup = cellsPerGroup(region.map((member) => run.cells.group[member]), run.groups.names.length);
+  const perGroup = cellsPerGroup(
+    region.map((member) => run.cells.group[member]),
+    run.groups.names.length,
+  );
   const most = Math.max(...perGroup);
   const rule = run.options.root === undefined ? "inferred" : "group";
   return { rule, cell, cells: region.length, group: perGroup.indexOf(most), share: most / region.length };
@@ -30,7 +34,14 @@ function combined(run: Run, root: Root, reference: Ordering, refits: Refit[]): P
   const usable = refits.filter((refit) => "rank" in refit);
   const spearman = Float32Array.from(usable, (refit) => refit.spearman);
   const displacement = Float32Array.from(usable, (refit) => refit.displacement);
-  const { low, high, refits: held } = core.rankIntervals(usable.map(({ rank }) => rank), reference.time.length);
+  const {
+    low,
+    high,
+    refits: held,
+  } = core.rankIntervals(
+    usable.map(({ rank }) => rank),
+    reference.time.length,
+  );
   return {
     root,
     time: reference.time,
@@ -54,8 +65,11 @@ export async function pseudotimeStage(run: Run, map: Promise<CellMap>, report: R
   const region = namedRootRegion(run) ?? (await wholeField(run, methods[0], map)).rootRegion;
   const rootKey = options.root === undefined ? run.method(methods[0]) : [run.groups.column, options.root];
   const { preprocessed } = await wholeSample(run);
-  const reference = await run.cached(["ordering", rootKey], () => run.task(priority.checks, "orderCells", preprocessed, region));
-  if (reference.failure) throw new InputError(`Pseudotime could not be fitted. ${reference.failure} Try more neighbours or another root.`);
+  const reference = await run.cached(["ordering", rootKey], () =>
+    run.task(priority.checks, "orderCells", preprocessed, region),
+  );
+  if (reference.failure)
+    throw new InputError(`Pseudotime could not be fitted. ${reference.failure} Try more neighbours or another root.`);
   const root = describeRoot(run, region, reference.root);
 
   const refits: Refit[] = [];
@@ -68,10 +82,19 @@ export async function pseudotimeStage(run: Run, map: Promise<CellMap>, report: R
     range(options.refits).map(async (refit) => {
       refits[refit] = await run.cached(["refit", rootKey, seed, fraction, refit], async (): Promise<Refit> => {
         const subsampling = { seed, refit, fraction };
-        const { time, failure } = await run.task(priority.pseudotime, "orderSubsample", run.cells.index, run.preprocessing, region, subsampling);
+        const { time, failure } = await run.task(
+          priority.pseudotime,
+          "orderSubsample",
+          run.cells.index,
+          run.preprocessing,
+          region,
+          subsampling,
+        );
         if (failure) return { failure };
         const agreement = core.compareOrderings(reference.time, time);
-        return Number.isNaN(agreement.spearman) ? { failure: "The refit and the reference reach too few of the same cells." } : agreement;
+        return Number.isNaN(agreement.spearman)
+          ? { failure: "The refit and the reference reach too few of the same cells." }
+          : agreement;
       });
       record(1 / options.refits);
     }),

@@ -62,7 +62,11 @@ export class Run {
 
   task<Name extends TaskName>(order: number, name: Name, ...args: Parameters<Tasks[Name]>): Promise<TaskResult<Name>> {
     const delayed = order + (this.scope.leftOut ? afterFullData : 0);
-    return this.engine.pool.run({ priority: this.scope.urgent ? priority.request : delayed, signal: this.signal }, name, ...args);
+    return this.engine.pool.run(
+      { priority: this.scope.urgent ? priority.request : delayed, signal: this.signal },
+      name,
+      ...args,
+    );
   }
 
   /** `inputs` names the step and all that it depends on besides the cells and the preprocessing options. */

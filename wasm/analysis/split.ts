@@ -18,7 +18,12 @@ export function sizesOf(run: Run, dispersion: Dispersion): Promise<PerLayer<Floa
         return run.task(priority.fit, "cellAwareSizes", run.selection, (await wholeSample(run)).preprocessed, block);
       }),
     );
-    return perLayer((layer) => joined(Float32Array, blocks.map((block) => block[layer])));
+    return perLayer((layer) =>
+      joined(
+        Float32Array,
+        blocks.map((block) => block[layer]),
+      ),
+    );
   });
 }
 
@@ -31,7 +36,11 @@ export async function halvesOf(run: Run, dispersion: Dispersion, replicate: numb
   const split = await splitOf(run, dispersion, replicate);
   return Promise.all(
     [0, 1].map((side) =>
-      prepare(run, { key: [dispersion, split.seed, replicate, side], order, selection: { ...run.selection, half: { split, side } } }),
+      prepare(run, {
+        key: [dispersion, split.seed, replicate, side],
+        order,
+        selection: { ...run.selection, half: { split, side } },
+      }),
     ),
   );
 }
@@ -42,10 +51,15 @@ export function checkSplit(run: Run): Promise<PerLayer<SplitCheck>> {
     const { preprocessed } = await wholeSample(run);
     const split = await splitOf(run, dispersion, 0);
     const blocks = await Promise.all(
-      chunks(preprocessed.genes, genesPerFit).map((genes) => run.task(priority.checks, "diagnoseSplit", run.selection, preprocessed, genes, split)),
+      chunks(preprocessed.genes, genesPerFit).map((genes) =>
+        run.task(priority.checks, "diagnoseSplit", run.selection, preprocessed, genes, split),
+      ),
     );
     return perLayer((layer) => {
-      const found = joinedFields(blocks.map((block) => block[layer]), ["mean", "zeroShare", "rawCorrelation", "residualCorrelation"]);
+      const found = joinedFields(
+        blocks.map((block) => block[layer]),
+        ["mean", "zeroShare", "rawCorrelation", "residualCorrelation"],
+      );
       // The paper's size claims halves that are uncorrelated outright; the others, only given the cell's own mean.
       const correlation = dispersion === "paper" ? found.rawCorrelation : found.residualCorrelation;
       return { ...found, correlation, medianCorrelation: run.core.quantile(correlation, 0.5) };

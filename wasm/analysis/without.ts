@@ -4,11 +4,19 @@ import type { Findings, Without } from "./results.js";
 import type { Run } from "./run.js";
 
 /** Compares the fit without some groups to the full one, on the cells that remain. */
-export async function compareWithFull(full: Run, reduced: Run, fullFindings: Findings, without: Without): Promise<void> {
+export async function compareWithFull(
+  full: Run,
+  reduced: Run,
+  fullFindings: Findings,
+  without: Without,
+): Promise<void> {
   const { core, cells } = reduced;
   const count = cells.index.length;
   for (const method of reduced.options.methods) {
-    const [{ velocity: before }, { velocity: after }] = await Promise.all([wholeFit(full, method), wholeFit(reduced, method)]);
+    const [{ velocity: before }, { velocity: after }] = await Promise.all([
+      wholeFit(full, method),
+      wholeFit(reduced, method),
+    ]);
     const values = new Float32Array(before.genes.length * count).map(
       (_, at) => before.values[Math.floor(at / count) * full.cells.index.length + cells.index[at % count]],
     );

@@ -18,15 +18,18 @@ auto per_layer(Compute compute) {
 }
 
 void bind_splitting() {
-  function("paperSizes", +[](const PackedCounts& counts, const Selection& selection, const std::vector<Index>& genes) {
-    return per_layer([&](Layer layer) { return paper_sizes(Sample(counts, selection).read(layer, genes)); });
-  });
-  function("cellAwareSizes", +[](const PackedCounts& counts, const Selection& selection, const Preprocessed& whole,
-                                 const std::vector<Index>& genes) {
-    return per_layer([&](Layer layer) {
-      return cell_aware_sizes(Sample(counts, selection).read(layer, genes), LocalMeans(whole.neighbours, whole.depth[layer]));
-    });
-  });
+  function(
+      "paperSizes", +[](const PackedCounts& counts, const Selection& selection, const std::vector<Index>& genes) {
+        return per_layer([&](Layer layer) { return paper_sizes(Sample(counts, selection).read(layer, genes)); });
+      });
+  function(
+      "cellAwareSizes", +[](const PackedCounts& counts, const Selection& selection, const Preprocessed& whole,
+                            const std::vector<Index>& genes) {
+        return per_layer([&](Layer layer) {
+          return cell_aware_sizes(Sample(counts, selection).read(layer, genes),
+                                  LocalMeans(whole.neighbours, whole.depth[layer]));
+        });
+      });
   value_object<SplitDiagnostics>("SplitDiagnostics")
       .field("mean", &SplitDiagnostics::mean)
       .field("zeroShare", &SplitDiagnostics::zero_share)
@@ -35,13 +38,14 @@ void bind_splitting() {
   value_object<PerLayer<SplitDiagnostics>>("LayerDiagnostics")
       .field("spliced", &PerLayer<SplitDiagnostics>::spliced)
       .field("unspliced", &PerLayer<SplitDiagnostics>::unspliced);
-  function("diagnoseSplit", +[](const PackedCounts& counts, const Selection& selection, const Preprocessed& whole,
-                                const std::vector<Index>& genes, const Split& split) {
-    return per_layer([&](Layer layer) {
-      return diagnose_split(Sample(counts, selection).read_halves(layer, genes, split),
-                            LocalMeans(whole.neighbours, whole.depth[layer]));
-    });
-  });
+  function(
+      "diagnoseSplit", +[](const PackedCounts& counts, const Selection& selection, const Preprocessed& whole,
+                           const std::vector<Index>& genes, const Split& split) {
+        return per_layer([&](Layer layer) {
+          return diagnose_split(Sample(counts, selection).read_halves(layer, genes, split),
+                                LocalMeans(whole.neighbours, whole.depth[layer]));
+        });
+      });
 }
 
 struct Comparison {
@@ -54,12 +58,16 @@ Comparison compare_halves(const PackedCounts& counts, const Selection& selection
                           const MethodOptions& method, const std::vector<Pairing>& pairings, bool keep_halves) {
   const Sample sample(counts, selection);
   const auto [first, second] = fit_halves(sample, split, genes, {&halves.at(0), &halves.at(1)}, *make_method(method));
-  return {cosine_sums(first, second, sample.cells(), pairings), keep_halves ? std::vector{first, second} : std::vector<Velocities>()};
+  return {cosine_sums(first, second, sample.cells(), pairings),
+          keep_halves ? std::vector{first, second} : std::vector<Velocities>()};
 }
 
 EMSCRIPTEN_BINDINGS(coherence) {
   bind_splitting();
-  value_object<Velocities>("Velocities").field("genes", &Velocities::genes).field("values", &Velocities::values).field("ms", &Velocities::ms);
+  value_object<Velocities>("Velocities")
+      .field("genes", &Velocities::genes)
+      .field("values", &Velocities::values)
+      .field("ms", &Velocities::ms);
   value_object<CosineSums>("CosineSums")
       .field("firstSquares", &CosineSums::first_squares)
       .field("secondSquares", &CosineSums::second_squares)
@@ -68,7 +76,10 @@ EMSCRIPTEN_BINDINGS(coherence) {
       .field("genes", &CosineSums::genes)
       .field("agreement", &CosineSums::agreement)
       .field("products", &CosineSums::products);
-  value_object<Cosines>("Cosines").field("cell", &Cosines::cell).field("paired", &Cosines::paired).field("contribution", &Cosines::contribution);
+  value_object<Cosines>("Cosines")
+      .field("cell", &Cosines::cell)
+      .field("paired", &Cosines::paired)
+      .field("contribution", &Cosines::contribution);
   value_object<Comparison>("Comparison").field("sums", &Comparison::sums).field("halves", &Comparison::halves);
   function("shuffledPairing", &shuffled_pairing);
   function("compareHalves", &compare_halves);

@@ -20,11 +20,16 @@ struct Description {
 Description describe(const PackedCounts& counts) {
   const CountsHeader& header = counts.header();
   const auto& [spliced, unspliced] = header.digest;
-  return {header.cells, header.genes, {static_cast<double>(spliced.molecules), static_cast<double>(unspliced.molecules)},
-          header.checksum(), spliced == unspliced};
+  return {header.cells,
+          header.genes,
+          {static_cast<double>(spliced.molecules), static_cast<double>(unspliced.molecules)},
+          header.checksum(),
+          spliced == unspliced};
 }
 
-Layer layer_named(const std::string& name) { return name == name_of(Layer::spliced) ? Layer::spliced : Layer::unspliced; }
+Layer layer_named(const std::string& name) {
+  return name == name_of(Layer::spliced) ? Layer::spliced : Layer::unspliced;
+}
 
 template <typename Value>
 void bind_sparse(const char* name) {
@@ -37,7 +42,9 @@ void bind_sparse(const char* name) {
 
 template <typename Value>
 void bind_layers(const char* name) {
-  value_object<PerLayer<Value>>(name).field("spliced", &PerLayer<Value>::spliced).field("unspliced", &PerLayer<Value>::unspliced);
+  value_object<PerLayer<Value>>(name)
+      .field("spliced", &PerLayer<Value>::spliced)
+      .field("unspliced", &PerLayer<Value>::unspliced);
 }
 
 EMSCRIPTEN_BINDINGS(counts) {
@@ -51,12 +58,12 @@ EMSCRIPTEN_BINDINGS(counts) {
 
   class_<Packer>("Packer")
       .constructor<Index, Index>()
-      .function("addCells", +[](Packer& packer, const std::string& layer, Index first, const Sparse<double>& band) {
-        packer.add_cells(layer_named(layer), first, band);
-      })
-      .function("addGenes", +[](Packer& packer, const std::string& layer, Index first, const Sparse<double>& block) {
-        packer.add_genes(layer_named(layer), first, block);
-      })
+      .function(
+          "addCells", +[](Packer& packer, const std::string& layer, Index first,
+                          const Sparse<double>& band) { packer.add_cells(layer_named(layer), first, band); })
+      .function(
+          "addGenes", +[](Packer& packer, const std::string& layer, Index first,
+                          const Sparse<double>& block) { packer.add_genes(layer_named(layer), first, block); })
       .function("finish", &Packer::finish);
 
   value_object<Description>("Description")
@@ -69,9 +76,10 @@ EMSCRIPTEN_BINDINGS(counts) {
       .constructor<Bytes>()
       .function("describe", &describe)
       .function("annotations", &PackedCounts::annotations)
-      .function("read", +[](const PackedCounts& counts, const std::string& layer, const std::vector<Index>& genes) {
-        return counts.read(layer_named(layer), genes);
-      });
+      .function(
+          "read", +[](const PackedCounts& counts, const std::string& layer, const std::vector<Index>& genes) {
+            return counts.read(layer_named(layer), genes);
+          });
 
   value_object<SimulationOptions>("SimulationOptions")
       .field("cells", &SimulationOptions::cells)
@@ -92,9 +100,10 @@ EMSCRIPTEN_BINDINGS(counts) {
       .function("slopes", &Simulation::slopes)
       .function("dynamic", &Simulation::dynamic)
       .function("velocity", &Simulation::velocity)
-      .function("counts", +[](const Simulation& simulation, const std::string& layer, Index first, Index end) {
-        return simulation.counts(layer_named(layer), first, end);
-      });
+      .function(
+          "counts", +[](const Simulation& simulation, const std::string& layer, Index first, Index end) {
+            return simulation.counts(layer_named(layer), first, end);
+          });
 }
 
 }  // namespace

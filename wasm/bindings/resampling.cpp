@@ -21,8 +21,8 @@ struct GeneIntervals {
 };
 
 GeneIntervals gene_intervals(const PackedCounts& counts, const Selection& selection, const Preprocessed& preprocessed,
-                             const std::vector<Index>& genes, const MethodOptions& method, const BootstrapOptions& options,
-                             bool with_margins) {
+                             const std::vector<Index>& genes, const MethodOptions& method,
+                             const BootstrapOptions& options, bool with_margins) {
   const GeneBlock block = normalised_block(Sample(counts, selection), genes, preprocessed.depth);
   const Intervals found = bootstrap(block, neighbourhoods(preprocessed.neighbours), *make_method(method), options);
   return {found.gamma_low, found.gamma_high, found.rising, found.falling,
@@ -30,7 +30,9 @@ GeneIntervals gene_intervals(const PackedCounts& counts, const Selection& select
 }
 
 void bind_intervals() {
-  value_object<BootstrapOptions>("BootstrapOptions").field("seed", &BootstrapOptions::seed).field("resamples", &BootstrapOptions::resamples);
+  value_object<BootstrapOptions>("BootstrapOptions")
+      .field("seed", &BootstrapOptions::seed)
+      .field("resamples", &BootstrapOptions::resamples);
   value_object<GeneIntervals>("GeneIntervals")
       .field("gammaLow", &GeneIntervals::gamma_low)
       .field("gammaHigh", &GeneIntervals::gamma_high)

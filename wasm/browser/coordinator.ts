@@ -31,9 +31,14 @@ export function coordinate(send: (answer: Answer) => void): (call: Call) => Prom
     async open(assets, source) {
       data = await Dataset.open(browserPlatform(assets), source);
       const { cells, columns } = data.annotations;
-      return { cellNames: cells, columns: columns.map(({ name, levels }) => ({ name, levels })), maps: mapNames(data.annotations) };
+      return {
+        cellNames: cells,
+        columns: columns.map(({ name, levels }) => ({ name, levels })),
+        maps: mapNames(data.annotations),
+      };
     },
-    analyze: (options) => data.analyze(options, { signal, onUpdate: (results, progress) => send({ id, update: { results, progress } }) }),
+    analyze: (options) =>
+      data.analyze(options, { signal, onUpdate: (results, progress) => send({ id, update: { results, progress } }) }),
     gene: (name, options) => data.gene(name, options),
     geneIntervals: (name, options) => data.geneIntervals(name, options, signal),
     portraits: (options) => data.portraits(options),

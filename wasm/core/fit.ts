@@ -79,7 +79,12 @@ export interface Field {
   rootRegion: Uint32Array;
 }
 
-export type BlockArguments = [counts: PackedCounts, selection: Selection, preprocessed: Preprocessed, genes: Uint32Array];
+export type BlockArguments = [
+  counts: PackedCounts,
+  selection: Selection,
+  preprocessed: Preprocessed,
+  genes: Uint32Array,
+];
 
 export interface FitBindings {
   preprocess(counts: PackedCounts, selection: Selection, options: PreprocessOptions): Preprocessed;
@@ -88,5 +93,12 @@ export interface FitBindings {
   umap(scores: Points, neighbours: Graph, seed: number): Points;
   keptFit(...args: [...BlockArguments, method: MethodOptions]): KeptFit;
   fitLayers(...args: [...BlockArguments, method: MethodOptions]): FitLayers;
-  field(ms: Float32Array, velocity: Float32Array, neighbours: Graph, map: Points, method: MethodOptions, withRoot: boolean): Field;
+  field(
+    ms: Float32Array,
+    velocity: Float32Array,
+    neighbours: Graph,
+    map: Points,
+    method: MethodOptions,
+    withRoot: boolean,
+  ): Field;
 }

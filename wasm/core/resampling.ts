@@ -41,7 +41,12 @@ export interface RankIntervals {
 
 export interface ResamplingBindings {
   bootstrap(
-    ...args: [...BlockArguments, method: MethodOptions, options: { seed: number; resamples: number }, withMargins: boolean]
+    ...args: [
+      ...BlockArguments,
+      method: MethodOptions,
+      options: { seed: number; resamples: number },
+      withMargins: boolean,
+    ]
   ): GeneIntervals;
   binPortrait(ms: Float32Array, mu: Float32Array, groups: Uint32Array): BinnedPortrait;
   orderCells(preprocessed: Preprocessed, rootRegion: Uint32Array): Ordering;

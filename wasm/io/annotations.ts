@@ -27,7 +27,11 @@ export function codedColumn(name: string, levels: string[], codes: ArrayLike<num
   const used = [...new Set(Array.from(codes))].filter((code) => levels[code] !== undefined).sort((a, b) => a - b);
   if (used.length > mostGroups) return undefined;
   const position = new Map(used.map((code, at) => [code, at]));
-  return { name, levels: used.map((code) => levels[code]), codes: Array.from(codes, (code) => position.get(code) ?? -1) };
+  return {
+    name,
+    levels: used.map((code) => levels[code]),
+    codes: Array.from(codes, (code) => position.get(code) ?? -1),
+  };
 }
 
 export function labelledColumn(name: string, labels: (string | undefined)[]): Column | undefined {

@@ -4,7 +4,12 @@ import { InputError, listed } from "../errors.js";
 export function parseGeneList(text: string): string[] {
   return text
     .split(/[\r\n,;\t]/)
-    .map((entry) => entry.trim().replace(/^["']+|["']+$/g, "").trim())
+    .map((entry) =>
+      entry
+        .trim()
+        .replace(/^["']+|["']+$/g, "")
+        .trim(),
+    )
     .filter((entry) => entry !== "");
 }
 
@@ -24,7 +29,9 @@ export function matchGenes(entries: string[], names: string[]): MatchedGenes {
     const candidates = byLowerCase.get(entry.toLowerCase()) ?? [];
     const exact = candidates.find((gene) => names[gene] === entry);
     if (exact === undefined && candidates.length > 1) {
-      throw new InputError(`The listed gene ${listed([entry])} could be ${listed(candidates.map((gene) => names[gene]))}. Write it as the file does.`);
+      throw new InputError(
+        `The listed gene ${listed([entry])} could be ${listed(candidates.map((gene) => names[gene]))}. Write it as the file does.`,
+      );
     }
     return exact ?? candidates[0];
   };
@@ -39,7 +46,9 @@ export function matchGenes(entries: string[], names: string[]): MatchedGenes {
     for (const gene of isProse ? [] : words.map(find)) if (gene !== undefined) genes.add(gene);
   }
   if (genes.size === 0) {
-    throw new InputError(`None of the listed genes (${listed(entries, 4)}) is in the file, whose genes are named like ${listed(names.slice(0, 4))}.`);
+    throw new InputError(
+      `None of the listed genes (${listed(entries, 4)}) is in the file, whose genes are named like ${listed(names.slice(0, 4))}.`,
+    );
   }
   return { genes: Uint32Array.from(genes).sort(), unmatched: [...unmatched] };
 }

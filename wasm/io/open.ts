@@ -9,7 +9,8 @@ import { type Matrix, packMatrices, sparseRows } from "./matrix.js";
 import { packSimulation } from "./simulated.js";
 
 /** Counts that a program already holds. Each layer has one row of genes for each cell, row after row. */
-export interface DenseCounts extends PerLayer<Float64Array | Float32Array | Uint32Array | Int32Array | Uint16Array | number[]> {
+export interface DenseCounts
+  extends PerLayer<Float64Array | Float32Array | Uint32Array | Int32Array | Uint16Array | number[]> {
   cells: string[];
   genes: string[];
   groups?: string[];
@@ -54,7 +55,12 @@ function packDense(core: Core, counts: DenseCounts): Uint8Array {
     lists: "cells",
     stripe: (first, end) => sparseRows(counts[layer].slice(first * genes, end * genes), genes),
   }));
-  const column = counts.groups && labelledColumn("group", range(cells).map((cell) => counts.groups?.[cell]));
+  const column =
+    counts.groups &&
+    labelledColumn(
+      "group",
+      range(cells).map((cell) => counts.groups?.[cell]),
+    );
   return packMatrices(core, matrices, () => ({
     cells: counts.cells,
     genes: uniqueNames(counts.genes),
@@ -76,7 +82,9 @@ export async function openSource(core: Core, files: Files, source: Source): Prom
     const empty = layers.find((layer) => description.totals[layer] === 0);
     if (empty) throw new InputError(`The ${empty} layer holds only zeros. Count both spliced and unspliced molecules.`);
     if (description.identicalLayers) {
-      throw new InputError("The spliced and unspliced layers are identical, so one was probably saved in place of the other.");
+      throw new InputError(
+        "The spliced and unspliced layers are identical, so one was probably saved in place of the other.",
+      );
     }
     return { bytes, description, annotations: JSON.parse(counts.annotations()) };
   });

@@ -23,7 +23,8 @@ const policy = [
 function toBase64(bytes: Uint8Array): string {
   const step = 3 * 4096;
   const parts: string[] = [];
-  for (let at = 0; at < bytes.length; at += step) parts.push(btoa(String.fromCharCode(...bytes.subarray(at, at + step))));
+  for (let at = 0; at < bytes.length; at += step)
+    parts.push(btoa(String.fromCharCode(...bytes.subarray(at, at + step))));
   return parts.join("");
 }
 
@@ -37,7 +38,10 @@ function encode(data: ReportData): string {
   const json = JSON.stringify(data, (_, value) => {
     if (typeof value === "number" && !Number.isFinite(value)) return { $number: String(value) };
     if (!ArrayBuffer.isView(value)) return value;
-    return { $array: value.constructor.name, bytes: toBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)) };
+    return {
+      $array: value.constructor.name,
+      bytes: toBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)),
+    };
   });
   // A name such as "</script>" must stay text.
   return json.replaceAll("<", "\\u003c");
@@ -46,14 +50,24 @@ function encode(data: ReportData): string {
 export function decodeReport(json: string): ReportData {
   return JSON.parse(json, (_, value) => {
     if (value?.$number) return Number(value.$number);
-    return value?.$array ? new arrayTypes[value.$array as keyof typeof arrayTypes](fromBase64(value.bytes).buffer) : value;
+    return value?.$array
+      ? new arrayTypes[value.$array as keyof typeof arrayTypes](fromBase64(value.bytes).buffer)
+      : value;
   });
 }
 
-export async function reportHtml(data: ReportData, load: (asset: Asset) => Promise<Uint8Array>, counts?: Uint8Array): Promise<string> {
+export async function reportHtml(
+  data: ReportData,
+  load: (asset: Asset) => Promise<Uint8Array>,
+  counts?: Uint8Array,
+): Promise<string> {
   const text = async (asset: Asset): Promise<string> => new TextDecoder().decode(await load(asset));
   const inline: [InlineAsset, Uint8Array][] = counts
-    ? [["engine.js", await load("engine.js")], ["core.wasm", await load("core.wasm")], ["counts.velosplit", counts]]
+    ? [
+        ["engine.js", await load("engine.js")],
+        ["core.wasm", await load("core.wasm")],
+        ["counts.velosplit", counts],
+      ]
     : [];
   return `<!doctype html>
 <html lang="en">

@@ -17,7 +17,7 @@ export function simulatedAnnotations(core: Core, simulation: Simulation, options
   return {
     cells: range(options.cells).map((cell) => `cell-${cell + 1}`),
     genes: range(options.genes).map((gene) => `gene-${gene + 1}`),
-    columns: stages ? [stages] : [],
+    columns: stages && options.scenario !== "no-dynamics" ? [stages] : [],
     embeddings: [],
     simulated: true,
   };

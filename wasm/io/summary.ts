@@ -9,14 +9,21 @@ function snakeCase(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }
 
-function mapValues<Value>(record: Partial<Record<string, Value>>, convert: (value: Value, key: string) => unknown): Json {
-  const present = Object.entries(record).flatMap(([key, value]) => (value === undefined ? [] : [[key, convert(value, key)] as const]));
+function mapValues<Value>(
+  record: Partial<Record<string, Value>>,
+  convert: (value: Value, key: string) => unknown,
+): Json {
+  const present = Object.entries(record).flatMap(([key, value]) =>
+    value === undefined ? [] : [[key, convert(value, key)] as const],
+  );
   // In name order, since parts arrive in whatever order the workers finish.
   return Object.fromEntries(present.sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 function groupMedians({ groups }: Results, measures: Record<string, Distribution>): Json {
-  return Object.fromEntries(groups.names.map((name, group) => [name, mapValues(measures, ({ byGroup }) => byGroup[group][2])]));
+  return Object.fromEntries(
+    groups.names.map((name, group) => [name, mapValues(measures, ({ byGroup }) => byGroup[group][2])]),
+  );
 }
 
 function coherenceSummary(results: Results, coherence: Coherence, fit: Fit | undefined): Json {
@@ -34,7 +41,11 @@ function coherenceSummary(results: Results, coherence: Coherence, fit: Fit | und
       genes_both: geneCounts[seed].both,
       genes_either: geneCounts[seed].either,
     })),
-    groups: groupMedians(results, { median: replicate, shuffled_median: shuffled, shuffled_within_groups_median: shuffledWithinGroups }),
+    groups: groupMedians(results, {
+      median: replicate,
+      shuffled_median: shuffled,
+      shuffled_within_groups_median: shuffledWithinGroups,
+    }),
     genes_carrying_half: genes.carryingHalf,
     seed_agreement: {
       ...seedAgreement,
@@ -67,10 +78,17 @@ function findingsSummary(results: Results, findings: Findings): Json {
     mapValues(coherence, (found, method) => coherenceSummary(results, found, fits[method as keyof typeof fits]));
   return {
     cells: cells.index.length,
-    genes: { filtered: genes?.filtered, fitted: genes?.fitted.length, velocity: mapValues(fits, ({ usedGenes }) => usedGenes) },
+    genes: {
+      filtered: genes?.filtered,
+      fitted: genes?.fitted.length,
+      velocity: mapValues(fits, ({ usedGenes }) => usedGenes),
+    },
     components: genes?.components,
     coherence: results.options.only.includes("coherence") ? byMethod(findings.coherence) : undefined,
-    other_dispersion: otherDispersion && { dispersion: otherDispersion.dispersion, coherence: byMethod(otherDispersion.coherence) },
+    other_dispersion: otherDispersion && {
+      dispersion: otherDispersion.dispersion,
+      coherence: byMethod(otherDispersion.coherence),
+    },
     half_correlation_median: split && perLayer((layer) => split[layer].medianCorrelation),
     intervals: intervals && {
       method: results.options.methods[0],

@@ -20,7 +20,10 @@ export function csv(columns: Columns): string {
   return `${Papa.unparse({ fields: Object.keys(columns), data }, { escapeFormulae: /^[=+\-@\t\r]/, newline: "\n" })}\n`;
 }
 
-function cellMeasures({ options }: Results, { coherence, otherDispersion, fits, pseudotime }: Findings): Record<string, ArrayLike<number>> {
+function cellMeasures(
+  { options }: Results,
+  { coherence, otherDispersion, fits, pseudotime }: Findings,
+): Record<string, ArrayLike<number>> {
   const columns: Record<string, ArrayLike<number> | undefined> = {};
   for (const method of options.methods) {
     columns[`coherence_${method}`] = coherence[method]?.replicate.cell;
@@ -35,7 +38,9 @@ function cellMeasures({ options }: Results, { coherence, otherDispersion, fits, 
     rank_high: pseudotime?.rankHigh,
     refits: pseudotime?.held,
   });
-  return Object.fromEntries(Object.entries(columns).filter((entry): entry is [string, ArrayLike<number>] => entry[1] !== undefined));
+  return Object.fromEntries(
+    Object.entries(columns).filter((entry): entry is [string, ArrayLike<number>] => entry[1] !== undefined),
+  );
 }
 
 /** Without names, as in a report, cells are numbered from 1. */
@@ -47,7 +52,9 @@ export function cellsCsv(results: Results, names?: string[]): string {
     ...cellMeasures(results, findings),
   };
   if (without) {
-    const cosines = Object.entries(without.velocityCosine).map(([method, { cell }]) => [`velocity_cosine_${method}`, cell] as const);
+    const cosines = Object.entries(without.velocityCosine).map(
+      ([method, { cell }]) => [`velocity_cosine_${method}`, cell] as const,
+    );
     for (const [name, values] of [...Object.entries(cellMeasures(results, without.findings)), ...cosines]) {
       columns[`without_${name}`] = scattered(values, without.findings.cells.index, input.cells);
     }

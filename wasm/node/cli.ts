@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { fitOptionTable, methods, optionTable, simulationOptionTable } from "../analysis/options.js";
+import { fitOptionTable, methodOption, optionTable, simulationOptionTable } from "../analysis/options.js";
 import { InputError } from "../errors.js";
 import { addFlags, parseNumber } from "./flags.js";
 import { analyze, fit, inspect, pack, simulate } from "./library.js";
@@ -8,7 +8,11 @@ import { serve } from "./serve.js";
 import { closingLines, progressPrinter } from "./terminal.js";
 
 const badInput = 2;
-const workersFlag = ["--workers <n>", "threads to use; the results do not depend on it (default: the cores, up to 8)", parseNumber] as const;
+const workersFlag = [
+  "--workers <n>",
+  "threads to use; the results do not depend on it (default: the cores, up to 8)",
+  parseNumber,
+] as const;
 
 const program = new Command("velosplit")
   .description("How far to trust RNA velocity. With no command, serves the page on this computer.")
@@ -31,7 +35,10 @@ function commandOnInput(name: string, description: string): Command {
 }
 
 function only(inputs: string[]): string {
-  if (inputs.length > 1) throw new InputError(`Got ${inputs.length} inputs, but only one file can be read. Join the samples into one .h5ad first.`);
+  if (inputs.length > 1)
+    throw new InputError(
+      `Got ${inputs.length} inputs, but only one file can be read. Join the samples into one .h5ad first.`,
+    );
   return inputs[0];
 }
 
@@ -39,21 +46,30 @@ commandOnInput("inspect", "print what a file holds, as JSON").action(async (inpu
   console.log(JSON.stringify(await inspect(only(inputs)), null, 2));
 });
 
-addFlags(commandOnInput("analyze", "measure coherence, intervals and pseudotime stability").requiredOption("--out <dir>", "folder for summary.json, cells.csv, genes.csv and report.html"), optionTable)
+addFlags(
+  commandOnInput("analyze", "measure coherence, intervals and pseudotime stability").requiredOption(
+    "--out <dir>",
+    "folder for summary.json, cells.csv, genes.csv and report.html",
+  ),
+  optionTable,
+)
   .option("--include-counts", "put the counts, barcodes and cell metadata in the report")
   .option(...workersFlag)
   .action(async (inputs, options) => {
     const printer = progressPrinter();
-    const results = await analyze(only(inputs), { ...options, onUpdate: (_, progress) => printer.show(progress) }).finally(printer.clear);
+    const results = await analyze(only(inputs), {
+      ...options,
+      onUpdate: (_, progress) => printer.show(progress),
+    }).finally(printer.clear);
     console.error([...closingLines(results), `Wrote ${options.out}`].join("\n"));
   });
 
-addFlags(
-  commandOnInput("fit", "fit one method on all counts")
-    .requiredOption("--out <file>", "the .h5ad to write")
-    .option("--method <name>", `${methods.join(", ")} (default: ${optionTable.methods.default})`),
-  { ...fitOptionTable, map: optionTable.map, seed: optionTable.seed },
-)
+addFlags(commandOnInput("fit", "fit one method on all counts").requiredOption("--out <file>", "the .h5ad to write"), {
+  ...methodOption,
+  ...fitOptionTable,
+  map: optionTable.map,
+  seed: optionTable.seed,
+})
   .option(...workersFlag)
   .action((inputs, options) => fit(only(inputs), options));
 
@@ -61,9 +77,10 @@ commandOnInput("pack", "write the counts in the small, quick .velosplit format")
   .requiredOption("--out <file>", "the .velosplit to write")
   .action((inputs, options) => pack(only(inputs), options));
 
-addFlags(command("simulate", "write counts with known truth").requiredOption("--out <file>", "the .h5ad to write"), simulationOptionTable).action(
-  (options) => simulate(options),
-);
+addFlags(
+  command("simulate", "write counts with known truth").requiredOption("--out <file>", "the .h5ad to write"),
+  simulationOptionTable,
+).action((options) => simulate(options));
 
 try {
   await program.parseAsync();

@@ -22,7 +22,9 @@ export async function prepareOutput(path: string, input?: unknown): Promise<void
   const folder = dirname(resolve(path));
   await onDisk("create", folder, mkdir(folder, { recursive: true }));
   await onDisk("write to", folder, access(folder, constants.W_OK));
-  const [target, source] = await Promise.all([path, input].map((file) => (typeof file === "string" ? stat(file).catch(() => undefined) : undefined)));
+  const [target, source] = await Promise.all(
+    [path, input].map((file) => (typeof file === "string" ? stat(file).catch(() => undefined) : undefined)),
+  );
   if (target && !target.isFile()) throw new InputError(`${path} exists and is not a file. Choose another output.`);
   if (target && target.ino === source?.ino && target.dev === source.dev) {
     throw new InputError(`${path} is the input, and would be overwritten. Choose another output.`);
@@ -30,7 +32,11 @@ export async function prepareOutput(path: string, input?: unknown): Promise<void
 }
 
 /** Writes beside the target and then renames, so that a failure leaves an earlier file whole. */
-export async function replaceFile(path: string, contents: string | Uint8Array, finish?: (draft: string) => Promise<void>): Promise<void> {
+export async function replaceFile(
+  path: string,
+  contents: string | Uint8Array,
+  finish?: (draft: string) => Promise<void>,
+): Promise<void> {
   const draft = `${resolve(path)}.${randomUUID().slice(0, 8)}.part`;
   try {
     await onDisk("write", path, writeFile(draft, contents));

@@ -1,7 +1,14 @@
 import { join } from "node:path";
 import type { Watching } from "../analysis/analyze.js";
 import { withDefaults } from "../analysis/option-table.js";
-import { type FitOptions, type Method, type Options, optionTable, simulationOptions } from "../analysis/options.js";
+import {
+  type FitOptions,
+  type Method,
+  methodOption,
+  type Options,
+  optionTable,
+  simulationOptions,
+} from "../analysis/options.js";
 import type { Results } from "../analysis/results.js";
 import { instantiate } from "../core/core.js";
 import type { SimulationOptions } from "../core/counts.js";
@@ -49,10 +56,18 @@ export async function open(input: Counts, { workers }: Workers = {}): Promise<Da
     await requireInputFile(input);
     return Dataset.open(await nodePlatform(), { file: input }, workers);
   }
-  return Dataset.open(await nodePlatform(), "counts" in input ? input : { simulation: simulationOptions(input.simulation) }, workers);
+  return Dataset.open(
+    await nodePlatform(),
+    "counts" in input ? input : { simulation: simulationOptions(input.simulation) },
+    workers,
+  );
 }
 
-async function withOpen<Result>(input: Counts, workers: number | undefined, use: (data: Dataset) => Promise<Result>): Promise<Result> {
+async function withOpen<Result>(
+  input: Counts,
+  workers: number | undefined,
+  use: (data: Dataset) => Promise<Result>,
+): Promise<Result> {
   const data = await open(input, { workers });
   try {
     return await use(data);
@@ -77,7 +92,10 @@ export interface AnalyzeOptions extends Partial<Options>, Watching, Workers {
   includeCounts?: boolean;
 }
 
-export async function analyze(input: Counts, { out, includeCounts, workers, signal, onUpdate, ...given }: AnalyzeOptions = {}): Promise<Results> {
+export async function analyze(
+  input: Counts,
+  { out, includeCounts, workers, signal, onUpdate, ...given }: AnalyzeOptions = {},
+): Promise<Results> {
   const options = withDefaults(optionTable, given);
   return withOpen(input, workers, async (data) => {
     if (out !== undefined) await prepareOutput(join(out, "summary.json"), input);
@@ -87,7 +105,11 @@ export async function analyze(input: Counts, { out, includeCounts, workers, sign
       "summary.json": summaryJson(results),
       "cells.csv": cellsCsv(results, data.annotations.cells),
       "genes.csv": genesCsv(results),
-      "report.html": await reportHtml({ results, portraits: await data.portraits(options) }, readAsset, includeCounts ? data.packed : undefined),
+      "report.html": await reportHtml(
+        { results, portraits: await data.portraits(options) },
+        readAsset,
+        includeCounts ? data.packed : undefined,
+      ),
     };
     for (const [name, contents] of Object.entries(files)) await replaceFile(join(out, name), contents);
     return results;
@@ -101,11 +123,13 @@ export interface FitFileOptions extends Partial<FitOptions & Pick<Options, "map"
 
 /** Fits one method on all counts and writes an .h5ad. */
 export async function fit(input: Counts, { out, method, workers, ...given }: FitFileOptions): Promise<void> {
-  const options = withDefaults(optionTable, { ...given, methods: method && [method] });
+  const options = withDefaults(optionTable, { ...given, methods: [withDefaults(methodOption, { method }).method] });
   await withOpen(input, workers, async (data) => {
     await prepareOutput(out, input);
     const [fitted, library] = await Promise.all([data.fit(options), import("h5wasm/node")]);
-    await replaceFile(out, blankFit, (draft) => withFile(library, draft, "a", (file) => writeFit(file, data.annotations, fitted, options)));
+    await replaceFile(out, blankFit, (draft) =>
+      withFile(library, draft, "a", (file) => writeFit(file, data.annotations, fitted, options)),
+    );
   });
 }
 

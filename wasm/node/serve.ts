@@ -25,11 +25,14 @@ export async function serve(port?: number): Promise<string> {
     const name = request.url?.split("?")[0].slice(1) || "index.html";
     const body = names.includes(name) ? await readAsset(name).catch(() => undefined) : undefined;
     const type = (body && mediaTypes[extname(name)]) ?? "text/plain; charset=utf-8";
-    response.writeHead(body ? 200 : 404, { "content-type": type, "cache-control": "no-cache" }).end(body ?? "Not found");
+    response
+      .writeHead(body ? 200 : 404, { "content-type": type, "cache-control": "no-cache" })
+      .end(body ?? "Not found");
   });
   const listen = (on: number): Promise<unknown> => once(server.listen(on, "127.0.0.1"), "listening");
   await listen(port ?? usualPort).catch((error: NodeJS.ErrnoException) => {
-    if (port !== undefined) throw new InputError(`Cannot serve on port ${port} (${error.code}). Choose another with --port.`);
+    if (port !== undefined)
+      throw new InputError(`Cannot serve on port ${port} (${error.code}). Choose another with --port.`);
     return listen(0);
   });
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;

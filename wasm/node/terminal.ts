@@ -23,12 +23,18 @@ export function progressPrinter(): { show(progress: Progress): void; clear(): vo
 function findingLines({ options, groups }: Results, { coherence, pseudotime }: Findings): string[] {
   const lines = options.methods.flatMap((method) => {
     const found = coherence[method];
-    return found ? [`Coherence, ${method}: median ${found.replicate.median.toFixed(3)} (shuffled ${found.shuffled.median.toFixed(3)})`] : [];
+    return found
+      ? [
+          `Coherence, ${method}: median ${found.replicate.median.toFixed(3)} (shuffled ${found.shuffled.median.toFixed(3)})`,
+        ]
+      : [];
   });
   if (pseudotime) {
     const { root, spearmanMedian, failures } = pseudotime;
     const where = `${root.rule === "inferred" ? "inferred, mostly in " : ""}${listed([groups.names[root.group]])}`;
-    lines.push(`Pseudotime (root ${where}): median Spearman ${spearmanMedian.toFixed(3)}, ${failures.length} of ${options.refits} refits failed`);
+    lines.push(
+      `Pseudotime (root ${where}): median Spearman ${spearmanMedian.toFixed(3)}, ${failures.length} of ${options.refits} refits failed`,
+    );
   }
   return lines;
 }
@@ -38,6 +44,11 @@ export function closingLines(results: Results): string[] {
   return [
     ...(unmatchedGenes.length > 0 ? [`Listed genes that are not in the file: ${listed(unmatchedGenes)}`] : []),
     ...findingLines(results, results.findings),
-    ...(without ? [`Without ${listed(options.leaveOut ?? [])}:`, ...findingLines(results, without.findings).map((line) => `  ${line}`)] : []),
+    ...(without
+      ? [
+          `Without ${listed(options.leaveOut ?? [])}:`,
+          ...findingLines(results, without.findings).map((line) => `  ${line}`),
+        ]
+      : []),
   ];
 }

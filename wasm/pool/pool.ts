@@ -47,7 +47,11 @@ export class Pool {
     private readonly size: number,
   ) {}
 
-  run<Name extends TaskName>(urgency: Urgency, task: Name, ...args: Parameters<Tasks[Name]>): Promise<TaskResult<Name>> {
+  run<Name extends TaskName>(
+    urgency: Urgency,
+    task: Name,
+    ...args: Parameters<Tasks[Name]>
+  ): Promise<TaskResult<Name>> {
     const { signal, priority } = urgency;
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
@@ -93,7 +97,11 @@ export class Pool {
   }
 
   private add(): Slot {
-    const slot: Slot = { thread: this.platform.spawn((reply) => this.settle(slot, reply)), started: false, holdsCounts: false };
+    const slot: Slot = {
+      thread: this.platform.spawn((reply) => this.settle(slot, reply)),
+      started: false,
+      holdsCounts: false,
+    };
     this.slots.add(slot);
     return slot;
   }

@@ -33,7 +33,9 @@ interface FigureProps {
 function useWidth(element: RefObject<HTMLElement | null>): number {
   const [width, setWidth] = useState(0);
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([{ contentRect }]) => requestAnimationFrame(() => setWidth(Math.floor(contentRect.width))));
+    const observer = new ResizeObserver(([{ contentRect }]) =>
+      requestAnimationFrame(() => setWidth(Math.floor(contentRect.width))),
+    );
     if (element.current) observer.observe(element.current);
     return () => observer.disconnect();
   }, [element]);
@@ -44,15 +46,32 @@ const axis = { labelAnchor: "center", labelArrow: "none" } as const;
 
 export function Figure({ id, title, caption, controls, inputs, draw, table }: FigureProps): JSX.Element {
   const { picked, results } = useScene();
-  const [frame, canvas, holder] = [useRef<HTMLElement>(null), useRef<HTMLCanvasElement>(null), useRef<HTMLDivElement>(null)];
+  const [frame, canvas, holder] = [
+    useRef<HTMLElement>(null),
+    useRef<HTMLCanvasElement>(null),
+    useRef<HTMLDivElement>(null),
+  ];
   const width = useWidth(frame);
 
   const drawn = useMemo((): (Drawn & Drawing) | undefined => {
     if (width === 0) return undefined;
     const drawing = draw(width);
     const { plot, points, onClick } = drawing;
-    const options = { marginTop: 12, marginRight: 16, marginBottom: 44, marginLeft: 64, ...plot, x: { ...axis, ...plot.x }, y: { ...axis, ...plot.y } };
-    const svg = Plot.plot({ ...options, width, ariaLabel: title, style: { fontSize: "12px", overflow: "visible" } }) as SVGSVGElement & Plot.Plot;
+    const options = {
+      marginTop: 12,
+      marginRight: 16,
+      marginBottom: 44,
+      marginLeft: 64,
+      ...plot,
+      x: { ...axis, ...plot.x },
+      y: { ...axis, ...plot.y },
+    };
+    const svg = Plot.plot({
+      ...options,
+      width,
+      ariaLabel: title,
+      style: { fontSize: "12px", overflow: "visible" },
+    }) as SVGSVGElement & Plot.Plot;
     // A click would otherwise pin the tip. Capturing also reads the datum before Plot can clear it.
     const click = (event: Event): void => {
       event.stopImmediatePropagation();

@@ -29,7 +29,8 @@ const longestLabel = 22;
 
 /** A y axis of groups, with room for their names. */
 export function groupAxis(names: string[], groups: number[]): { marginLeft: number; y: Plot.ScaleOptions } {
-  const label = (group: number): string => (names[group].length > longestLabel ? `${names[group].slice(0, longestLabel - 1)}…` : names[group]);
+  const label = (group: number): string =>
+    names[group].length > longestLabel ? `${names[group].slice(0, longestLabel - 1)}…` : names[group];
   return {
     marginLeft: 16 + 6.8 * Math.max(...groups.map((group) => label(group).length)),
     y: { type: "band", domain: groups, tickFormat: label, tickSize: 0, label: null, padding: 0 },
@@ -41,7 +42,9 @@ export function GroupBoxes({ axis, series, domain, digits = 2, caption, ...figur
   const { results, picked, pickGroup } = useScene();
   const { names } = results.groups;
   const boxes = series.map(({ label, values }) =>
-    values.byGroup.map(([p5, p25, median, p75, p95], group) => ({ group, measure: label, p5, p25, median, p75, p95 })).filter(({ median }) => !Number.isNaN(median)),
+    values.byGroup
+      .map(([p5, p25, median, p75, p95], group) => ({ group, measure: label, p5, p25, median, p75, p95 }))
+      .filter(({ median }) => !Number.isNaN(median)),
   );
   type Box = (typeof boxes)[0][0];
 
@@ -57,12 +60,27 @@ export function GroupBoxes({ axis, series, domain, digits = 2, caption, ...figur
       const sized = { ...common, insetTop: inset, insetBottom: inset };
       return [
         Plot.ruleY(boxes[at], { ...common, x1: "p5", x2: "p95", stroke: tone }),
-        Plot.barX(boxes[at], { ...sized, x1: "p25", x2: "p75", fill: hollow ? "var(--plot-background, white)" : tone, stroke: tone }),
+        Plot.barX(boxes[at], {
+          ...sized,
+          x1: "p25",
+          x2: "p75",
+          fill: hollow ? "var(--plot-background, white)" : tone,
+          stroke: tone,
+        }),
         Plot.tickX(boxes[at], { ...sized, x: "median", stroke: ink, strokeWidth: 2, ariaDescription: label }),
       ];
     });
     const describe = ({ group }: Box): string =>
-      [names[group], ...boxes.flat().filter((box) => box.group === group).map((box) => `${box.measure}: ${fixed(box.median, digits)} (${fixed(box.p25, digits)} to ${fixed(box.p75, digits)})`)].join("\n");
+      [
+        names[group],
+        ...boxes
+          .flat()
+          .filter((box) => box.group === group)
+          .map(
+            (box) =>
+              `${box.measure}: ${fixed(box.median, digits)} (${fixed(box.p25, digits)} to ${fixed(box.p75, digits)})`,
+          ),
+      ].join("\n");
     return {
       plot: {
         ...groupAxis(names, groups),
@@ -70,9 +88,22 @@ export function GroupBoxes({ axis, series, domain, digits = 2, caption, ...figur
         x: { label: axis, domain: domain(boxes.flat().flatMap(({ p5, p95 }) => [p5, p95])), grid: true, ticks: 6 },
         color: { type: "identity" },
         opacity: { type: "identity" },
-        marks: [Plot.ruleX([0], { strokeOpacity: 0.4 }), marks, Plot.tip(boxes[0], Plot.pointerY({ x: "median", y: "group", title: describe, lineWidth: 40 }))],
+        marks: [
+          Plot.ruleX([0], { strokeOpacity: 0.4 }),
+          marks,
+          Plot.tip(boxes[0], Plot.pointerY({ x: "median", y: "group", title: describe, lineWidth: 40 })),
+        ],
       },
-      legend: series.length > 1 ? { keys: series.map(({ label, colour, hollow }) => ({ label: colour ? label : `${label} (group colours)`, colour: colour ?? groupColour(0), shape: hollow ? "outline" : "box" })) } : undefined,
+      legend:
+        series.length > 1
+          ? {
+              keys: series.map(({ label, colour, hollow }) => ({
+                label: colour ? label : `${label} (group colours)`,
+                colour: colour ?? groupColour(0),
+                shape: hollow ? "outline" : "box",
+              })),
+            }
+          : undefined,
       onClick: ({ group }: Box) => pickGroup(group),
     };
   };

@@ -34,10 +34,17 @@ export function Histogram({ axis, unit, series, domain, bins = 50, rule, ...figu
     const [low, high] = domain ?? extent(...series.flatMap(({ values }) => values));
     const step = (high - low || 0.001) / bins;
     return series.map(({ label, values }) => {
-      const kept = values.flatMap((row) => [...row.filter((value, at) => Number.isFinite(value) && (!mask || mask[at] === 1))]);
+      const kept = values.flatMap((row) => [
+        ...row.filter((value, at) => Number.isFinite(value) && (!mask || mask[at] === 1)),
+      ]);
       const counts = new Array<number>(bins).fill(0);
       for (const value of kept) counts[Math.min(bins - 1, Math.max(0, Math.floor((value - low) / step)))]++;
-      return counts.map((count, bin) => ({ measure: label, from: low + bin * step, to: low + (bin + 1) * step, share: count / kept.length }));
+      return counts.map((count, bin) => ({
+        measure: label,
+        from: low + bin * step,
+        to: low + (bin + 1) * step,
+        share: count / kept.length,
+      }));
     });
   };
 
@@ -45,11 +52,27 @@ export function Histogram({ axis, unit, series, domain, bins = 50, rule, ...figu
     const rows = binned();
     const marks = series.map(({ colour, shape }, at) =>
       shape === "box"
-        ? Plot.rectY(rows[at], { x1: "from", x2: "to", y: "share", fill: colour, fillOpacity: series.length > 1 ? 0.6 : 0.9, inset: bins < 30 ? 0.5 : 0 })
-        : Plot.line(rows[at].flatMap(({ from, to, share }) => [[from, share], [to, share]]), { stroke: colour, strokeWidth: 1.6, strokeDasharray: shape === "dashed" ? "4 2" : undefined }),
+        ? Plot.rectY(rows[at], {
+            x1: "from",
+            x2: "to",
+            y: "share",
+            fill: colour,
+            fillOpacity: series.length > 1 ? 0.6 : 0.9,
+            inset: bins < 30 ? 0.5 : 0,
+          })
+        : Plot.line(
+            rows[at].flatMap(({ from, to, share }) => [
+              [from, share],
+              [to, share],
+            ]),
+            { stroke: colour, strokeWidth: 1.6, strokeDasharray: shape === "dashed" ? "4 2" : undefined },
+          ),
     );
     const describe = (bin: number): string =>
-      [`${significant(rows[0][bin].from)} to ${significant(rows[0][bin].to)}`, ...rows.map((row) => `${row[bin].measure}: ${percent(row[bin].share, 1)}`)].join("\n");
+      [
+        `${significant(rows[0][bin].from)} to ${significant(rows[0][bin].to)}`,
+        ...rows.map((row) => `${row[bin].measure}: ${percent(row[bin].share, 1)}`),
+      ].join("\n");
     return {
       plot: {
         height: plotHeight(width, 0.52),
@@ -59,12 +82,27 @@ export function Histogram({ axis, unit, series, domain, bins = 50, rule, ...figu
           marks,
           Plot.ruleY([0]),
           Plot.ruleX(rule === undefined ? [] : [rule], { strokeOpacity: 0.5 }),
-          Plot.tip(range(bins), Plot.pointerX({ x: (bin: number) => (rows[0][bin].from + rows[0][bin].to) / 2, y: (bin: number) => rows[0][bin].share, title: describe, lineWidth: 40 })),
+          Plot.tip(
+            range(bins),
+            Plot.pointerX({
+              x: (bin: number) => (rows[0][bin].from + rows[0][bin].to) / 2,
+              y: (bin: number) => rows[0][bin].share,
+              title: describe,
+              lineWidth: 40,
+            }),
+          ),
         ],
       },
       legend: series.length > 1 ? { keys: series } : undefined,
     };
   };
 
-  return <Figure {...figure} inputs={[series.flatMap(({ values }) => values).length, ...series.map(({ values }) => values.at(-1))]} draw={draw} table={() => columnsOf(binned().flat())} />;
+  return (
+    <Figure
+      {...figure}
+      inputs={[series.flatMap(({ values }) => values).length, ...series.map(({ values }) => values.at(-1))]}
+      draw={draw}
+      table={() => columnsOf(binned().flat())}
+    />
+  );
 }

@@ -19,7 +19,13 @@ function colourings({ results, method }: Scene): Partial<Record<ColourBy, () => 
     ...(local && { "local coherence": () => byValue("Local coherence", local, cosineDomain(local)) }),
     ...(pseudotime && { pseudotime: () => byValue("Pseudotime", pseudotime.time, [0, 1]) }),
     ...(pseudotime?.spearman.length && {
-      "rank spread": () => byValue("Width of the 5–95% rank interval", pseudotime.spread.cell, [0, extent(pseudotime.spread.cell)[1]], "plasma"),
+      "rank spread": () =>
+        byValue(
+          "Width of the 5–95% rank interval",
+          pseudotime.spread.cell,
+          [0, extent(pseudotime.spread.cell)[1]],
+          "plasma",
+        ),
     }),
   };
 }
@@ -39,8 +45,18 @@ export function MainMap({ colourBy, showRoot }: { colourBy: ColourBy; showRoot?:
       title={`Cells by ${shown}`}
       controls={
         <>
-          <Choice<ColourBy> label="Colour" value={shown} choices={Object.keys(available) as ColourBy[]} onChange={setWanted} />
-          <Choice<FieldStyle> label="Velocity" value={field} choices={["arrows", "streams", "none"]} onChange={setField} />
+          <Choice<ColourBy>
+            label="Colour"
+            value={shown}
+            choices={Object.keys(available) as ColourBy[]}
+            onChange={setWanted}
+          />
+          <Choice<FieldStyle>
+            label="Velocity"
+            value={field}
+            choices={["arrows", "streams", "none"]}
+            onChange={setField}
+          />
         </>
       }
       caption={`${field === "none" ? "" : `The ${field} are a projection of the ${scene.method} velocities; coherence is measured in gene space. `}Click a cell to select its group, or drag to select a region.`}

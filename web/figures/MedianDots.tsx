@@ -18,7 +18,15 @@ export interface MedianRow {
 }
 
 /** Median coherence beside its nulls, for each of a few seeds, methods or estimators. */
-export function MedianDots({ rows, ...figure }: { id: string; title: string; caption?: ComponentChildren; rows: MedianRow[] }): JSX.Element {
+export function MedianDots({
+  rows,
+  ...figure
+}: {
+  id: string;
+  title: string;
+  caption?: ComponentChildren;
+  rows: MedianRow[];
+}): JSX.Element {
   const dots = rows.flatMap(({ medians }, row) =>
     Object.entries(measureKeys).flatMap(([measure, key]) => {
       const median = medians[measure as keyof typeof measureKeys];
@@ -28,14 +36,34 @@ export function MedianDots({ rows, ...figure }: { id: string; title: string; cap
   type Dot = (typeof dots)[0];
   const draw = (): Drawing => ({
     plot: {
-      ...groupAxis(rows.map(({ label }) => label), [...rows.keys()]),
+      ...groupAxis(
+        rows.map(({ label }) => label),
+        [...rows.keys()],
+      ),
       height: 56 + (rows.length > 8 ? 20 : 44) * rows.length,
-      x: { label: "Median over cells (cosine)", domain: cosineDomain(dots.map(({ median }) => median)), grid: true, ticks: 6 },
+      x: {
+        label: "Median over cells (cosine)",
+        domain: cosineDomain(dots.map(({ median }) => median)),
+        grid: true,
+        ticks: 6,
+      },
       color: { type: "identity" },
       marks: [
         Plot.ruleY([...rows.keys()], { strokeOpacity: 0.15 }),
-        Plot.dot(dots, { x: "median", y: "row", fill: "colour", r: 5.5, title: ({ label, median }: Dot) => `${label}: ${fixed(median, 3)}`, tip: true }),
-        Plot.text(rows.length > 8 ? [] : dots.filter(({ colour }) => colour === accent), { x: "median", y: "row", text: ({ median }: Dot) => fixed(median), dy: -14 }),
+        Plot.dot(dots, {
+          x: "median",
+          y: "row",
+          fill: "colour",
+          r: 5.5,
+          title: ({ label, median }: Dot) => `${label}: ${fixed(median, 3)}`,
+          tip: true,
+        }),
+        Plot.text(rows.length > 8 ? [] : dots.filter(({ colour }) => colour === accent), {
+          x: "median",
+          y: "row",
+          text: ({ median }: Dot) => fixed(median),
+          dy: -14,
+        }),
       ],
     },
     legend: { keys: Object.values(measureKeys).filter((key) => dots.some(({ label }) => label === key.label)) },

@@ -11,7 +11,17 @@ interface Spot {
 const leastDrag = 5;
 
 /** Hovering describes a point, clicking picks its group or gene, and dragging picks the cells in a rectangle. */
-export function Pointer({ points, dots, width, children }: { points?: Points; dots: Dot[]; width: number; children: ComponentChildren }): JSX.Element {
+export function Pointer({
+  points,
+  dots,
+  width,
+  children,
+}: {
+  points?: Points;
+  dots: Dot[];
+  width: number;
+  children: ComponentChildren;
+}): JSX.Element {
   const { results, data, pickCells, pickGroup, pickGene, gene } = useScene();
   const [at, setAt] = useState<Spot>();
   const [from, setFrom] = useState<Spot>();
@@ -19,8 +29,16 @@ export function Pointer({ points, dots, width, children }: { points?: Points; do
     const { left, top } = (event.currentTarget as HTMLElement).getBoundingClientRect();
     return { x: event.clientX - left, y: event.clientY - top };
   };
-  const rectangle = (a: Spot, b: Spot) => ({ left: Math.min(a.x, b.x), top: Math.min(a.y, b.y), width: Math.abs(a.x - b.x), height: Math.abs(a.y - b.y) });
-  const dragged = from && at && points?.cells && Math.hypot(at.x - from.x, at.y - from.y) > leastDrag ? rectangle(from, at) : undefined;
+  const rectangle = (a: Spot, b: Spot) => ({
+    left: Math.min(a.x, b.x),
+    top: Math.min(a.y, b.y),
+    width: Math.abs(a.x - b.x),
+    height: Math.abs(a.y - b.y),
+  });
+  const dragged =
+    from && at && points?.cells && Math.hypot(at.x - from.x, at.y - from.y) > leastDrag
+      ? rectangle(from, at)
+      : undefined;
   const hovered = at && !dragged ? nearestDot(dots, at.x, at.y) : undefined;
 
   const release = (event: PointerEvent): void => {
@@ -64,12 +82,22 @@ export function Pointer({ points, dots, width, children }: { points?: Points; do
       }}
     >
       {children}
-      {dragged && <div class="brush" style={Object.entries(dragged).map(([side, pixels]) => `${side}:${pixels}px`).join(";")} />}
+      {dragged && (
+        <div
+          class="brush"
+          style={Object.entries(dragged)
+            .map(([side, pixels]) => `${side}:${pixels}px`)
+            .join(";")}
+        />
+      )}
       {[...marked, ...(hovered ? [hovered] : [])].map(({ x, y }, ring) => (
         <div key={`${ring}`} class="ring" style={`left:${x}px;top:${y}px`} />
       ))}
       {hovered && (
-        <div class="tooltip" style={`top:${hovered.y + 12}px;${hovered.x < width / 2 ? `left:${hovered.x + 12}px` : `right:${width - hovered.x + 12}px`}`}>
+        <div
+          class="tooltip"
+          style={`top:${hovered.y + 12}px;${hovered.x < width / 2 ? `left:${hovered.x + 12}px` : `right:${width - hovered.x + 12}px`}`}
+        >
           <strong>{heading(hovered)}</strong>
           {points?.describe(hovered.point).map((line) => (
             <div key={line}>{line}</div>

@@ -17,7 +17,11 @@ function bearing(dx: number, dy: number): number {
 /** Lengths are relative: all but the longest tenth fit between two drawn nodes. */
 function arrows(grid: ArrowGrid, pixelsPerUnit: number): Plot.Markish {
   const nodes = range(grid.dx.length)
-    .map((node) => ({ at: [node % grid.columns, Math.floor(node / grid.columns)] as Position, dx: grid.dx[node], dy: grid.dy[node] }))
+    .map((node) => ({
+      at: [node % grid.columns, Math.floor(node / grid.columns)] as Position,
+      dx: grid.dx[node],
+      dy: grid.dy[node],
+    }))
     .filter(({ at, dx }) => !Number.isNaN(dx) && (at[0] + at[1]) % 2 === 0);
   const speeds = nodes.map(({ dx, dy }) => Math.hypot(dx, dy)).sort((a, b) => a - b);
   const long = speeds[Math.floor(0.9 * speeds.length)] || 1;
@@ -25,7 +29,10 @@ function arrows(grid: ArrowGrid, pixelsPerUnit: number): Plot.Markish {
     x: ({ at }) => onMap(grid, at)[0],
     y: ({ at }) => onMap(grid, at)[1],
     rotate: ({ dx, dy }) => bearing(dx, dy),
-    length: { value: ({ dx, dy }) => 1.4 * grid.step * pixelsPerUnit * Math.min(1.2, Math.hypot(dx, dy) / long), scale: null },
+    length: {
+      value: ({ dx, dy }) => 1.4 * grid.step * pixelsPerUnit * Math.min(1.2, Math.hypot(dx, dy) / long),
+      scale: null,
+    },
     stroke: ink,
     strokeWidth: 1.2,
   });
@@ -44,7 +51,10 @@ function streams(grid: ArrowGrid): Plot.Markish {
   const lines = streamLines(grid).map((line) => line.map((position) => onMap(grid, position)));
   const heads = lines.map((line) => line.slice(line.length >> 1));
   return [
-    Plot.line(lines.flatMap((line, z) => line.map(([x, y]) => ({ x, y, z }))), { x: "x", y: "y", z: "z", stroke: ink, strokeWidth: 0.9 }),
+    Plot.line(
+      lines.flatMap((line, z) => line.map(([x, y]) => ({ x, y, z }))),
+      { x: "x", y: "y", z: "z", stroke: ink, strokeWidth: 0.9 },
+    ),
     Plot.vector(heads, {
       x: ([at]) => at[0],
       y: ([at]) => at[1],

@@ -14,8 +14,12 @@ export type Legend = { keys: Key[] } | { label: string; colours: string[]; ends:
 /** Fits in 16 by 12. */
 function Swatch({ colour, shape }: Key): JSX.Element {
   if (shape === "box") return <rect x={1} y={1} width={14} height={10} fill={colour} />;
-  if (shape === "outline") return <rect x={1.5} y={1.5} width={13} height={9} fill="none" stroke={colour} stroke-width={1.5} />;
-  if (shape) return <path d="M0 6h16" stroke={colour} stroke-width={2} stroke-dasharray={shape === "dashed" ? "4 2" : undefined} />;
+  if (shape === "outline")
+    return <rect x={1.5} y={1.5} width={13} height={9} fill="none" stroke={colour} stroke-width={1.5} />;
+  if (shape)
+    return (
+      <path d="M0 6h16" stroke={colour} stroke-width={2} stroke-dasharray={shape === "dashed" ? "4 2" : undefined} />
+    );
   return <circle cx={8} cy={6} r={5} fill={colour} />;
 }
 
@@ -58,10 +62,14 @@ export function PageLegend({ legend }: { legend: Legend }): JSX.Element {
           </svg>
         );
         return group === undefined ? (
-          <span key={label}>{swatch}{label}</span>
+          <span key={label}>
+            {swatch}
+            {label}
+          </span>
         ) : (
           <button type="button" key={label} aria-pressed={picked?.group === group} onClick={() => pickGroup(group)}>
-            {swatch}{label}
+            {swatch}
+            {label}
           </button>
         );
       })}
@@ -72,7 +80,11 @@ export function PageLegend({ legend }: { legend: Legend }): JSX.Element {
 const lineHeight = 20;
 
 /** The same legend as SVG, for a saved figure. */
-export function savedLegend(legend: Legend | undefined, width: number, textWidth: (text: string) => number): { drawing: JSX.Element; height: number } {
+export function savedLegend(
+  legend: Legend | undefined,
+  width: number,
+  textWidth: (text: string) => number,
+): { drawing: JSX.Element; height: number } {
   if (!legend) return { drawing: <g />, height: 0 };
   if ("colours" in legend) {
     const start = `${legend.label}:  ${legend.ends[0]}`;
@@ -83,7 +95,9 @@ export function savedLegend(legend: Legend | undefined, width: number, textWidth
         <g transform={`translate(${left})`}>
           <Ramp colours={legend.colours} />
         </g>
-        <text x={left + rampWidth + 6} y={10}>{legend.ends[1]}</text>
+        <text x={left + rampWidth + 6} y={10}>
+          {legend.ends[1]}
+        </text>
       </g>
     );
     return { drawing, height: lineHeight };
@@ -96,7 +110,9 @@ export function savedLegend(legend: Legend | undefined, width: number, textWidth
     return (
       <g key={key.label} transform={`translate(${x - length},${y})`}>
         <Swatch {...key} />
-        <text x={20} y={10}>{key.label}</text>
+        <text x={20} y={10}>
+          {key.label}
+        </text>
       </g>
     );
   });

@@ -3,7 +3,20 @@ import { significant } from "../format.js";
 import type { Legend } from "./legend.js";
 
 /** Okabe and Ito's colours, then some of Tol's: distinct with colour blindness, on light and on dark. */
-const groupColours = ["#0072b2", "#56b4e9", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#8f6fd6", "#a3a32e", "#aa3366", "#44aa99", "#8c6d46", "#ddcc77"];
+const groupColours = [
+  "#0072b2",
+  "#56b4e9",
+  "#e69f00",
+  "#009e73",
+  "#d55e00",
+  "#cc79a7",
+  "#8f6fd6",
+  "#a3a32e",
+  "#aa3366",
+  "#44aa99",
+  "#8c6d46",
+  "#ddcc77",
+];
 
 export const ink = "currentColor";
 export const grey = "#949aa3";
@@ -28,18 +41,28 @@ export function byGroup(names: string[], group: ArrayLike<number>): Colouring {
   const present = new Set(Array.from(group));
   return {
     colour: (cell) => groupColour(group[cell]),
-    legend: { keys: names.map((label, code) => ({ label, colour: groupColour(code), group: code })).filter((key) => present.has(key.group)) },
+    legend: {
+      keys: names
+        .map((label, code) => ({ label, colour: groupColour(code), group: code }))
+        .filter((key) => present.has(key.group)),
+    },
   };
 }
 
 const rampSteps = 64;
 
 /** Values outside the domain take the colour of its ends. */
-export function byValue(label: string, values: ArrayLike<number>, domain: [number, number], scheme: Plot.ColorScheme = "viridis"): Colouring {
+export function byValue(
+  label: string,
+  values: ArrayLike<number>,
+  domain: [number, number],
+  scheme: Plot.ColorScheme = "viridis",
+): Colouring {
   const scale = Plot.scale({ color: { type: "linear", scheme, domain: [0, rampSteps - 1] } });
   const colours = Array.from({ length: rampSteps }, (_, step): string => scale.apply(step));
   const [low, high] = domain;
-  const step = (value: number): number => Math.round((rampSteps - 1) * Math.min(1, Math.max(0, (value - low) / (high - low || 1))));
+  const step = (value: number): number =>
+    Math.round((rampSteps - 1) * Math.min(1, Math.max(0, (value - low) / (high - low || 1))));
   return {
     values,
     colour: (cell) => (Number.isNaN(values[cell]) ? noValue : colours[step(values[cell])]),

@@ -38,7 +38,8 @@ const fadedOpacity = 0.07;
 
 export function placeDots(points: Points, plot: Plot.Plot, width: number, picked?: Picked): Dot[] {
   const [x, y, fx, fy] = (["x", "y", "fx", "fy"] as const).map((name) => plot.scale(name));
-  const shift = (scale: Plot.Scale | undefined, panel: string | undefined): number => (scale ? scale.apply(panel) - scale.apply([...(scale.domain ?? [])][0]) : 0);
+  const shift = (scale: Plot.Scale | undefined, panel: string | undefined): number =>
+    scale ? scale.apply(panel) - scale.apply([...(scale.domain ?? [])][0]) : 0;
   const count = points.x.length;
   const radius = points.radius ?? Math.min(3.5, Math.max(0.7, width / 4.4 / Math.sqrt(count)));
   const dots: Dot[] = [];
@@ -59,7 +60,13 @@ export function placeDots(points: Points, plot: Plot.Plot, width: number, picked
   return dots.sort((a, b) => a.opacity - b.opacity);
 }
 
-export function paintDots(canvas: HTMLCanvasElement, dots: Dot[], width: number, height: number, scale = devicePixelRatio): void {
+export function paintDots(
+  canvas: HTMLCanvasElement,
+  dots: Dot[],
+  width: number,
+  height: number,
+  scale = devicePixelRatio,
+): void {
   canvas.width = Math.round(width * scale);
   canvas.height = Math.round(height * scale);
   const context = canvas.getContext("2d") as CanvasRenderingContext2D;

@@ -31,17 +31,40 @@ export function figureSvg(title: string, { svg, dots, legend, width, height }: D
   const holder = document.createElement("div");
   render(
     // biome-ignore lint/a11y/noSvgWithoutTitle: its first text is the title
-    <svg width={width + 2 * padding} height={top + height + 2 * padding} font-family={font} font-size={12} style="color:#1b1f24" fill="currentColor">
+    <svg
+      width={width + 2 * padding}
+      height={top + height + 2 * padding}
+      font-family={font}
+      font-size={12}
+      style="color:#1b1f24"
+      fill="currentColor"
+    >
       <rect width="100%" height="100%" fill="white" />
-      <text x={padding} y={padding + 12} font-size={14} font-weight="bold">{title}</text>
+      <text x={padding} y={padding + 12} font-size={14} font-weight="bold">
+        {title}
+      </text>
       <g transform={`translate(${padding},${padding + 24})`}>{key.drawing}</g>
       <g class="body" transform={`translate(${padding},${padding + top})`}>
         {asImage && <image href={canvas.toDataURL()} width={width} height={height} />}
-        {vectors.filter(({ low, high }) => Number.isFinite(low + high)).map((dot) => (
-          <path key={dot.point} d={`M${short(dot.x)} ${short(dot.low)}V${short(dot.high)}`} stroke={dot.colour} opacity={dot.opacity * intervalOpacity} />
-        ))}
+        {vectors
+          .filter(({ low, high }) => Number.isFinite(low + high))
+          .map((dot) => (
+            <path
+              key={dot.point}
+              d={`M${short(dot.x)} ${short(dot.low)}V${short(dot.high)}`}
+              stroke={dot.colour}
+              opacity={dot.opacity * intervalOpacity}
+            />
+          ))}
         {vectors.map((dot) => (
-          <circle key={dot.point} cx={short(dot.x)} cy={short(dot.y)} r={short(dot.radius)} fill={dot.colour} opacity={dot.opacity} />
+          <circle
+            key={dot.point}
+            cx={short(dot.x)}
+            cy={short(dot.y)}
+            r={short(dot.radius)}
+            fill={dot.colour}
+            opacity={dot.opacity}
+          />
         ))}
       </g>
     </svg>,

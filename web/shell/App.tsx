@@ -55,11 +55,20 @@ export function App({ store }: { store: Store }): JSX.Element {
         )}
       </header>
       {failure && <Failure failure={failure} store={store} />}
-      {shown ? <Workspace key={shown.results.input.checksum} shown={shown} running={running} store={store} /> : <Opening store={store} />}
+      {shown ? (
+        <Workspace key={shown.results.input.checksum} shown={shown} running={running} store={store} />
+      ) : (
+        <Opening store={store} />
+      )}
       <footer>
-        velosplit {shown?.results.version ?? VELOSPLIT_VERSION}. Replicate coherence follows the paper “Quantifying stability via count splitting to
-        guide model selection in RNA velocity analyses”.
-        {!store.isReport && <> <a href="notices.txt">Third-party notices</a></>}
+        velosplit {shown?.results.version ?? VELOSPLIT_VERSION}. Replicate coherence follows the paper “Quantifying
+        stability via count splitting to guide model selection in RNA velocity analyses”.
+        {!store.isReport && (
+          <>
+            {" "}
+            <a href="notices.txt">Third-party notices</a>
+          </>
+        )}
       </footer>
       {running && <ProgressBar running={running} onCancel={() => store.cancel()} />}
     </div>

@@ -16,7 +16,13 @@ export function Failure({ failure, store }: { failure: NonNullable<State["failur
           Dismiss
         </button>
       </div>
-      {retry && <Fields table={fitOptionTable} values={retry.options} onChange={(changes) => store.rerun(retry.data, { ...retry.options, ...changes })} />}
+      {retry && (
+        <Fields
+          table={fitOptionTable}
+          values={retry.options}
+          onChange={(changes) => store.rerun(retry.data, { ...retry.options, ...changes })}
+        />
+      )}
     </div>
   );
 }

@@ -30,7 +30,12 @@ function TypedField({ name, spec, value, onChange }: FieldProps): JSX.Element {
   };
   const shared = { name, value: draft, onInput: (event: Event) => setDraft((event.target as HTMLInputElement).value) };
   return isList ? (
-    <textarea {...shared} rows={1} placeholder="Paste gene names" onChange={({ currentTarget }) => commit(currentTarget.value)} />
+    <textarea
+      {...shared}
+      rows={1}
+      placeholder="Paste gene names"
+      onChange={({ currentTarget }) => commit(currentTarget.value)}
+    />
   ) : (
     <input {...shared} inputMode="decimal" size={7} onChange={({ currentTarget }) => commit(currentTarget.value)} />
   );
@@ -50,7 +55,9 @@ function Checkboxes({ name, spec, value, offered, onChange }: FieldProps): JSX.E
             value={choice}
             checked={chosen.includes(choice)}
             disabled={spec.kind === "choices" && chosen.length === 1 && chosen[0] === choice}
-            onChange={({ currentTarget }) => onChange(currentTarget.checked ? [...chosen, choice] : chosen.filter((other) => other !== choice))}
+            onChange={({ currentTarget }) =>
+              onChange(currentTarget.checked ? [...chosen, choice] : chosen.filter((other) => other !== choice))
+            }
           />
           {choice}
         </label>
@@ -62,7 +69,11 @@ function Checkboxes({ name, spec, value, offered, onChange }: FieldProps): JSX.E
 function Menu({ name, spec, value, offered, onChange }: FieldProps): JSX.Element {
   const names = spec.kind === "choice" ? spec.choices : (offered?.names ?? []);
   return (
-    <select name={name} value={String(value ?? "")} onChange={({ currentTarget }) => onChange(currentTarget.value || undefined)}>
+    <select
+      name={name}
+      value={String(value ?? "")}
+      onChange={({ currentTarget }) => onChange(currentTarget.value || undefined)}
+    >
       {offered?.unset && <option value="">{offered.unset}</option>}
       {names.map((choice) => (
         <option key={choice} value={choice}>
@@ -97,7 +108,14 @@ export function Fields<Values>({ table, values, offered, onChange }: FieldsProps
   return (
     <div class="fields">
       {(Object.entries(table) as [keyof Values & string, OptionSpec][]).map(([name, spec]) => (
-        <Field key={name} name={name} spec={spec} value={values[name]} offered={offered?.[name]} onChange={(value) => onChange({ [name]: value } as Partial<Values>)} />
+        <Field
+          key={name}
+          name={name}
+          spec={spec}
+          value={values[name]}
+          offered={offered?.[name]}
+          onChange={(value) => onChange({ [name]: value } as Partial<Values>)}
+        />
       ))}
     </div>
   );

@@ -1,7 +1,15 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Store } from "../state/store.js";
 
-export function FileButton({ store, primary, children }: { store: Store; primary?: boolean; children: ComponentChildren }): JSX.Element {
+export function FileButton({
+  store,
+  primary,
+  children,
+}: {
+  store: Store;
+  primary?: boolean;
+  children: ComponentChildren;
+}): JSX.Element {
   // No `accept`: with it, iOS greys out extensions that it does not know.
   return (
     <label class={primary ? "button primary" : "button"}>
@@ -22,7 +30,9 @@ export function Opening({ store }: { store: Store }): JSX.Element {
   return (
     <main class="opening">
       <h1>How far can you trust your RNA velocity?</h1>
-      <p class="lead">velosplit splits your counts into two replicates, fits each on its own, and shows where their velocities agree.</p>
+      <p class="lead">
+        velosplit splits your counts into two replicates, fits each on its own, and shows where their velocities agree.
+      </p>
       <div class="drop-zone">
         <p class="drop-title">Drop an .h5ad or .velosplit file here</p>
         <p class="muted">It needs raw counts in layers named spliced and unspliced.</p>

@@ -3,10 +3,18 @@ import type { State } from "../state/store.js";
 
 function timeLeft(seconds: number | undefined): string {
   if (seconds === undefined) return "";
-  return seconds < 90 ? `about ${Math.max(1, Math.round(seconds))} s left` : `about ${Math.round(seconds / 60)} min left`;
+  return seconds < 90
+    ? `about ${Math.max(1, Math.round(seconds))} s left`
+    : `about ${Math.round(seconds / 60)} min left`;
 }
 
-export function ProgressBar({ running, onCancel }: { running: NonNullable<State["running"]>; onCancel(): void }): JSX.Element {
+export function ProgressBar({
+  running,
+  onCancel,
+}: {
+  running: NonNullable<State["running"]>;
+  onCancel(): void;
+}): JSX.Element {
   const { progress, options } = running;
   return (
     <div class="progress">

@@ -16,7 +16,11 @@ function choices({ results, data, portraits }: Shown): Saved[] {
       loadAsset,
       withCounts ? await data?.engine.call("packed", []) : undefined,
     );
-  const withCounts: Saved = ["report-with-counts.html", "Report with counts, barcodes and metadata", () => report(true)];
+  const withCounts: Saved = [
+    "report-with-counts.html",
+    "Report with counts, barcodes and metadata",
+    () => report(true),
+  ];
   return [
     ["report.html", "Report, results only", () => report(false)],
     ...(data ? [withCounts] : []),

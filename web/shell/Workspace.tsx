@@ -5,12 +5,18 @@ import { counted } from "../format.js";
 import { type Picked, type Scene, SceneContext } from "../state/context.js";
 import type { Shown, State, Store } from "../state/store.js";
 import { CoherenceView } from "../views/coherence/CoherenceView.js";
-import { DataView } from "../views/DataView.js";
 import { GenesView } from "../views/genes/GenesView.js";
+import { InputView } from "../views/InputView.js";
 import { MethodsView } from "../views/MethodsView.js";
 import { PseudotimeView } from "../views/PseudotimeView.js";
 
-const views = { Data: DataView, Coherence: CoherenceView, Genes: GenesView, Pseudotime: PseudotimeView, Methods: MethodsView };
+const views = {
+  Data: InputView,
+  Coherence: CoherenceView,
+  Genes: GenesView,
+  Pseudotime: PseudotimeView,
+  Methods: MethodsView,
+};
 type ViewName = keyof typeof views;
 const viewNames = Object.keys(views) as ViewName[];
 
@@ -19,7 +25,10 @@ function useView({ results }: Shown): ViewName {
   useEffect(() => {
     window.onhashchange = () => setHash(location.hash);
   }, []);
-  return viewNames.find((name) => `#${name.toLowerCase()}` === hash) ?? (results.options.only.includes("coherence") ? "Coherence" : "Data");
+  return (
+    viewNames.find((name) => `#${name.toLowerCase()}` === hash) ??
+    (results.options.only.includes("coherence") ? "Coherence" : "Data")
+  );
 }
 
 function useSceneState(shown: Shown, running: State["running"], store: Store): Scene {
@@ -42,13 +51,25 @@ function useSceneState(shown: Shown, running: State["running"], store: Store): S
     setMethod,
     picked,
     pickCells: (cells) => pick(cells ?? []),
-    pickGroup: (group) => pick(picked?.group === group ? [] : [...findings.cells.index].filter((cell) => findings.cells.group[cell] === group), group),
+    pickGroup: (group) =>
+      pick(
+        picked?.group === group ? [] : [...findings.cells.index].filter((cell) => findings.cells.group[cell] === group),
+        group,
+      ),
     gene,
     pickGene,
   };
 }
 
-export function Workspace({ shown, running, store }: { shown: Shown; running: State["running"]; store: Store }): JSX.Element {
+export function Workspace({
+  shown,
+  running,
+  store,
+}: {
+  shown: Shown;
+  running: State["running"];
+  store: Store;
+}): JSX.Element {
   const current = useView(shown);
   const scene = useSceneState(shown, running, store);
   const { picked } = scene;

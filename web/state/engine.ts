@@ -17,9 +17,15 @@ let assets: Promise<EngineAssets & { scriptUrl: string }> | undefined;
 
 async function loadEngine(): Promise<EngineAssets & { scriptUrl: string }> {
   const [wasm, code] = await Promise.all([loadAsset("core.wasm"), loadAsset("engine.js")]);
-  if (!WebAssembly.validate(wasm)) throw new Error("This browser lacks WebAssembly SIMD. Use a current Chrome, Edge, Firefox or Safari.");
+  if (!WebAssembly.validate(wasm))
+    throw new Error("This browser lacks WebAssembly SIMD. Use a current Chrome, Edge, Firefox or Safari.");
   const script = new Blob([code], { type: "text/javascript" });
-  return { module: await WebAssembly.compile(wasm), script, scriptUrl: URL.createObjectURL(script), hdf5Url: new URL("hdf5.js", document.baseURI).href };
+  return {
+    module: await WebAssembly.compile(wasm),
+    script,
+    scriptUrl: URL.createObjectURL(script),
+    hdf5Url: new URL("hdf5.js", document.baseURI).href,
+  };
 }
 
 /** The page's handle on one data set, which lives in a coordinator worker. */
@@ -55,7 +61,11 @@ export class Engine {
     }
   }
 
-  call<Method extends keyof Coordinator>(method: Method, args: Parameters<Coordinator[Method]>, listening: Listening = {}): Promise<Awaited<ReturnType<Coordinator[Method]>>> {
+  call<Method extends keyof Coordinator>(
+    method: Method,
+    args: Parameters<Coordinator[Method]>,
+    listening: Listening = {},
+  ): Promise<Awaited<ReturnType<Coordinator[Method]>>> {
     const id = this.calls++;
     return new Promise((resolve, reject) => {
       const { signal } = listening;

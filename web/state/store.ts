@@ -52,7 +52,8 @@ export class Store {
 
   openFiles(files: File[]): Promise<void> {
     return this.start(async (signal) => {
-      if (files.length > 1) throw new Error(`Got ${files.length} files, but only one can be read. Join the samples into one .h5ad first.`);
+      if (files.length > 1)
+        throw new Error(`Got ${files.length} files, but only one can be read. Join the samples into one .h5ad first.`);
       const [file] = files;
       const data = await this.read(file.name, { file }, signal).catch((error) => {
         throw new Error(`${file.name}: ${error.message}`);
@@ -68,7 +69,11 @@ export class Store {
       const simulation = simulationOptions({ ...earlier, ...changes });
       const data = { ...(await this.read("Example", { simulation }, signal)), simulation };
       // Groups and genes differ between simulations, so the options that name them do not carry over.
-      await this.analyze(data, earlier ? { ...shown.results.options, root: undefined, leaveOut: undefined, genes: undefined } : {}, signal);
+      await this.analyze(
+        data,
+        earlier ? { ...shown.results.options, root: undefined, leaveOut: undefined, genes: undefined } : {},
+        signal,
+      );
     });
   }
 
@@ -107,7 +112,9 @@ export class Store {
       });
       this.set({ shown: show(results) });
     } catch (error) {
-      throw Object.assign(new Error((error as Error).message), { retry: data === this.lastGood?.data ? undefined : { data, options } });
+      throw Object.assign(new Error((error as Error).message), {
+        retry: data === this.lastGood?.data ? undefined : { data, options },
+      });
     }
   }
 

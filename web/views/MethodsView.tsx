@@ -9,7 +9,8 @@ import { Pending, Section, Settings, Table } from "./parts.js";
 const descriptions: Record<Method, string> = {
   "steady-state":
     "Assumes that the cells highest in a gene are at equilibrium, and fits a line through them and the origin. Velocity is the unspliced level less what that line predicts.",
-  stochastic: "Also fits the same line to the second moments of the counts, and pools the two estimates of the slope by their precision.",
+  stochastic:
+    "Also fits the same line to the second moments of the counts, and pools the two estimates of the slope by their precision.",
 };
 
 export function MethodsView(): JSX.Element {
@@ -17,31 +18,58 @@ export function MethodsView(): JSX.Element {
   const { cells, map, fits, coherence } = findings;
   const rows = options.methods.map((method) => ({
     label: method,
-    medians: { replicate: coherence[method]?.replicate.median, shuffled: coherence[method]?.shuffled.median, local: fits[method]?.local.median },
+    medians: {
+      replicate: coherence[method]?.replicate.median,
+      shuffled: coherence[method]?.shuffled.median,
+      local: fits[method]?.local.median,
+    },
   }));
   const sentences = rows.flatMap(({ label, medians: { replicate, shuffled } }) =>
-    replicate === undefined || shuffled === undefined ? [] : [`${fixed(replicate)} with the ${label} model (shuffled ${fixed(shuffled)})`],
+    replicate === undefined || shuffled === undefined
+      ? []
+      : [`${fixed(replicate)} with the ${label} model (shuffled ${fixed(shuffled)})`],
   );
   const shown = (value: number | undefined): string => fixed(value ?? Number.NaN, 3);
   return (
     <>
       <p class="lead">
-        {sentences.length > 0 && `Median replicate coherence is ${inWords(sentences)}. `}A more coherent method is more repeatable on this data, which does not make it more accurate.
+        {sentences.length > 0 && `Median replicate coherence is ${inWords(sentences)}. `}A more coherent method is more
+        repeatable on this data, which does not make it more accurate.
       </p>
       <Settings names={["methods"]} />
       <div class="figures">
-        <MedianDots id="methods" title="Coherence of each method" rows={rows} caption="Local coherence measures smoothness, which smoothing creates; it stays high even without dynamics." />
+        <MedianDots
+          id="methods"
+          title="Coherence of each method"
+          rows={rows}
+          caption="Local coherence measures smoothness, which smoothing creates; it stays high even without dynamics."
+        />
         <Table
           label="Methods"
           head={["Method", "Velocity genes", "Replicate", "Shuffled", "Local"]}
-          rows={rows.map(({ label, medians }) => [label, whole(fits[label]?.usedGenes ?? Number.NaN), shown(medians.replicate), shown(medians.shuffled), shown(medians.local)])}
+          rows={rows.map(({ label, medians }) => [
+            label,
+            whole(fits[label]?.usedGenes ?? Number.NaN),
+            shown(medians.replicate),
+            shown(medians.shuffled),
+            shown(medians.local),
+          ])}
         />
       </div>
       <Section title="Velocity fields">
         <div class="figures">
           {options.methods.map((method) =>
             map && fits[method] ? (
-              <MapFigure key={method} id={`field-${method}`} title={`The ${method} field`} caption={`${descriptions[method]} The streams are a projection.`} cells={cells} map={map} grid={fits[method].grid} field="streams" />
+              <MapFigure
+                key={method}
+                id={`field-${method}`}
+                title={`The ${method} field`}
+                caption={`${descriptions[method]} The streams are a projection.`}
+                cells={cells}
+                map={map}
+                grid={fits[method].grid}
+                field="streams"
+              />
             ) : (
               <Pending key={method} what={`The ${method} field`} />
             ),
@@ -50,9 +78,10 @@ export function MethodsView(): JSX.Element {
       </Section>
       <Section title="What both models assume">
         <p>
-          Each gene has one splicing and one degradation rate in all cells, and the data holds cells near its steady state. Where that fails, as
-          with a late boost of transcription, both halves make the same mistake: the arrows can be coherent and reversed. Velocities are in
-          normalised counts per splicing time, since a snapshot has no clock.
+          Each gene has one splicing and one degradation rate in all cells, and the data holds cells near its steady
+          state. Where that fails, as with a late boost of transcription, both halves make the same mistake: the arrows
+          can be coherent and reversed. Velocities are in normalised counts per splicing time, since a snapshot has no
+          clock.
         </p>
       </Section>
     </>

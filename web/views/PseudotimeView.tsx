@@ -18,11 +18,24 @@ function Lead({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
     <p class="lead">
       {spearman.length > 0 && (
         <>
-          Over {counted(spearman.length, "refit")} on {percent(options.fraction)} of the cells, the order has a median Spearman correlation of{" "}
-          <strong>{fixed(spearmanMedian, 3)}</strong> with the full fit, and cells move by {percent(displacementMedian, 1)} of the ranking on average.{" "}
+          Over {counted(spearman.length, "refit")} on {percent(options.fraction)} of the cells, the order has a median
+          Spearman correlation of <strong>{fixed(spearmanMedian, 3)}</strong> with the full fit, and cells move by{" "}
+          {percent(displacementMedian, 1)} of the ranking on average.{" "}
         </>
       )}
-      {root.rule === "group" ? <>The root is the group {group}.</> : <>The root was inferred from the velocities{groups.column && <>: {percent(root.share)} of its region is {group}</>}.</>}
+      {root.rule === "group" ? (
+        <>The root is the group {group}.</>
+      ) : (
+        <>
+          The root was inferred from the velocities
+          {groups.column && (
+            <>
+              : {percent(root.share)} of its region is {group}
+            </>
+          )}
+          .
+        </>
+      )}
     </p>
   );
 }
@@ -31,8 +44,10 @@ function Troubles({ pseudotime: { failures, unreachable } }: { pseudotime: Pseud
   if (failures.length === 0 && unreachable === 0) return null;
   return (
     <p class="notice">
-      {unreachable > 0 && `The neighbour graph does not join ${counted(unreachable, "cell")} to the root, so they have no pseudotime and no rank. `}
-      {failures.length > 0 && `${counted(failures.length, "refit")} failed and are not in the figures: ${inWords([...new Set(failures)])}`}
+      {unreachable > 0 &&
+        `The neighbour graph does not join ${counted(unreachable, "cell")} to the root, so they have no pseudotime and no rank. `}
+      {failures.length > 0 &&
+        `${counted(failures.length, "refit")} failed and are not in the figures: ${inWords([...new Set(failures)])}`}
     </p>
   );
 }
@@ -59,7 +74,10 @@ function RankIntervals({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element 
         radius: 0.9,
         cells: findings.cells.index,
         colour,
-        describe: (cell) => [`Rank ${fixed(rank[cell], 3)}`, `${fixed(rankLow[cell], 3)} to ${fixed(rankHigh[cell], 3)} in ${counted(held[cell], "refit")}`],
+        describe: (cell) => [
+          `Rank ${fixed(rank[cell], 3)}`,
+          `${fixed(rankLow[cell], 3)} to ${fixed(rankHigh[cell], 3)} in ${counted(held[cell], "refit")}`,
+        ],
       },
       legend,
     };
@@ -71,19 +89,52 @@ function RankIntervals({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element 
       caption="One vertical line for each cell, with a dot at its middle. Long lines mark cells whose place in the order depends on which other cells were sampled."
       inputs={[rank, rankLow, rankHigh]}
       draw={draw}
-      table={() => ({ cell: findings.cells.index.map((cell) => cell + 1), rank, rank_low: rankLow, rank_high: rankHigh, refits: held })}
+      table={() => ({
+        cell: findings.cells.index.map((cell) => cell + 1),
+        rank,
+        rank_low: rankLow,
+        rank_high: rankHigh,
+        refits: held,
+      })}
     />
   );
 }
 
 function Stability({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
   const { spearman, displacement, spread } = pseudotime;
-  const series = (label: string, values: Float32Array) => [{ label, values: [values], colour: accent, shape: "box" as const }];
+  const series = (label: string, values: Float32Array) => [
+    { label, values: [values], colour: accent, shape: "box" as const },
+  ];
   return (
     <div class="figures three">
-      <GroupBoxes id="rank-spread" title="Rank spread by group" axis="Width of the rank interval" series={[{ label: "Rank spread", values: spread }]} domain={(ends) => [0, extent(ends)[1]]} digits={3} />
-      <Histogram id="spearman" title="Agreement of each refit" axis="Spearman correlation with the full fit" unit="refits" bins={16} series={series("Refits", spearman)} domain={[extent(spearman)[0], 1]} caption="A high overall correlation can hide a scrambled group." />
-      <Histogram id="displacement" title="Displacement in each refit" axis="Mean change in normalised rank" unit="refits" bins={16} series={series("Refits", displacement)} domain={[0, extent(displacement)[1]]} caption="0 is the same order; a random order gives about 0.33." />
+      <GroupBoxes
+        id="rank-spread"
+        title="Rank spread by group"
+        axis="Width of the rank interval"
+        series={[{ label: "Rank spread", values: spread }]}
+        domain={(ends) => [0, extent(ends)[1]]}
+        digits={3}
+      />
+      <Histogram
+        id="spearman"
+        title="Agreement of each refit"
+        axis="Spearman correlation with the full fit"
+        unit="refits"
+        bins={16}
+        series={series("Refits", spearman)}
+        domain={[extent(spearman)[0], 1]}
+        caption="A high overall correlation can hide a scrambled group."
+      />
+      <Histogram
+        id="displacement"
+        title="Displacement in each refit"
+        axis="Mean change in normalised rank"
+        unit="refits"
+        bins={16}
+        series={series("Refits", displacement)}
+        domain={[0, extent(displacement)[1]]}
+        caption="0 is the same order; a random order gives about 0.33."
+      />
     </div>
   );
 }
@@ -95,7 +146,11 @@ export function PseudotimeView(): JSX.Element {
   const refitted = pseudotime?.spearman.length ? pseudotime : undefined;
   return (
     <>
-      {pseudotime ? <Lead pseudotime={pseudotime} /> : <p class="lead">How far does each cell’s place in the order move when the analysis is redone on a subsample?</p>}
+      {pseudotime ? (
+        <Lead pseudotime={pseudotime} />
+      ) : (
+        <p class="lead">How far does each cell’s place in the order move when the analysis is redone on a subsample?</p>
+      )}
       <Settings names={["root", "refits", "fraction"]} />
       {pseudotime && <Troubles pseudotime={pseudotime} />}
       <div class="figures">
@@ -105,8 +160,9 @@ export function PseudotimeView(): JSX.Element {
       {refitted && <Stability pseudotime={refitted} />}
       <Section title="How this is computed">
         <p>
-          Pseudotime is the distance from a root cell in ten diffusion components. Each refit draws {percent(options.fraction)} of the cells without
-          replacement and starts again from the gene filter. It is compared with the full fit on the cells that both have, ranked from 0 to 1.
+          Pseudotime is the distance from a root cell in ten diffusion components. Each refit draws{" "}
+          {percent(options.fraction)} of the cells without replacement and starts again from the gene filter. It is
+          compared with the full fit on the cells that both have, ranked from 0 to 1.
         </p>
         <p>
           {options.root === undefined
@@ -115,8 +171,9 @@ export function PseudotimeView(): JSX.Element {
           Each fit starts from its own cell nearest to the middle of that region.
         </p>
         <p>
-          The intervals show sensitivity to which cells were sampled; they are not confidence intervals for a true time. Cells on different branches
-          share one ranking, so they can trade places while each branch keeps its order. A stable order need not be the correct one.
+          The intervals show sensitivity to which cells were sampled; they are not confidence intervals for a true time.
+          Cells on different branches share one ranking, so they can trade places while each branch keeps its order. A
+          stable order need not be the correct one.
         </p>
       </Section>
     </>

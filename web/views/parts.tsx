@@ -14,10 +14,19 @@ export function Section({ title, children }: { title: string; children: Componen
 }
 
 export function Pending({ what }: { what: string }): JSX.Element {
-  return <p class="pending">{useScene().running ? `${what} will appear here.` : `${what} had not been computed when the analysis stopped.`}</p>;
+  return (
+    <p class="pending">
+      {useScene().running ? `${what} will appear here.` : `${what} had not been computed when the analysis stopped.`}
+    </p>
+  );
 }
 
-export function Choice<Value extends string>(props: { label: string; value: Value; choices: readonly Value[]; onChange(value: Value): void }): JSX.Element {
+export function Choice<Value extends string>(props: {
+  label: string;
+  value: Value;
+  choices: readonly Value[];
+  onChange(value: Value): void;
+}): JSX.Element {
   return (
     <label class="choice">
       {props.label}
@@ -46,7 +55,11 @@ export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element |
   return (
     <Fields<Options>
       table={Object.fromEntries(names.map((name) => [name, optionTable[name]]))}
-      values={{ ...options, groups: options.groups ?? results.groups.column, map: options.map ?? results.findings.map?.name }}
+      values={{
+        ...options,
+        groups: options.groups ?? results.groups.column,
+        map: options.map ?? results.findings.map?.name,
+      }}
       offered={{
         groups: { names: columns.map(({ name }) => name), unset: results.groups.column ? undefined : "none" },
         map: { names: maps },
@@ -54,7 +67,9 @@ export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element |
         leaveOut: { names: groups },
       }}
       // Another column has other groups, so options that name a group start afresh.
-      onChange={(changes) => store.change("groups" in changes ? { ...changes, root: undefined, leaveOut: undefined } : changes)}
+      onChange={(changes) =>
+        store.change("groups" in changes ? { ...changes, root: undefined, leaveOut: undefined } : changes)
+      }
     />
   );
 }
@@ -81,7 +96,9 @@ export function Table({ label, head, rows }: { label: string; head: string[]; ro
         <thead>
           <tr>
             {head.map((name) => (
-              <th key={name} scope="col">{name}</th>
+              <th key={name} scope="col">
+                {name}
+              </th>
             ))}
           </tr>
         </thead>

@@ -84,7 +84,8 @@ class PanelRegression {
   [[nodiscard]] Panel second_moment(const Panel& a, const Panel& b, Term first_moment) const {
     Panel product(a.size());
     for (const Index cell : draw_.cells) product[cell] = a[cell] * b[cell];
-    return per_drawn([&](Index row) { return 2 * smooth_cell(draw_.smoothing, draw_.cells[row], product) + first_moment(row); });
+    return per_drawn(
+        [&](Index row) { return 2 * smooth_cell(draw_.smoothing, draw_.cells[row], product) + first_moment(row); });
   }
 
   [[nodiscard]] Lanes residual(Index row) const { return u_[row] - slope_ * s_[row]; }
@@ -109,8 +110,10 @@ void refine_slopes(const GeneBlock& block, const Draw& draw, BlockFit& fit) {
   const std::vector<Index> used = used_genes(fit);
   for (Index first = 0; first < used.size(); first += lane_count) {
     const auto genes = std::span(used).subspan(first, std::min<std::size_t>(lane_count, used.size() - first));
-    const PanelRegression regression(draw, gathered(fit.moments.spliced, genes), gathered(fit.moments.unspliced, genes));
-    const Lanes gamma = regression.second_order_slope(gathered(block.expression.spliced, genes), gathered(block.expression.unspliced, genes));
+    const PanelRegression regression(draw, gathered(fit.moments.spliced, genes),
+                                     gathered(fit.moments.unspliced, genes));
+    const Lanes gamma = regression.second_order_slope(gathered(block.expression.spliced, genes),
+                                                      gathered(block.expression.unspliced, genes));
     for (Index lane = 0; lane < genes.size(); ++lane) fit.gamma[genes[lane]] = gamma[lane];
   }
 }

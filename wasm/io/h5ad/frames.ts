@@ -45,10 +45,11 @@ function canGroup(type: number | undefined): boolean {
 }
 
 function groupColumn(name: string, node: Node | undefined): Column | undefined {
-  if (child(node, "codes")) return codedColumn(name, levels(child(node, "categories")), numbers(child(node, "codes"), name));
+  if (child(node, "codes"))
+    return codedColumn(name, levels(child(node, "categories")), numbers(child(node, "codes"), name));
   if (isDataset(node) && "categories" in node.attrs) {
-    const categories = node.dereference(node.get_attribute("categories", false) as Reference) as unknown as Dataset;
-    return codedColumn(name, levels(categories), numbers(node, name));
+    const [reference] = node.get_attribute("categories", false) as Reference[];
+    return codedColumn(name, levels(node.dereference(reference) as unknown as Dataset), numbers(node, name));
   }
   const values = child(node, "values") ?? node;
   return isDataset(values) && canGroup(values.metadata.type) ? labelledColumn(name, labels(node, name)) : undefined;
@@ -60,7 +61,9 @@ function recordColumns(file: Group, table: Dataset): (Column | undefined)[] {
     .filter(({ type }) => canGroup(type))
     .map(({ name, values }) => {
       const categories = child(child(file, "uns"), `${name}_categories`);
-      return categories ? codedColumn(name, levels(categories), values as number[]) : labelledColumn(name, values.map(String));
+      return categories
+        ? codedColumn(name, levels(categories), values as number[])
+        : labelledColumn(name, values.map(String));
     });
 }
 
@@ -69,7 +72,9 @@ export function readColumns(file: Group, cells: number): Column[] {
   const table = frame(file, "obs");
   const columns = isDataset(table)
     ? recordColumns(file, table)
-    : [attribute(table, "column-order") ?? []].flat().map((name) => groupColumn(String(name), child(table, String(name))));
+    : [attribute(table, "column-order") ?? []]
+        .flat()
+        .map((name) => groupColumn(String(name), child(table, String(name))));
   return columns.filter((column): column is Column => column?.codes.length === cells);
 }
 

@@ -48,18 +48,30 @@ export function numbers(node: Node | undefined, what: string, slice: [number, nu
   if (!isNumeric) throw new InputError(`${dataset.path} holds neither integers nor 32- or 64-bit floats.`);
   if (slice.some(([first, end]) => first === end)) return [];
   const values = dataset.slice(slice) as ArrayLike<number> | BigInt64Array | BigUint64Array;
-  return values instanceof BigInt64Array || values instanceof BigUint64Array ? Float64Array.from(values, Number) : values;
+  return values instanceof BigInt64Array || values instanceof BigUint64Array
+    ? Float64Array.from(values, Number)
+    : values;
 }
 
 function explainedFailure(error: unknown): unknown {
-  if (!(error instanceof Error) || !error.message.includes("HDF5-DIAG")) return error;
+  if (!(error instanceof Error) || error instanceof InputError) return error;
   const sizes = /truncated file: eof = (\d+).*stored_eof = (\d+)/.exec(error.message);
-  if (sizes) return new InputError(`The file is truncated: it has ${sizes[1]} of its ${sizes[2]} bytes. Copy or download it again.`);
-  const cause = [...error.message.matchAll(/\(\): (.*)/g)].at(-1)?.[1];
-  return new InputError(`The file is damaged or truncated: HDF5 reports "${cause}". Copy or download it again.`);
+  if (sizes)
+    return new InputError(
+      `The file is truncated: it has ${sizes[1]} of its ${sizes[2]} bytes. Copy or download it again.`,
+    );
+  const cause = [...error.message.matchAll(/\(\): (.*)/g)].at(-1)?.[1] ?? error.message;
+  return new InputError(
+    `The file is damaged or truncated, or is not laid out as anndata writes it (${cause}). Copy or save it again.`,
+  );
 }
 
-export async function withFile<Result>(library: Hdf5, path: string, mode: "r" | "w" | "a", use: (file: File) => Result | Promise<Result>): Promise<Result> {
+export async function withFile<Result>(
+  library: Hdf5,
+  path: string,
+  mode: "r" | "w" | "a",
+  use: (file: File) => Result | Promise<Result>,
+): Promise<Result> {
   (await library.ready).activate_throwing_error_handler();
   let file: File | undefined;
   try {

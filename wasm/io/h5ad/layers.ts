@@ -14,21 +14,43 @@ function stacked(parts: Sparse[]): Sparse {
     const offset = start[start.length - 1];
     for (let list = 1; list < part.start.length; list++) start.push(offset + part.start[list]);
   }
-  const index = joined(Uint32Array, parts.map((part) => part.index));
-  return { width: parts[0].width, start, index, value: joined(Float64Array, parts.map((part) => part.value)) };
+  const index = joined(
+    Uint32Array,
+    parts.map((part) => part.index),
+  );
+  return {
+    width: parts[0].width,
+    start,
+    index,
+    value: joined(
+      Float64Array,
+      parts.map((part) => part.value),
+    ),
+  };
 }
 
 function denseLayer(dataset: Dataset): Matrix {
   if (dataset.shape?.length !== 2) throw new InputError(`${dataset.path} is not a matrix of cells by genes.`);
   const [cells, genes] = dataset.shape;
   const rows = Math.ceil(slabValues / genes);
-  const slab = (first: number, end: number): Sparse => sparseRows(numbers(dataset, dataset.path, [[first, end], [0, genes]]), genes);
+  const slab = (first: number, end: number): Sparse =>
+    sparseRows(
+      numbers(dataset, dataset.path, [
+        [first, end],
+        [0, genes],
+      ]),
+      genes,
+    );
   return {
     cells,
     genes,
     lists: "cells",
     stripe: (first, end) =>
-      stacked(range(Math.ceil((end - first) / rows)).map((at) => slab(first + at * rows, Math.min(end, first + (at + 1) * rows)))),
+      stacked(
+        range(Math.ceil((end - first) / rows)).map((at) =>
+          slab(first + at * rows, Math.min(end, first + (at + 1) * rows)),
+        ),
+      ),
   };
 }
 
@@ -40,8 +62,10 @@ function sparseLayer(group: Group): Matrix {
   }
   const [cells, genes] = shape;
   const part = (name: string, first: number, end: number): ArrayLike<number> => {
-    const values = first >= 0 && first <= end ? numbers(child(group, name), `${group.path}/${name}`, [[first, end]]) : undefined;
-    if (values?.length !== end - first) throw new InputError(`${group.path} is damaged: its sparse indices do not fit its shape.`);
+    const values =
+      first >= 0 && first <= end ? numbers(child(group, name), `${group.path}/${name}`, [[first, end]]) : undefined;
+    if (values?.length !== end - first)
+      throw new InputError(`${group.path} is damaged: its sparse indices do not fit its shape.`);
     return values;
   };
   return {
@@ -65,7 +89,8 @@ export function readLayer(file: Group, layer: Layer): Matrix {
   const parent = child(file, "layers");
   const names = isGroup(parent) ? parent.keys() : [];
   const matches = names.includes(layer) ? [layer] : names.filter((name) => name.toLowerCase() === layer);
-  if (matches.length > 1) throw new InputError(`The layers ${listed(matches)} could each be the ${layer} one. Keep one of them.`);
+  if (matches.length > 1)
+    throw new InputError(`The layers ${listed(matches)} could each be the ${layer} one. Keep one of them.`);
   const node = child(parent, matches[0]);
   if (!node) {
     throw new InputError(

@@ -14,8 +14,13 @@ import { H5adWriter } from "./writer.js";
 /** The fitted genes only, under scVelo's names. The file must have started as blank.h5. */
 export async function writeFit(file: Group, annotations: Annotations, fit: SingleFit, options: Options): Promise<void> {
   const { preprocessed, map, field } = fit;
-  const writer = new H5adWriter(file, { ...annotations, genes: Array.from(preprocessed.genes, (gene) => annotations.genes[gene]) });
-  const [x, spliced, unspliced, ms, mu, velocity] = ["X", ...layers, "Ms", "Mu", "velocity"].map((name) => writer.denseLayer(name));
+  const writer = new H5adWriter(file, {
+    ...annotations,
+    genes: Array.from(preprocessed.genes, (gene) => annotations.genes[gene]),
+  });
+  const [x, spliced, unspliced, ms, mu, velocity] = ["X", ...layers, "Ms", "Mu", "velocity"].map((name) =>
+    writer.denseLayer(name),
+  );
   const slopes: Slopes[] = [];
   for await (const block of fit.blocks()) {
     x(block.logged);
@@ -27,19 +32,38 @@ export async function writeFit(file: Group, annotations: Annotations, fit: Singl
     slopes.push(block.slopes);
   }
   const { gamma, r2 } = joinedFields(slopes, ["gamma", "r2"]);
-  writer.var({ velocity_gamma: gamma, velocity_r2: r2 }, joined(Uint8Array, slopes.map(({ used }) => used)));
+  writer.var(
+    { velocity_gamma: gamma, velocity_r2: r2 },
+    joined(
+      Uint8Array,
+      slopes.map(({ used }) => used),
+    ),
+  );
   const { depth } = preprocessed;
-  writer.obs({ initial_size_spliced: depth.spliced, initial_size_unspliced: depth.unspliced, local_coherence: field.localCoherence });
+  writer.obs({
+    initial_size_spliced: depth.spliced,
+    initial_size_unspliced: depth.unspliced,
+    local_coherence: field.localCoherence,
+  });
 
   const basis = map.name.replace(/^X_/, "");
-  writer.embeddings({ X_pca: preprocessed.scores.coordinates, ...(basis !== "pca" && { [`X_${basis}`]: map.coordinates }), [`velocity_${basis}`]: field.arrows.coordinates });
+  writer.embeddings({
+    X_pca: preprocessed.scores.coordinates,
+    ...(basis !== "pca" && { [`X_${basis}`]: map.coordinates }),
+    [`velocity_${basis}`]: field.arrows.coordinates,
+  });
   writer.graph("distances", preprocessed.neighbours);
   writer.graph("connectivities", fit.connectivities);
   writer.uns({
     neighbors: {
       connectivities_key: "connectivities",
       distances_key: "distances",
-      params: { n_neighbors: options.neighbours, n_pcs: preprocessed.scores.dimensions, method: "umap", metric: "euclidean" },
+      params: {
+        n_neighbors: options.neighbours,
+        n_pcs: preprocessed.scores.dimensions,
+        method: "umap",
+        metric: "euclidean",
+      },
     },
     velocity_params: { mode: options.methods[0] === "steady-state" ? "deterministic" : options.methods[0] },
     velosplit: { version: VELOSPLIT_VERSION, options: JSON.stringify(options) },

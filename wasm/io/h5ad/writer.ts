@@ -16,7 +16,11 @@ function encoded<Written extends Node>(node: Written, type: string, version: str
 
 function writeArray(parent: Group, name: string, data: Numbers | string[], shape?: number[]): void {
   const isText = Array.isArray(data);
-  encoded(parent.create_dataset({ name, data, shape, dtype: isText ? "S" : undefined }), isText ? "string-array" : "array", "0.2.0");
+  encoded(
+    parent.create_dataset({ name, data, shape, dtype: isText ? "S" : undefined }),
+    isText ? "string-array" : "array",
+    "0.2.0",
+  );
 }
 
 function writeCategorical(parent: Group, { name, levels, codes }: Column): void {
@@ -49,7 +53,9 @@ export class H5adWriter {
 
   /** Writes the file's own embeddings too, except where these replace them. */
   embeddings(computed: Record<string, Float32Array>): void {
-    const own = this.annotations.embeddings.map(({ name, coordinates }) => [name, Float32Array.from(coordinates)] as const);
+    const own = this.annotations.embeddings.map(
+      ({ name, coordinates }) => [name, Float32Array.from(coordinates)] as const,
+    );
     for (const [name, values] of new Map([...own, ...Object.entries(computed)])) {
       writeArray(this.dictionary("obsm"), name, values, [this.cells, values.length / this.cells]);
     }
@@ -57,7 +63,12 @@ export class H5adWriter {
 
   obs(measures: Record<string, Numbers>): void {
     const columns = this.annotations.columns.filter(({ name }) => !(name in measures));
-    const table = this.frame("obs", this.annotations.cells, measures, columns.map(({ name }) => name));
+    const table = this.frame(
+      "obs",
+      this.annotations.cells,
+      measures,
+      columns.map(({ name }) => name),
+    );
     for (const column of columns) writeCategorical(table, column);
   }
 
@@ -78,7 +89,11 @@ export class H5adWriter {
       } else if (typeof data === "string") {
         encoded(parent.create_dataset({ name, data }), "string", "0.2.0");
       } else {
-        encoded(parent.create_dataset({ name, data, dtype: Number.isInteger(data) ? "<q" : "<d" }), "numeric-scalar", "0.2.0");
+        encoded(
+          parent.create_dataset({ name, data, dtype: Number.isInteger(data) ? "<q" : "<d" }),
+          "numeric-scalar",
+          "0.2.0",
+        );
       }
     }
   }
@@ -87,13 +102,23 @@ export class H5adWriter {
   denseLayer(name: string): (values: Float32Array) => void {
     const { cells, genes } = this;
     const chunks = [Math.min(cells, 4096), Math.min(genes, 32)];
-    const dataset = this.layerParent(name).create_dataset({ name, data: new Float32Array(), shape: [cells, 0], maxshape: [cells, genes], chunks, ...gzip });
+    const dataset = this.layerParent(name).create_dataset({
+      name,
+      data: new Float32Array(),
+      shape: [cells, 0],
+      maxshape: [cells, genes],
+      chunks,
+      ...gzip,
+    });
     encoded(dataset, "array", "0.2.0");
     let written = 0;
     return (values) => {
       const count = values.length / cells;
       dataset.resize([cells, written + count]);
-      dataset.write_slice([[], [written, written + count]], values.map((_, at) => values[(at % count) * cells + Math.floor(at / count)]));
+      dataset.write_slice(
+        [[], [written, written + count]],
+        values.map((_, at) => values[(at % count) * cells + Math.floor(at / count)]),
+      );
       written += count;
     };
   }
@@ -111,8 +136,20 @@ export class H5adWriter {
     const group = encoded(parent.create_group(name), format, "0.1.0");
     group.create_attribute("shape", [this.cells, columns], [2], "<q");
     const growing = (part: string, dtype: string, data: number[]): Dataset =>
-      group.create_dataset({ name: part, data, dtype, shape: [data.length], maxshape: [null], chunks: [2 ** 16], ...gzip });
-    const [values, indices, pointers] = [growing("data", "<f", []), growing("indices", "<i", []), growing("indptr", "<i", [0])];
+      group.create_dataset({
+        name: part,
+        data,
+        dtype,
+        shape: [data.length],
+        maxshape: [null],
+        chunks: [2 ** 16],
+        ...gzip,
+      });
+    const [values, indices, pointers] = [
+      growing("data", "<f", []),
+      growing("indices", "<i", []),
+      growing("indptr", "<i", [0]),
+    ];
     let entries = 0;
     return ({ start, index, value }) => {
       append(values, value);

@@ -15,7 +15,10 @@ function GeneFigures({ genes }: { genes: CoherenceGenes }): JSX.Element {
   const { results, gene: pickedGene, pickGene } = useScene();
   const { gene, share, agreement } = genes;
   const names = Array.from(gene, (position) => results.geneNames[position]);
-  const describe = (at: number): string[] => [`${percent(share[at], 1)} of the cosine`, `Agreement ${fixed(agreement[at])}`];
+  const describe = (at: number): string[] => [
+    `${percent(share[at], 1)} of the cosine`,
+    `Agreement ${fixed(agreement[at])}`,
+  ];
   const table = () => ({ gene: names, cosine_share: share, agreement });
 
   const bars = (width: number): Drawing => {
@@ -28,8 +31,17 @@ function GeneFigures({ genes }: { genes: CoherenceGenes }): JSX.Element {
         x: { label: "Share of the mean cosine", tickFormat: "~%", grid: true, ticks: 6 },
         color: { type: "identity" },
         marks: [
-          Plot.barX(rows, { x: "share", y: "at", fill: ({ at }) => (gene[at] === pickedGene ? amber : accent), insetTop: 2, insetBottom: 2 }),
-          Plot.tip(rows, Plot.pointerY({ x: "share", y: "at", title: ({ at }) => [names[at], ...describe(at)].join("\n") })),
+          Plot.barX(rows, {
+            x: "share",
+            y: "at",
+            fill: ({ at }) => (gene[at] === pickedGene ? amber : accent),
+            insetTop: 2,
+            insetBottom: 2,
+          }),
+          Plot.tip(
+            rows,
+            Plot.pointerY({ x: "share", y: "at", title: ({ at }) => [names[at], ...describe(at)].join("\n") }),
+          ),
         ],
       },
       onClick: ({ at }: { at: number }) => pickGene(gene[at]),
@@ -39,15 +51,37 @@ function GeneFigures({ genes }: { genes: CoherenceGenes }): JSX.Element {
     plot: {
       height: plotHeight(width, 0.6),
       x: { label: "Agreement: correlation of the halves’ velocities across cells", domain: cosineDomain(agreement) },
-      y: { label: "Share of the mean cosine", type: "sqrt", domain: extent(share, [0]), tickFormat: "~%", grid: true, ticks: 5, nice: true },
+      y: {
+        label: "Share of the mean cosine",
+        type: "sqrt",
+        domain: extent(share, [0]),
+        tickFormat: "~%",
+        grid: true,
+        ticks: 5,
+        nice: true,
+      },
       marks: [Plot.ruleY([0], { strokeOpacity: 0.4 })],
     },
     points: { x: agreement, y: share, genes: gene, radius: 3, opacity: 0.6, colour: () => accent, describe },
   });
   return (
     <div class="figures">
-      <Figure id="gene-shares" title="The genes with the largest shares" inputs={[genes, pickedGene]} draw={bars} table={table} caption="Click a gene to select it here and in the Genes view." />
-      <Figure id="gene-agreement" title="Each gene’s agreement and share" inputs={[genes]} draw={scatter} table={table} caption="Shares are on a square-root scale. The cosine weights genes by the size of their velocities, not by how well they agree." />
+      <Figure
+        id="gene-shares"
+        title="The genes with the largest shares"
+        inputs={[genes, pickedGene]}
+        draw={bars}
+        table={table}
+        caption="Click a gene to select it here and in the Genes view."
+      />
+      <Figure
+        id="gene-agreement"
+        title="Each gene’s agreement and share"
+        inputs={[genes]}
+        draw={scatter}
+        table={table}
+        caption="Shares are on a square-root scale. The cosine weights genes by the size of their velocities, not by how well they agree."
+      />
     </div>
   );
 }
@@ -60,7 +94,8 @@ export function CarryingGenes({ coherence }: { coherence: Coherence }): JSX.Elem
   return (
     <Section title="Which genes carry it">
       <p>
-        In a seed, both halves use {span(geneCounts.map(({ both }) => both))} of the {span(geneCounts.map(({ either }) => either))} genes that either uses.{" "}
+        In a seed, both halves use {span(geneCounts.map(({ both }) => both))} of the{" "}
+        {span(geneCounts.map(({ either }) => either))} genes that either uses.{" "}
         {genes.carryingHalf > 0
           ? `Half of the mean cosine comes from ${counted(genes.carryingHalf, "gene")}${genes.carryingHalf > leading.length ? ", led by" : ":"} ${inWords(leading)}.`
           : "The mean cosine is not positive, so no gene has a share of it."}

@@ -17,12 +17,14 @@ import { SplitChecks } from "./SplitChecks.js";
 function Lead({ coherence }: { coherence: Coherence }): JSX.Element {
   const { groups } = useScene().results;
   const { replicate, shuffled, shuffledWithinGroups } = coherence;
-  const ranked = replicate.byGroup.map((box, group) => ({ median: box[2], name: groups.names[group] })).sort((a, b) => a.median - b.median);
+  const ranked = replicate.byGroup
+    .map((box, group) => ({ median: box[2], name: groups.names[group] }))
+    .sort((a, b) => a.median - b.median);
   const [lowest, highest] = [ranked[0], ranked[ranked.length - 1]];
   return (
     <p class="lead">
-      Fitted on two halves of the counts, a cell’s two velocities have a median cosine of <strong>{fixed(replicate.median)}</strong>, against{" "}
-      <strong>{fixed(shuffled.median)}</strong> for shuffled cells
+      Fitted on two halves of the counts, a cell’s two velocities have a median cosine of{" "}
+      <strong>{fixed(replicate.median)}</strong>, against <strong>{fixed(shuffled.median)}</strong> for shuffled cells
       {ranked.length > 1
         ? ` and ${fixed(shuffledWithinGroups.median)} for cells shuffled within their group. It is lowest in ${lowest.name} (${fixed(lowest.median)}) and highest in ${highest.name} (${fixed(highest.median)}).`
         : "."}
@@ -33,20 +35,41 @@ function Lead({ coherence }: { coherence: Coherence }): JSX.Element {
 function ByGroup({ coherence }: { coherence: Coherence }): JSX.Element {
   const series: BoxSeries[] = [
     { label: measureKeys.replicate.label, values: coherence.replicate },
-    { label: measureKeys.shuffledWithinGroups.label, values: coherence.shuffledWithinGroups, colour: grey, hollow: true },
+    {
+      label: measureKeys.shuffledWithinGroups.label,
+      values: coherence.shuffledWithinGroups,
+      colour: grey,
+      hollow: true,
+    },
     { ...measureKeys.shuffled, values: coherence.shuffled },
   ];
   const caption = `Averaged over ${counted(coherence.replicate.seeds.length, "seed")}. The lead over cells shuffled within the group is agreement beyond what the cell type gives.`;
-  return <GroupBoxes id="coherence-by-group" title="Coherence by group, against the nulls" axis="Cosine between the halves’ velocities" series={series} domain={cosineDomain} caption={caption} />;
+  return (
+    <GroupBoxes
+      id="coherence-by-group"
+      title="Coherence by group, against the nulls"
+      axis="Cosine between the halves’ velocities"
+      series={series}
+      domain={cosineDomain}
+      caption={caption}
+    />
+  );
 }
 
 function Distributions({ coherence }: { coherence: Coherence }): JSX.Element {
   const { results, method } = useScene();
   const local = results.findings.fits[method]?.local.cell;
-  const pooled = (measure: "replicate" | "shuffled" | "shuffledWithinGroups") => ({ ...measureKeys[measure], values: coherence[measure].seeds.map(({ cell }) => cell) });
+  const pooled = (measure: "replicate" | "shuffled" | "shuffledWithinGroups") => ({
+    ...measureKeys[measure],
+    values: coherence[measure].seeds.map(({ cell }) => cell),
+  });
   const rows = coherence.replicate.seeds.map(({ median }, seed) => ({
     label: `Seed ${seed + 1}`,
-    medians: { replicate: median, shuffled: coherence.shuffled.seeds[seed].median, shuffledWithinGroups: coherence.shuffledWithinGroups.seeds[seed].median },
+    medians: {
+      replicate: median,
+      shuffled: coherence.shuffled.seeds[seed].median,
+      shuffledWithinGroups: coherence.shuffledWithinGroups.seeds[seed].median,
+    },
   }));
   return (
     <div class="figures">
@@ -64,7 +87,12 @@ function Distributions({ coherence }: { coherence: Coherence }): JSX.Element {
         ]}
         caption="Seeds are pooled. Local coherence, the usual “velocity confidence”, compares neighbours that were smoothed together, so it is high by construction."
       />
-      <MedianDots id="coherence-by-seed" title="Coherence in each seed" rows={rows} caption="Each seed is another random split of the same counts." />
+      <MedianDots
+        id="coherence-by-seed"
+        title="Coherence in each seed"
+        rows={rows}
+        caption="Each seed is another random split of the same counts."
+      />
     </div>
   );
 }
@@ -75,8 +103,15 @@ export function CoherenceView(): JSX.Element {
   if (!results.options.only.includes("coherence")) return <NotRun analysis="coherence" />;
   return (
     <>
-      {coherence ? <Lead coherence={coherence} /> : <p class="lead">If each cell were measured twice, would its two velocities agree?</p>}
-      <p class="caveat">Each half has half the depth, so coherence understates the stability of the full fit. Stable is not correct: a wrong model can be wrong in both halves.</p>
+      {coherence ? (
+        <Lead coherence={coherence} />
+      ) : (
+        <p class="lead">If each cell were measured twice, would its two velocities agree?</p>
+      )}
+      <p class="caveat">
+        Each half has half the depth, so coherence understates the stability of the full fit. Stable is not correct: a
+        wrong model can be wrong in both halves.
+      </p>
       <div class="toolbar">
         <MethodChoice />
         <Settings names={["seeds", "dispersion"]} />
@@ -97,12 +132,16 @@ export function CoherenceView(): JSX.Element {
       <MissingStates />
       <Section title="How this is computed">
         <p>
-          Every count is divided at random into two parts, by a Dirichlet-multinomial draw that makes them independent if the gene’s dispersion is
-          right. Each half is filtered, normalised, smoothed and fitted on its own. A cell’s replicate coherence is the cosine between its two
-          velocity vectors over the velocity genes; a gene that only one half uses counts as zero in the other. The nulls pair each cell with a
-          random cell of the other half, from anywhere or from its own group.
+          Every count is divided at random into two parts, by a Dirichlet-multinomial draw that makes them independent
+          if the gene’s dispersion is right. Each half is filtered, normalised, smoothed and fitted on its own. A cell’s
+          replicate coherence is the cosine between its two velocity vectors over the velocity genes; a gene that only
+          one half uses counts as zero in the other. The nulls pair each cell with a random cell of the other half, from
+          anywhere or from its own group.
         </p>
-        <p>Splitting sees counting noise only. Whatever both halves share, such as a batch effect, ambient RNA or a misspecified model, raises coherence as real dynamics do.</p>
+        <p>
+          Splitting sees counting noise only. Whatever both halves share, such as a batch effect, ambient RNA or a
+          misspecified model, raises coherence as real dynamics do.
+        </p>
       </Section>
     </>
   );

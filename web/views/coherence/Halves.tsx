@@ -10,16 +10,32 @@ export function Halves(): JSX.Element {
   return (
     <Section title="The two halves, side by side">
       <p>
-        The {method} field of each half in the first seed, and of all the counts. Streams are projections onto a map: they can look alike where the
-        velocities differ, which is why coherence is measured in gene space.
+        The {method} field of each half in the first seed, and of all the counts. Streams are projections onto a map:
+        they can look alike where the velocities differ, which is why coherence is measured in gene space.
       </p>
       <Settings names={["halfMaps"]} />
       {halves && map ? (
         <div class="figures three">
           {halves.map((half, side) => (
-            <MapFigure key={`${side}`} id={`half-${side + 1}`} title={`Half ${side + 1}`} cells={cells} map={half.map} grid={half.grid} field="streams" caption={half.grid ? undefined : "This half has too few velocity genes for a field."} />
+            <MapFigure
+              key={`${side}`}
+              id={`half-${side + 1}`}
+              title={`Half ${side + 1}`}
+              cells={cells}
+              map={half.map}
+              grid={half.grid}
+              field="streams"
+              caption={half.grid ? undefined : "This half has too few velocity genes for a field."}
+            />
           ))}
-          <MapFigure id="all-counts" title="All counts" cells={cells} map={map} grid={fits[method]?.grid} field="streams" />
+          <MapFigure
+            id="all-counts"
+            title="All counts"
+            cells={cells}
+            map={map}
+            grid={fits[method]?.grid}
+            field="streams"
+          />
         </div>
       ) : (
         <Pending what="The halves’ fields" />

@@ -15,19 +15,33 @@ function Comparison({ without }: { without: Without }): JSX.Element {
   const cosine = without.velocityCosine[method];
   if (!before || !after) return <Pending what="The comparison" />;
 
-  const row = (name: string, value: (findings: Findings) => number | undefined, format = (number: number) => fixed(number, 3)): string[] => [
-    name,
-    ...[full, reduced].map((findings) => format(value(findings) ?? Number.NaN)),
-  ];
+  const row = (
+    name: string,
+    value: (findings: Findings) => number | undefined,
+    format = (number: number) => fixed(number, 3),
+  ): string[] => [name, ...[full, reduced].map((findings) => format(value(findings) ?? Number.NaN))];
   const field = (id: string, title: string, { cells, map, fits }: Findings) =>
-    map && <MapFigure id={id} title={title} cells={cells} map={map} grid={fits[method]?.grid} field="streams" caption="The streams are a projection." />;
+    map && (
+      <MapFigure
+        id={id}
+        title={title}
+        cells={cells}
+        map={map}
+        grid={fits[method]?.grid}
+        field="streams"
+        caption="The streams are a projection."
+      />
+    );
   return (
     <>
       <p>
-        {label}, median coherence is <strong>{fixed(after.replicate.median)}</strong> (shuffled {fixed(after.shuffled.median)}), against{" "}
-        {fixed(before.replicate.median)} (shuffled {fixed(before.shuffled.median)}) with all cells.
-        {cosine && ` The remaining cells’ velocities have a median cosine of ${fixed(cosine.median)} with those of the full fit.`}
-        {without.pseudotimeSpearman !== undefined && ` Their pseudotime has a Spearman correlation of ${fixed(without.pseudotimeSpearman)} with it, over the cells that both fits reach.`}
+        {label}, median coherence is <strong>{fixed(after.replicate.median)}</strong> (shuffled{" "}
+        {fixed(after.shuffled.median)}), against {fixed(before.replicate.median)} (shuffled{" "}
+        {fixed(before.shuffled.median)}) with all cells.
+        {cosine &&
+          ` The remaining cells’ velocities have a median cosine of ${fixed(cosine.median)} with those of the full fit.`}
+        {without.pseudotimeSpearman !== undefined &&
+          ` Their pseudotime has a Spearman correlation of ${fixed(without.pseudotimeSpearman)} with it, over the cells that both fits reach.`}
       </p>
       <div class="figures">
         {field("field-all-cells", "All cells", full)}
@@ -36,7 +50,10 @@ function Comparison({ without }: { without: Without }): JSX.Element {
           id="coherence-without"
           title="Coherence with and without"
           axis="Replicate coherence (cosine)"
-          series={[{ label, values: after.replicate }, { label: "All cells", values: before.replicate, colour: grey }]}
+          series={[
+            { label, values: after.replicate },
+            { label: "All cells", values: before.replicate, colour: grey },
+          ]}
           domain={cosineDomain}
         />
         <Table
@@ -65,7 +82,10 @@ export function MissingStates(): JSX.Element | null {
   if (!without && (!data || groups.names.length < 2)) return null;
   return (
     <Section title="Missing cell states">
-      <p>Short-lived states are often missed. Leave out one or more groups, and everything is run again without them, from the dispersions on.</p>
+      <p>
+        Short-lived states are often missed. Leave out one or more groups, and everything is run again without them,
+        from the dispersions on.
+      </p>
       <Settings names={["leaveOut"]} />
       {without && <Comparison without={without} />}
     </Section>

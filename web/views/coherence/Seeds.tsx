@@ -24,9 +24,19 @@ function SeedScatter({ coherence }: { coherence: Coherence }): JSX.Element {
   const draw = (width: number): Drawing => {
     const { colour, legend } = byGroup(groups.names, group);
     const scale = { domain: cosineDomain(...seeds), ticks: [0, 0.5], label: "Replicate coherence" };
-    const [x, y] = (["first", "second"] as const).map((side) => joined(Float32Array, pairs.map((pair) => seeds[pair[side]])));
-    const [fx, fy] = (["first", "second"] as const).map((side) => pairs.flatMap((pair) => new Array<string>(index.length).fill(seedName(pair[side]))));
-    const panel = { fx: ({ first }: (typeof pairs)[0]) => seedName(first), fy: ({ second }: (typeof pairs)[0]) => seedName(second) };
+    const [x, y] = (["first", "second"] as const).map((side) =>
+      joined(
+        Float32Array,
+        pairs.map((pair) => seeds[pair[side]]),
+      ),
+    );
+    const [fx, fy] = (["first", "second"] as const).map((side) =>
+      pairs.flatMap((pair) => new Array<string>(index.length).fill(seedName(pair[side]))),
+    );
+    const panel = {
+      fx: ({ first }: (typeof pairs)[0]) => seedName(first),
+      fy: ({ second }: (typeof pairs)[0]) => seedName(second),
+    };
     return {
       plot: {
         height: Math.min(560, width - 40),
@@ -38,7 +48,13 @@ function SeedScatter({ coherence }: { coherence: Coherence }): JSX.Element {
         fy: { domain: shown.slice(1), label: null, padding: 0.06 },
         marks: [
           pairs.map((pair) => Plot.frame({ fx: seedName(pair.first), fy: seedName(pair.second), strokeOpacity: 0.2 })),
-          Plot.text(pairs, { ...panel, text: ({ pearson }) => `r = ${fixed(pearson.value)}`, frameAnchor: "top-left", dx: 4, dy: 4 }),
+          Plot.text(pairs, {
+            ...panel,
+            text: ({ pearson }) => `r = ${fixed(pearson.value)}`,
+            frameAnchor: "top-left",
+            dx: 4,
+            dy: 4,
+          }),
         ],
       },
       points: {
@@ -46,7 +62,10 @@ function SeedScatter({ coherence }: { coherence: Coherence }): JSX.Element {
         y,
         fx,
         fy,
-        cells: joined(Uint32Array, pairs.map(() => index)),
+        cells: joined(
+          Uint32Array,
+          pairs.map(() => index),
+        ),
         opacity: 0.45,
         colour: (point) => colour(point % index.length),
         describe: (point) => [`${fx[point]}: ${fixed(x[point])}`, `${fy[point]}: ${fixed(y[point])}`],
@@ -58,10 +77,17 @@ function SeedScatter({ coherence }: { coherence: Coherence }): JSX.Element {
     <Figure
       id="seed-pairs"
       title="Each cell’s coherence in two seeds"
-      caption={seeds.length > mostPlottedSeeds ? `The first ${mostPlottedSeeds} seeds are drawn; the table and the CSV have all.` : undefined}
+      caption={
+        seeds.length > mostPlottedSeeds
+          ? `The first ${mostPlottedSeeds} seeds are drawn; the table and the CSV have all.`
+          : undefined
+      }
       inputs={[coherence.replicate]}
       draw={draw}
-      table={() => ({ cell: index.map((cell) => cell + 1), ...Object.fromEntries(seeds.map((values, seed) => [`seed_${seed + 1}`, values])) })}
+      table={() => ({
+        cell: index.map((cell) => cell + 1),
+        ...Object.fromEntries(seeds.map((values, seed) => [`seed_${seed + 1}`, values])),
+      })}
     />
   );
 }
@@ -75,10 +101,11 @@ export function Seeds({ coherence }: { coherence: Coherence }): JSX.Element {
       ) : (
         <>
           <p>
-            Are the same cells coherent in every split? Over {counted(pairs.length, "pair")} of seeds the mean Pearson correlation is {fixed(pearson.mean)},
-            and {pearson.significant} are positive and significant; the mean uncentred correlation is {fixed(uncentred.mean)}, with{" "}
-            {uncentred.significant}. The p-values are Bonferroni-corrected, at a level of 0.05. They treat cells as independent, which smoothed cells
-            are not, so they are too small.
+            Are the same cells coherent in every split? Over {counted(pairs.length, "pair")} of seeds the mean Pearson
+            correlation is {fixed(pearson.mean)}, and {pearson.significant} are positive and significant; the mean
+            uncentred correlation is {fixed(uncentred.mean)}, with {uncentred.significant}. The p-values are
+            Bonferroni-corrected, at a level of 0.05. They treat cells as independent, which smoothed cells are not, so
+            they are too small.
           </p>
           <div class="figures">
             <SeedScatter coherence={coherence} />

@@ -15,12 +15,21 @@ const signKeys = [
 ];
 
 /** One gene's velocity in every cell, with its interval. */
-export function CellVelocities({ name, fit, margin }: { name: string; fit: GeneFit; margin: Float32Array }): JSX.Element {
+export function CellVelocities({
+  name,
+  fit,
+  margin,
+}: {
+  name: string;
+  fit: GeneFit;
+  margin: Float32Array;
+}): JSX.Element {
   const { findings, options } = useScene().results;
   const { cells, map, pseudotime } = findings;
   const { velocity } = fit;
   const [low, high] = [-1, 1].map((sign) => velocity.map((value, cell) => value + sign * margin[cell]));
-  const describe = (cell: number): string => `Velocity ${significant(velocity[cell])} (${significant(low[cell])} to ${significant(high[cell])})`;
+  const describe = (cell: number): string =>
+    `Velocity ${significant(velocity[cell])} (${significant(low[cell])} to ${significant(high[cell])})`;
   const colouring: Colouring = {
     values: velocity,
     colour: (cell) => signKeys[1 - Number(low[cell] > 0) + Number(high[cell] < 0)].colour,
@@ -31,11 +40,23 @@ export function CellVelocities({ name, fit, margin }: { name: string; fit: GeneF
   const draw = (width: number): Drawing => ({
     plot: {
       height: plotHeight(width, 0.78),
-      x: { label: pseudotime ? "Normalised pseudotime rank" : "Spliced (smoothed, normalised counts)", domain: extent(x) },
+      x: {
+        label: pseudotime ? "Normalised pseudotime rank" : "Spliced (smoothed, normalised counts)",
+        domain: extent(x),
+      },
       y: { label: "Velocity (normalised counts per splicing time)", domain: extent(low, high), grid: true, nice: true },
       marks: [Plot.ruleY([0])],
     },
-    points: { x, y: velocity, low, high, radius: 1.3, cells: cells.index, colour: colouring.colour, describe: (cell) => [describe(cell)] },
+    points: {
+      x,
+      y: velocity,
+      low,
+      high,
+      radius: 1.3,
+      cells: cells.index,
+      colour: colouring.colour,
+      describe: (cell) => [describe(cell)],
+    },
     legend: colouring.legend,
   });
   return (
@@ -46,9 +67,23 @@ export function CellVelocities({ name, fit, margin }: { name: string; fit: GeneF
         caption={`Each line is one cell’s ${intervalName(options.resamples)}. It holds for that cell alone, with no correction for looking at many.`}
         inputs={[fit, margin, x]}
         draw={draw}
-        table={() => ({ cell: cells.index.map((cell) => cell + 1), [pseudotime ? "rank" : "spliced"]: x, velocity, low, high })}
+        table={() => ({
+          cell: cells.index.map((cell) => cell + 1),
+          [pseudotime ? "rank" : "spliced"]: x,
+          velocity,
+          low,
+          high,
+        })}
       />
-      {map && <MapFigure id="gene-map" title={`Where the sign of ${name} holds`} cells={cells} map={map} colouring={colouring} />}
+      {map && (
+        <MapFigure
+          id="gene-map"
+          title={`Where the sign of ${name} holds`}
+          cells={cells}
+          map={map}
+          colouring={colouring}
+        />
+      )}
     </div>
   );
 }

@@ -11,7 +11,12 @@ interface Column {
   text(row: GeneRow): string;
 }
 
-function plain(title: string, help: string, key: "speed" | "r2" | "gamma" | "rising" | "falling" | "agreement", format: (value: number) => string): Column {
+function plain(
+  title: string,
+  help: string,
+  key: "speed" | "r2" | "gamma" | "rising" | "falling" | "agreement",
+  format: (value: number) => string,
+): Column {
   return { title, help, value: (row) => row[key], text: (row) => format(row[key]) };
 }
 
@@ -24,7 +29,8 @@ function columnsFor(resamples: number): Column[] {
       title: intervalName(resamples),
       help: "For the slope; sorts by its width relative to the slope",
       value: ({ gamma, gammaLow, gammaHigh }) => (gammaHigh - gammaLow) / gamma,
-      text: ({ gammaLow, gammaHigh }) => (Number.isNaN(gammaLow) ? "–" : `${significant(gammaLow)}–${significant(gammaHigh)}`),
+      text: ({ gammaLow, gammaHigh }) =>
+        Number.isNaN(gammaLow) ? "–" : `${significant(gammaLow)}–${significant(gammaHigh)}`,
     },
     plain("Up", "Cells whose velocity interval lies above zero", "rising", percent),
     plain("Down", "Cells whose velocity interval lies below zero", "falling", percent),
@@ -48,7 +54,9 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
     return Number.isNaN(value) ? Number.MAX_VALUE : value;
   };
   // A search looks through every fitted gene, so that a gene is never missed because of the tick box.
-  const matching = rows.filter(({ name, used }) => (wanted ? name.toLowerCase().includes(wanted) : used || !onlyUsed)).sort((a, b) => key(a) - key(b));
+  const matching = rows
+    .filter(({ name, used }) => (wanted ? name.toLowerCase().includes(wanted) : used || !onlyUsed))
+    .sort((a, b) => key(a) - key(b));
   const unfitted = matching.length === 0 && results.geneNames.find((name) => name.toLowerCase() === wanted);
 
   return (
@@ -62,7 +70,12 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
           onKeyDown={({ key }) => key === "Enter" && matching.length > 0 && pickGene(matching[0].gene)}
         />
         <label>
-          <input type="checkbox" checked={onlyUsed} onChange={({ currentTarget }) => setOnlyUsed(currentTarget.checked)} /> Velocity genes only
+          <input
+            type="checkbox"
+            checked={onlyUsed}
+            onChange={({ currentTarget }) => setOnlyUsed(currentTarget.checked)}
+          />{" "}
+          Velocity genes only
         </label>
         <span class="muted">{counted(matching.length, "gene")}</span>
       </div>
@@ -72,8 +85,16 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
             <tr>
               <th scope="col">Gene</th>
               {columns.map(({ title, help }, column) => (
-                <th key={title} scope="col" aria-sort={order.column === column ? (order.sign > 0 ? "ascending" : "descending") : undefined}>
-                  <button type="button" title={help} onClick={() => setOrder({ column, sign: order.column === column ? -order.sign : -1 })}>
+                <th
+                  key={title}
+                  scope="col"
+                  aria-sort={order.column === column ? (order.sign > 0 ? "ascending" : "descending") : undefined}
+                >
+                  <button
+                    type="button"
+                    title={help}
+                    onClick={() => setOrder({ column, sign: order.column === column ? -order.sign : -1 })}
+                  >
                     {title}
                   </button>
                 </th>
@@ -82,7 +103,12 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
           </thead>
           <tbody>
             {matching.slice(0, limit).map((row) => (
-              <tr key={row.gene} class={row.used ? undefined : "muted"} aria-current={row.gene === current} onClick={() => pickGene(row.gene)}>
+              <tr
+                key={row.gene}
+                class={row.used ? undefined : "muted"}
+                aria-current={row.gene === current}
+                onClick={() => pickGene(row.gene)}
+              >
                 <th scope="row">
                   <button type="button">{row.name}</button>
                 </th>
@@ -93,7 +119,13 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
             ))}
           </tbody>
         </table>
-        {matching.length === 0 && <p class="muted">{unfitted ? `${unfitted} is in the file, but did not pass the gene filter or was not among the genes chosen.` : "No fitted gene matches."}</p>}
+        {matching.length === 0 && (
+          <p class="muted">
+            {unfitted
+              ? `${unfitted} is in the file, but did not pass the gene filter or was not among the genes chosen.`
+              : "No fitted gene matches."}
+          </p>
+        )}
         {matching.length > limit && (
           <button type="button" onClick={() => setLimit(limit + 4 * rowsAtOnce)}>
             Show more ({whole(matching.length - limit)} left)

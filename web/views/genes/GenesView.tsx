@@ -40,12 +40,13 @@ function Lead(): JSX.Element {
   const { findings, options } = useScene().results;
   const { intervals, fits } = findings;
   const fit = fits[options.methods[0]];
-  if (!intervals || !fit || Number.isNaN(intervals.medianSigned)) return <p class="lead">Which genes have a velocity whose sign survives resampling, and in which cells?</p>;
+  if (!intervals || !fit || Number.isNaN(intervals.medianSigned))
+    return <p class="lead">Which genes have a velocity whose sign survives resampling, and in which cells?</p>;
   return (
     <p class="lead">
       For the typical one of the {whole(fit.usedGenes)} velocity genes, the slope’s {intervalName(options.resamples)} is{" "}
-      <strong>{percent(intervals.medianRelativeWidth)}</strong> as wide as the slope, and the velocity has a clear sign in{" "}
-      <strong>{percent(intervals.medianSigned)}</strong> of the cells.
+      <strong>{percent(intervals.medianRelativeWidth)}</strong> as wide as the slope, and the velocity has a clear sign
+      in <strong>{percent(intervals.medianSigned)}</strong> of the cells.
     </p>
   );
 }
@@ -75,22 +76,33 @@ export function GenesView(): JSX.Element {
             <GeneTable rows={rows} current={row.gene} />
             <PortraitPanel row={row} detail={detail} />
           </div>
-          {!row.used && <p class="notice">{row.name} is not a velocity gene: its steady-state fit is poor, so it takes no part in the arrows.</p>}
-          {data && (detail?.margin ? <CellVelocities name={row.name} fit={detail.fit} margin={detail.margin} /> : <p class="pending tall">Bootstrapping {row.name}…</p>)}
+          {!row.used && (
+            <p class="notice">
+              {row.name} is not a velocity gene: its steady-state fit is poor, so it takes no part in the arrows.
+            </p>
+          )}
+          {data &&
+            (detail?.margin ? (
+              <CellVelocities name={row.name} fit={detail.fit} margin={detail.margin} />
+            ) : (
+              <p class="pending tall">Bootstrapping {row.name}…</p>
+            ))}
         </>
       ) : (
         <Pending what="The gene table" />
       )}
       <Section title="How this is computed">
         <p>
-          Each of {whole(options.resamples)} resamples draws cells with replacement, smooths their counts again and refits the {options.methods[0]}{" "}
-          model. The slope’s interval runs from the 2.5th to the 97.5th percentile. A cell’s interval is its velocity plus or minus 1.96 bootstrap
-          standard errors, with a small floor for neighbourhoods that hold no molecule. In the table, Speed is the root mean square velocity, Up and Down are the shares of cells whose
-          interval excludes zero, and Halves is the correlation of the two halves’ velocities.
+          Each of {whole(options.resamples)} resamples draws cells with replacement, smooths their counts again and
+          refits the {options.methods[0]} model. The slope’s interval runs from the 2.5th to the 97.5th percentile. A
+          cell’s interval is its velocity plus or minus 1.96 bootstrap standard errors, with a small floor for
+          neighbourhoods that hold no molecule. In the table, Speed is the root mean square velocity, Up and Down are
+          the shares of cells whose interval excludes zero, and Halves is the correlation of the two halves’ velocities.
         </p>
         <p>
-          The intervals are conditional on the neighbour graph, the choice of genes and the model, and treat cells as independent draws, so they leave out
-          variation between donors. They cover what this estimator would give on average, which is the biological rate only if the model is right.
+          The intervals are conditional on the neighbour graph, the choice of genes and the model, and treat cells as
+          independent draws, so they leave out variation between donors. They cover what this estimator would give on
+          average, which is the biological rate only if the model is right.
         </p>
       </Section>
     </>

@@ -10,11 +10,19 @@ import { type Scene, useScene } from "../../state/context.js";
 import { type GeneRow, intervalName } from "./rows.js";
 
 /** The axes, the fitted line and its band, for a portrait that reaches this far. */
-function frame({ results }: Scene, { gamma, gammaLow, gammaHigh }: GeneRow, width: number, [right, top]: number[], cells: Plot.Markish = []): Drawing {
+function frame(
+  { results }: Scene,
+  { gamma, gammaLow, gammaHigh }: GeneRow,
+  width: number,
+  [right, top]: number[],
+  cells: Plot.Markish = [],
+): Drawing {
   const ends = [0, right];
   const x = (spliced: number): number => spliced;
   const { legend } = byGroup(results.groups.names, results.findings.cells.group);
-  const band: Key[] = Number.isNaN(gammaLow) ? [] : [{ label: `${intervalName(results.options.resamples)}, slope only`, colour: `${grey}66`, shape: "box" }];
+  const band: Key[] = Number.isNaN(gammaLow)
+    ? []
+    : [{ label: `${intervalName(results.options.resamples)}, slope only`, colour: `${grey}66`, shape: "box" }];
   return {
     plot: {
       height: plotHeight(width, 0.74),
@@ -24,13 +32,26 @@ function frame({ results }: Scene, { gamma, gammaLow, gammaHigh }: GeneRow, widt
       opacity: { type: "identity" },
       marks: [
         cells,
-        Plot.areaY(ends, { x, y1: (at: number) => at * gammaLow, y2: (at: number) => at * gammaHigh, fill: grey, fillOpacity: 0.4, clip: true }),
+        Plot.areaY(ends, {
+          x,
+          y1: (at: number) => at * gammaLow,
+          y2: (at: number) => at * gammaHigh,
+          fill: grey,
+          fillOpacity: 0.4,
+          clip: true,
+        }),
         Plot.line(ends, { x, y: (at: number) => at * gamma, stroke: ink, clip: true }),
         Plot.ruleX([0], { strokeOpacity: 0.4 }),
         Plot.ruleY([0], { strokeOpacity: 0.4 }),
       ],
     },
-    legend: { keys: [{ label: "Fitted steady state", colour: ink, shape: "line" }, ...band, ...("keys" in legend ? legend.keys : [])] },
+    legend: {
+      keys: [
+        { label: "Fitted steady state", colour: ink, shape: "line" },
+        ...band,
+        ...("keys" in legend ? legend.keys : []),
+      ],
+    },
   };
 }
 
@@ -41,8 +62,19 @@ export function Portrait({ row, fit }: { row: GeneRow; fit: GeneFit }): JSX.Elem
   const { index, group } = scene.results.findings.cells;
   const { ms, mu } = fit;
   const draw = (width: number): Drawing => ({
-    ...frame(scene, row, width, [ms, mu].map((values) => 1.03 * extent(values)[1])),
-    points: { x: ms, y: mu, cells: index, colour: (cell) => groupColour(group[cell]), describe: (cell) => [`Spliced ${significant(ms[cell])}`, `Unspliced ${significant(mu[cell])}`] },
+    ...frame(
+      scene,
+      row,
+      width,
+      [ms, mu].map((values) => 1.03 * extent(values)[1]),
+    ),
+    points: {
+      x: ms,
+      y: mu,
+      cells: index,
+      colour: (cell) => groupColour(group[cell]),
+      describe: (cell) => [`Spliced ${significant(ms[cell])}`, `Unspliced ${significant(mu[cell])}`],
+    },
   });
   return (
     <Figure
@@ -76,7 +108,10 @@ export function BinnedPortraitFigure({ row, portrait }: { row: GeneRow; portrait
       title: ({ cells, group }: Bin) => `${counted(cells, "cell")}, most from ${names[group]}`,
       tip: true,
     });
-    const reach = [(extent(portrait.column)[1] + 1) * portrait.splicedStep, (extent(portrait.row)[1] + 1) * portrait.unsplicedStep];
+    const reach = [
+      (extent(portrait.column)[1] + 1) * portrait.splicedStep,
+      (extent(portrait.row)[1] + 1) * portrait.unsplicedStep,
+    ];
     return frame(scene, row, width, reach, dots);
   };
   return (

@@ -15,8 +15,12 @@ import { Section, Settings } from "./parts.js";
 const scenarios: Record<SimulationOptions["scenario"], string> = {
   branching: "Progenitors mature along a trunk that branches into three fates.",
   lineage: "Progenitors mature along a single lineage.",
-  "no-dynamics": "Cells lie along a continuum, but each is at steady state: every true velocity is zero, so any arrow is noise.",
-  boost: "Progenitors mature along one lineage, and transcription jumps near its end. That misleads the steady-state slope, and the arrows run backwards, coherently.",
+  "no-dynamics":
+    "The cells are one population at steady state. Every true velocity is zero, so the arrows are noise, however smooth they look.",
+  "resting-states":
+    "The cells differ along a continuum, but each is at steady state. Every true velocity is zero, yet a model’s bias in each state is the same in both halves, and only the null within groups reveals it.",
+  boost:
+    "Progenitors mature along one lineage, and transcription jumps near its end. That misleads the steady-state slope, and the arrows run backwards, coherently.",
 };
 
 function SimulationSettings({ simulation }: { simulation: SimulationOptions }): JSX.Element {
@@ -46,18 +50,42 @@ function GroupSizes(): JSX.Element {
       color: { type: "identity" },
       opacity: { type: "identity" },
       marks: [
-        Plot.barX(groups, { x, y, fill: groupColour, insetTop: 6, insetBottom: 6, opacity: (group: number) => ((picked?.group ?? group) === group ? 1 : 0.2) }),
+        Plot.barX(groups, {
+          x,
+          y,
+          fill: groupColour,
+          insetTop: 6,
+          insetBottom: 6,
+          opacity: (group: number) => ((picked?.group ?? group) === group ? 1 : 0.2),
+        }),
         Plot.text(groups, { x, y, text: (group: number) => whole(x(group)), dx: 6, textAnchor: "start" }),
-        Plot.tip(groups.map((group) => ({ group })), Plot.pointerY({ x: ({ group }) => x(group), y: "group", title: ({ group }) => `${names[group]}: ${counted(x(group), "cell")}` })),
+        Plot.tip(
+          groups.map((group) => ({ group })),
+          Plot.pointerY({
+            x: ({ group }) => x(group),
+            y: "group",
+            title: ({ group }) => `${names[group]}: ${counted(x(group), "cell")}`,
+          }),
+        ),
       ],
     },
     onClick: ({ group }: { group: number }) => pickGroup(group),
   });
-  const caption = column === undefined ? "The file has no column that groups its cells." : `Groups come from the column “${column}”.`;
-  return <Figure id="groups" title="Cells in each group" caption={caption} inputs={[perGroup]} draw={draw} table={() => ({ group: names, cells: perGroup })} />;
+  const caption =
+    column === undefined ? "The file has no column that groups its cells." : `Groups come from the column “${column}”.`;
+  return (
+    <Figure
+      id="groups"
+      title="Cells in each group"
+      caption={caption}
+      inputs={[perGroup]}
+      draw={draw}
+      table={() => ({ group: names, cells: perGroup })}
+    />
+  );
 }
 
-export function DataView(): JSX.Element {
+export function InputView(): JSX.Element {
   const { results, data, method } = useScene();
   const { input, options, findings, unmatchedGenes } = results;
   const { spliced, unspliced } = input.totals;
@@ -66,9 +94,11 @@ export function DataView(): JSX.Element {
   return (
     <>
       <p class="lead">
-        The data has {counted(input.cells, "cell")} and {counted(input.genes, "gene")}; {percent(unspliced / (spliced + unspliced))} of its{" "}
-        {whole(spliced + unspliced)} molecules are unspliced.{" "}
-        {genes && fit && `Of the ${whole(genes.fitted.length)} genes that were fitted, ${whole(fit.usedGenes)} fit well enough to be velocity genes.`}
+        The data has {counted(input.cells, "cell")} and {counted(input.genes, "gene")};{" "}
+        {percent(unspliced / (spliced + unspliced))} of its {whole(spliced + unspliced)} molecules are unspliced.{" "}
+        {genes &&
+          fit &&
+          `Of the ${whole(genes.fitted.length)} genes that were fitted, ${whole(fit.usedGenes)} fit well enough to be velocity genes.`}
       </p>
       <Settings names={["groups", "map"]} />
       <div class="figures">
@@ -78,16 +108,24 @@ export function DataView(): JSX.Element {
       {data?.simulation && <SimulationSettings simulation={data.simulation} />}
       <Section title="How the counts are prepared">
         <Settings names={["minSharedCounts", "topGenes", "components", "neighbours", "minR2", "seed", "genes"]} />
-        {unmatchedGenes.length > 0 && <p class="notice">Listed genes that are not in the file: {listed(unmatchedGenes, 30)}.</p>}
+        {unmatchedGenes.length > 0 && (
+          <p class="notice">Listed genes that are not in the file: {listed(unmatchedGenes, 30)}.</p>
+        )}
         <p>
           A gene is kept if it has {options.minSharedCounts} molecules in cells that hold it in both layers
           {genes && `, which ${whole(genes.filtered)} do`}. Each layer is scaled to its median depth, and{" "}
-          {options.genes ? "the listed genes" : `up to ${whole(options.topGenes)} of the most variable genes`} are fitted. Each cell’s{" "}
-          {options.neighbours} neighbours are found in {genes?.components ?? options.components} principal components of the log spliced values,
-          and both layers are averaged over them. A velocity gene has a steady-state R² above {options.minR2}.
+          {options.genes ? "the listed genes" : `up to ${whole(options.topGenes)} of the most variable genes`} are
+          fitted. Each cell’s {options.neighbours} neighbours are found in {genes?.components ?? options.components}{" "}
+          principal components of the log spliced values, and both layers are averaged over them. A velocity gene has a
+          steady-state R² above {options.minR2}.
         </p>
-        <p>Every half and every pseudotime refit repeats all of this from its own counts. Nothing computed earlier in the file is reused, apart from its groups and its map.</p>
-        <p class="muted">Checksum of the counts: {input.checksum}. Random seed: {options.seed}.</p>
+        <p>
+          Every half and every pseudotime refit repeats all of this from its own counts. Nothing computed earlier in the
+          file is reused, apart from its groups and its map.
+        </p>
+        <p class="muted">
+          Checksum of the counts: {input.checksum}. Random seed: {options.seed}.
+        </p>
       </Section>
     </>
   );

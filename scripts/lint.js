@@ -1,0 +1,49 @@
+// Formatters and linters on all code, and the type checker on the source. With --write, formats in place.
+import { execFile } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { configureNative, configureWasm } from "./compile.js";
+import { fail, root, run } from "./shell.js";
+import { installPackages, toolchain } from "./toolchain.js";
+
+installPackages();
+const { env, emscripten } = toolchain();
+const write = process.argv.includes("--write");
+const npmProgram = (/** @type {string} */ name) => join(root, "node_modules/.bin", name);
+const cppFiles = ["src", "wasm/bindings", "tests/core"].flatMap((folder) =>
+  readdirSync(join(root, folder), { recursive: true, encoding: "utf8" })
+    .filter((file) => /\.[ch]pp$/.test(file))
+    .map((file) => join(folder, file)),
+);
+
+async function clangTidy() {
+  const forCore = ["-p", configureNative()];
+  // clang-tidy does not go through em++, so it has to be told what em++ would add.
+  const sysroot = join(emscripten, "cache/sysroot");
+  const wasmFlags = ["--target=wasm32-unknown-emscripten", `--sysroot=${sysroot}`, `-isystem${sysroot}/include/compat`];
+  const forBindings = ["-p", configureWasm(), ...wasmFlags.map((flag) => `--extra-arg=${flag}`)];
+  const queue = cppFiles.filter((file) => file.endsWith(".cpp"));
+  let clean = true;
+  const work = async () => {
+    for (let file = queue.pop(); file; file = queue.pop()) {
+      const args = ["--quiet", ...(file.startsWith("wasm") ? forBindings : forCore), file];
+      await promisify(execFile)("clang-tidy", args, { cwd: root, env }).catch((error) => {
+        console.error(error.stdout || error.message);
+        clean = false;
+      });
+    }
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  if (!clean) fail("clang-tidy found faults.");
+}
+
+run("clang-format", [...(write ? ["-i"] : ["--dry-run", "--Werror"]), ...cppFiles], { env });
+run("ruff", ["format", ...(write ? [] : ["--check"])], { env });
+run("ruff", ["check"], { env });
+run(npmProgram("biome"), ["check", "--error-on-warnings", ...(write ? ["--write"] : [])]);
+if (!write) {
+  for (const project of [".", "wasm", "web"]) run(npmProgram("tsc"), ["-p", project]);
+  await clangTidy();
+}

@@ -1,0 +1,6 @@
+find_package(Catch2 3 REQUIRED)
+file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(core_tests ${test_sources})
+target_link_libraries(core_tests PRIVATE velosplit Catch2::Catch2WithMain)
+include(Catch)
+catch_discover_tests(core_tests DISCOVERY_MODE PRE_TEST)

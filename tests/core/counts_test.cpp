@@ -1,0 +1,69 @@
+#include "base/input_error.hpp"
+#include "support.hpp"
+
+namespace velosplit::test {
+
+TEST_CASE("Counts come back as packed, in either orientation and across tile edges") {
+  Random random = random_for(GENERATE(range(0U, 8U)));
+  const Index cells = std::array{1U, 37U, band_cells, band_cells + 1}[random.below(4)];
+  const Index genes = std::array{1U, 9U, block_genes, block_genes + 3}[random.below(4)];
+  const auto count = [&](Index, Index) {
+    return random.uniform() < 0.9 ? 0 : std::floor(std::pow(largest_count, random.uniform()));
+  };
+  const PerLayer<Rows> counts{make_rows(genes, cells, count), make_rows(genes, cells, count)};
+
+  Packer by_cells(cells, genes);
+  for (const Layer layer : layers) {
+    const Rows rows = rows_from(transpose(sparse_from(counts[layer])));
+    for (Index first = 0; first < cells; first += band_cells) {
+      by_cells.add_cells(layer, first,
+                         sparse_from(std::span(rows).subspan(first, std::min(band_cells, cells - first))));
+    }
+  }
+  const Bytes bytes = packed_bytes(counts);
+  CHECK(by_cells.finish("{}") == bytes);
+  const PackedCounts packed(bytes);
+  CHECK(packed.annotations() == "{}");
+  for (const Layer layer : layers) CHECK(rows_from(packed.read(layer, sequence(0, genes))) == counts[layer]);
+}
+
+TEST_CASE("Unsorted, repeated and zero entries pack like clean ones") {
+  Packer messy(3, 1);
+  messy.add_genes(Layer::spliced, 0, {3, {0, 4}, {2, 0, 1, 2}, {1, 5, 0, 3}});
+  messy.add_genes(Layer::unspliced, 0, {3, {0, 1}, {1}, {largest_count}});
+  CHECK(messy.finish("{}") == packed_bytes({{{5, 0, 4}}, {{0, largest_count, 0}}}));
+}
+
+TEST_CASE("The checksum tells apart counts that differ in value, place or layer") {
+  const auto checksum = [](const PerLayer<Rows>& counts) {
+    return PackedCounts(packed_bytes(counts)).header().checksum();
+  };
+  const std::string original = checksum({{{1, 2}}, {{3, 0}}});
+  CHECK(original != checksum({{{1, 3}}, {{3, 0}}}));
+  CHECK(original != checksum({{{2, 1}}, {{3, 0}}}));
+  CHECK(original != checksum({{{3, 0}}, {{1, 2}}}));
+}
+
+TEST_CASE("Values that are not counts, and indices that do not fit, are refused") {
+  Packer packer(2, 1);
+  for (const double value : {0.5, -1.0, double{missing}, double{infinity}}) {
+    CHECK_THROWS_WITH(packer.add_genes(Layer::spliced, 0, {2, {0, 1}, {1}, {value}}),
+                      ContainsSubstring("(cell 2, gene 1), which is not a count"));
+  }
+  CHECK_THROWS_WITH(packer.add_genes(Layer::spliced, 0, {2, {0, 1}, {0}, {largest_count + 1.0}}),
+                    ContainsSubstring("above the largest"));
+  CHECK_THROWS_WITH(packer.add_genes(Layer::spliced, 0, {2, {0, 1}, {2}, {1}}), ContainsSubstring("damaged"));
+  CHECK_THROWS_WITH(Packer(most_cells + 1, 1), ContainsSubstring("the limits are"));
+}
+
+TEST_CASE("A packed file that is cut or changed anywhere is refused") {
+  const Bytes bytes = packed_bytes({{{1, 2, 0}, {0, 7, 300}}, {{0, 1, 1}, {4, 0, 0}}});
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    CHECK_THROWS_WITH(PackedCounts(Bytes(bytes.data(), bytes.data() + at)), ContainsSubstring("truncated"));
+    Bytes changed = bytes;
+    changed[at] ^= 1U;
+    CHECK_THROWS_AS(PackedCounts(changed), InputError);
+  }
+}
+
+}  // namespace velosplit::test

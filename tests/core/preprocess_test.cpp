@@ -1,0 +1,96 @@
+#include "embedding/umap.hpp"
+#include "preprocess/graph.hpp"
+#include "preprocess/variable_genes.hpp"
+#include "stats/dense_eigen.hpp"
+#include "support.hpp"
+
+namespace velosplit::test {
+
+TEST_CASE("Neighbours are those of a brute-force search, ties and duplicates included") {
+  Random random = random_for(GENERATE(range(0U, 12U)));
+  const Index cells = 5 + random.below(600);
+  const Index others = 1 + random.below(std::min(cells - 1, 40U));
+  Points points = random_points(cells, 1 + random.below(12), random.at(0));
+  for (float& value : points.coordinates) value = std::round(2 * value);
+  const Neighbours found = nearest_neighbours(points, others);
+  for (Index cell = 0; cell < cells; ++cell) {
+    std::vector<Index> expected = sequence(0, cells);
+    std::erase(expected, cell);
+    const auto squared = draws(cells, [&](Index other) {
+      return std::inner_product(points[cell], points[cell] + points.dimensions, points[other], 0.0, std::plus(),
+                                [](float a, float b) { return (a - b) * (a - b); });
+    });
+    std::ranges::stable_sort(expected, {}, [&](Index other) { return squared[other]; });
+    REQUIRE(std::equal(expected.data(), expected.data() + others, &found.index[found.start[cell]]));
+    REQUIRE_THAT(found.value[found.start[cell]], WithinAbs(std::sqrt(squared[expected[0]]), 1e-5));
+  }
+}
+
+TEST_CASE("Principal scores have the variances of a full decomposition, and are uncorrelated") {
+  const Index genes = GENERATE(12U, 130U);
+  Random random = random_for(1);
+  const Rows by_gene = make_rows(
+      genes, 200, [&](Index gene, Index cell) { return random.poisson(1 + std::sin((gene % 7 + 1) * cell * 0.03)); });
+  std::vector<double> matrix;
+  for (const auto& a : by_gene) {
+    for (const auto& b : by_gene) matrix.push_back(covariance(a, b));
+  }
+  const DenseEigen expected = dense_eigen(matrix, genes);
+  const Points scores = principal_scores(transpose(sparse_from<float>(by_gene)), 8);
+  const Rows axes = make_rows(8, 200, [&](Index axis, Index cell) { return scores[cell][axis]; });
+  for (Index axis = 0; axis < 8; ++axis) {
+    CHECK_THAT(covariance(axes[axis], axes[axis]), WithinRel(expected.values[axis], 1e-3));
+    CHECK_THAT(correlation(axes[axis], axes[(axis + 1) % 8]), WithinAbs(0, 1e-3));
+  }
+}
+
+TEST_CASE("The gene filter counts molecules only in cells that hold both layers") {
+  const Rows spliced{{9, 9, 0, 0}, {2, 1, 0, 5}, {1, 2, 3, 4}, {5, 0, 1, 1}, {1, 1, 1, 0}};
+  const Rows unspliced{{0, 0, 9, 9}, {1, 2, 7, 0}, {1, 1, 1, 1}, {1, 0, 0, 1}, {1, 0, 2, 0}};
+  const PackedCounts counts(packed_bytes({spliced, unspliced}));
+  const Preprocessed found = preprocess(Sample(counts), {6, 100, {}, 30, 3});
+  CHECK(found.genes == std::vector<Index>{1, 2, 3});
+  CHECK(found.depth.spliced == std::vector<float>{18, 13, 5, 10});
+  CHECK(found.scores.dimensions == 2);
+  CHECK(preprocess(Sample(counts), {5, 100, std::vector<Index>{0, 2, 3, 4}, 30, 3}).genes ==
+        std::vector<Index>{2, 3, 4});
+  CHECK_THROWS_WITH(preprocess(Sample(counts), {7, 100, {}, 30, 3}), ContainsSubstring("Only 2 genes"));
+  CHECK_THROWS_WITH(preprocess(Sample(counts), {6, 100, {}, 30, 5}),
+                    ContainsSubstring("too few for neighbourhoods of 5"));
+}
+
+TEST_CASE("Variable genes stand out among genes of their own mean") {
+  const std::vector<MeanVariance> genes{{1, 1}, {1, 1.1}, {1, 3}, {1, 1.2}, {50, 500}, {50, 510}, {50, 900}, {50, 505}};
+  CHECK(most_variable(genes, 2) == std::vector<Index>{2, 6});
+}
+
+TEST_CASE("Smoothing averages over neighbours in either direction, each as often as it was drawn") {
+  const Graph graph = neighbourhoods(nearest_neighbours({1, {0, 1, 3, 10}}, 1));
+  const Panel values{splat(0), splat(3), splat(9), splat(1)};
+  const auto smoothed = [&](const std::vector<float>& times) {
+    const Panel result = smooth(averaging_weights(graph, times), values);
+    return draws(4, [&](Index cell) { return std::round(1000.0 * result[cell][5]) / 1000; });
+  };
+  CHECK(smoothed({1, 1, 1, 1}) == std::vector<double>{1.5, 4, 4.333, 5});
+  CHECK(smoothed({1, 3, 0, 0}) == std::vector<double>{2.25, 2.25, 3, 0});
+}
+
+TEST_CASE("Connectivities are symmetric, and full towards the nearest neighbour") {
+  const Neighbours neighbours = nearest_neighbours(random_points(80, 3, random_for(1)), 9);
+  const Rows weights = rows_from(connectivities(neighbours));
+  for (Index cell = 0; cell < 80; ++cell) {
+    CHECK_THAT(weights[cell][neighbours.index[neighbours.start[cell]]], WithinAbs(1, 1e-6));
+    for (Index other = 0; other < 80; ++other) REQUIRE(weights[cell][other] == weights[other][cell]);
+  }
+}
+
+TEST_CASE("UMAP separates clusters that overlap on the first two axes") {
+  constexpr Index cells = 240;
+  Points points = random_points(cells, 6, random_for(1));
+  for (Index cell = 0; cell < cells; ++cell) points.coordinates[cell * 6 + 2 + cell % 4] += 12;
+  const Neighbours on_map = nearest_neighbours(umap(points, nearest_neighbours(points, 14), 0), 5);
+  const auto same_cluster = draws(5 * cells, [&](Index edge) { return on_map.index[edge] % 4 == edge / 5 % 4; });
+  CHECK(average(same_cluster) > 0.97);
+}
+
+}  // namespace velosplit::test
