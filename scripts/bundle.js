@@ -1,7 +1,8 @@
 // Turns the TypeScript and the compiled core into dist/.
-import { copyFileSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { asComment, coreNotices, packageNotices } from "./notices.js";
 import { root, run } from "./shell.js";
 
 /** @param {string} coreFolder */
@@ -20,7 +21,7 @@ export async function bundle(coreFolder) {
     define: { VELOSPLIT_VERSION: JSON.stringify(version) },
     logLevel: "warning",
   };
-  await Promise.all([
+  const [, scripts] = await Promise.all([
     build({
       ...common,
       entryPoints: ["wasm/node/cli.ts", "wasm/node/library.ts", "wasm/node/worker.ts"],
@@ -39,6 +40,7 @@ export async function bundle(coreFolder) {
       format: "iife",
       target: ["es2023", "safari17"],
       minify: true,
+      metafile: true,
       define: { ...common.define, "import.meta.url": '"about:blank"' },
     }),
     build({
@@ -54,7 +56,10 @@ export async function bundle(coreFolder) {
   ]);
   copyFileSync(join(coreFolder, "core.wasm"), join(page, "core.wasm"));
   copyFileSync(join(root, "web/index.html"), join(page, "index.html"));
-  copyFileSync(join(root, "THIRD_PARTY_NOTICES.md"), join(page, "notices.txt"));
+  const ofApp = packageNotices(Object.keys(scripts.metafile.outputs["dist/page/app.js"].inputs));
+  appendFileSync(join(page, "app.js"), asComment(ofApp));
+  appendFileSync(join(page, "engine.js"), asComment(coreNotices()));
+  writeFileSync(join(page, "notices.txt"), coreNotices() + packageNotices(["node_modules/h5wasm"]) + ofApp);
   run(join(root, "node_modules/.bin/tsc"), [
     "-p",
     "wasm",

@@ -22,7 +22,12 @@ async function clangTidy() {
   const forCore = ["-p", configureNative()];
   // clang-tidy does not go through em++, so it has to be told what em++ would add.
   const sysroot = join(emscripten, "cache/sysroot");
-  const wasmFlags = ["--target=wasm32-unknown-emscripten", `--sysroot=${sysroot}`, `-isystem${sysroot}/include/compat`];
+  const wasmFlags = [
+    "--target=wasm32-unknown-emscripten",
+    `--sysroot=${sysroot}`,
+    `-isystem${sysroot}/include/compat`,
+    "-Wno-unused-command-line-argument",
+  ];
   const forBindings = ["-p", configureWasm(), ...wasmFlags.map((flag) => `--extra-arg=${flag}`)];
   const queue = cppFiles.filter((file) => file.endsWith(".cpp"));
   let clean = true;

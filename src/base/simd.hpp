@@ -59,15 +59,14 @@ inline bool any(Int4 mask) {
 
 /// sign(x) sqrt|x|.
 inline Float4 signed_root(Float4 x) {
-  const Int4 bits = __builtin_bit_cast(Int4, x);
-  const Int4 sign = bits & std::numeric_limits<std::int32_t>::min();
-  Float4 root = __builtin_bit_cast(Float4, bits ^ sign);
 #ifdef __wasm_simd128__
-  root = __builtin_bit_cast(Float4, wasm_f32x4_sqrt(bits ^ sign));
+  const auto bits = __builtin_bit_cast(v128_t, x);
+  const v128_t size = wasm_f32x4_abs(bits);
+  return __builtin_bit_cast(Float4, wasm_f32x4_sqrt(size) | (bits ^ size));
 #else
-  for (int lane = 0; lane < 4; ++lane) root[lane] = std::sqrt(root[lane]);
+  for (int lane = 0; lane < 4; ++lane) x[lane] = std::copysign(std::sqrt(std::abs(x[lane])), x[lane]);
+  return x;
 #endif
-  return __builtin_bit_cast(Float4, __builtin_bit_cast(Int4, root) | sign);
 }
 
 /// The sum of term(0) ... term(count - 1), in two levels so that float32 stays accurate over many cells.

@@ -34,13 +34,24 @@ class Centred {
     for (Index cell = 0; cell < matrix_.lists(); ++cell) {
       const Float4 score = list_product(matrix_, cell, loadings) - centre;
       score_sum += score;
-      matrix_.each(cell, [rows = image.data(), score](Index gene, float value) { rows[gene] += value * score; });
+      add_scaled(cell, score, image.data());
     }
     for (Index gene = 0; gene < matrix_.width; ++gene) image[gene] -= means_[gene] * score_sum;
     return image;
   }
 
  private:
+  /// Unrolled by hand: the loop's own upkeep costs as much as one entry does.
+  void add_scaled(Index cell, Float4 score, Float4* rows) const {
+    const Index* gene = matrix_.index.data() + matrix_.start[cell];
+    const float* value = matrix_.value.data() + matrix_.start[cell];
+    Index left = matrix_.start[cell + 1] - matrix_.start[cell];
+    for (; left >= 4; left -= 4, gene += 4, value += 4) {
+      for (int at = 0; at < 4; ++at) rows[gene[at]] += value[at] * score;
+    }
+    for (; left > 0; --left) rows[*gene++] += *value++ * score;
+  }
+
   [[nodiscard]] Float4 projected_mean(const Quad& loadings) const {
     return sum_of(matrix_.width, [&](Index gene) { return means_[gene] * loadings[gene]; });
   }

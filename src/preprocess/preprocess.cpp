@@ -57,7 +57,7 @@ VELOSPLIT_KERNEL std::uint64_t tally(const PerLayer<GeneCounts>& block, Index li
   std::uint64_t shared = 0;
   block.spliced.each(list, [&shared, scratch, sums = depth.spliced.data()](Index cell, std::uint32_t count) {
     sums[cell] += count;
-    shared += static_cast<std::uint32_t>((count + scratch[cell]) * static_cast<std::uint32_t>(scratch[cell] > 0));
+    shared += (count + scratch[cell]) * static_cast<std::uint32_t>(scratch[cell] > 0);
   });
   block.unspliced.each(list, [scratch](Index cell, std::uint32_t) { scratch[cell] = 0; });
   return shared;

@@ -10,8 +10,9 @@ namespace {
 
 constexpr double never = 1e3;
 constexpr double dynamic_share = 0.5;
-constexpr double ramp_rate = 2.5;
-constexpr double boost_factor = 8;
+constexpr double boosted_share = 0.15;
+constexpr double ramp_rate = 2;
+constexpr double boost_factor = 6;
 
 double log_normal(Random& random, double median, double spread) { return median * std::exp(spread * random.normal()); }
 
@@ -41,15 +42,17 @@ Simulation::Gene Simulation::draw_gene(Index number) const {
   const double level = log_normal(random, options_.depth * std::exp(-spread * spread / 2), spread);
   gene.low = gene.high = level * gene.kinetics.gamma;
   gene.on = gene.off = gene.boost = never;
-  if (random.uniform() >= dynamic_share) return gene;
+  // If most genes were boosted, normalising each layer to one depth would cancel the boost.
+  const bool boosted = options_.scenario == "boost";
+  if (random.uniform() >= (boosted ? boosted_share : dynamic_share)) return gene;
 
   gene.high *= 2.5;
   gene.low = gene.high * log_normal(random, 0.04, 0.6);
   const double pattern = random.uniform();
-  if (options_.scenario == "boost" && pattern < 0.9) {  // Rises all along, and sharply at the end.
-    gene.high /= 8;
-    gene.boost = random.uniform(0.85, 0.93);
-  } else if (pattern < 0.25 || options_.scenario == "boost") {  // A progenitor gene, switched off on the way.
+  if (boosted) {  // Rises all along, and sharply at the end.
+    gene.high /= 5;
+    gene.boost = random.uniform(0.92, 0.96);
+  } else if (pattern < 0.25) {  // A progenitor gene, switched off on the way.
     gene.on = -never;
     gene.off = random.uniform(0, 0.55);
   } else if (pattern < 0.55) {  // A pulse.

@@ -195,18 +195,17 @@ Eigenpairs largest_eigenpairs(const SymmetricOperator& apply, Index size, Index 
 }
 
 Float4 list_product(const Sparse<float>& matrix, Index list, const Quad& quad) {
-  const Index* index = matrix.index.data();
-  const float* value = matrix.value.data();
+  const Index* index = matrix.index.data() + matrix.start[list];
+  const float* value = matrix.value.data() + matrix.start[list];
   const Float4* rows = quad.data();
-  const Index end = matrix.start[list + 1];
-  Index at = matrix.start[list];
+  Index left = matrix.start[list + 1] - matrix.start[list];
   Float4 even{};
   Float4 odd{};
-  for (; at + 4 <= end; at += 4) {
-    even += value[at] * rows[index[at]] + value[at + 1] * rows[index[at + 1]];
-    odd += value[at + 2] * rows[index[at + 2]] + value[at + 3] * rows[index[at + 3]];
+  for (; left >= 4; left -= 4, index += 4, value += 4) {
+    even += value[0] * rows[index[0]] + value[1] * rows[index[1]];
+    odd += value[2] * rows[index[2]] + value[3] * rows[index[3]];
   }
-  for (; at < end; ++at) even += value[at] * rows[index[at]];
+  for (; left > 0; --left) even += *value++ * rows[*index++];
   return even + odd;
 }
 

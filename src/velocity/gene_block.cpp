@@ -5,10 +5,10 @@ namespace {
 
 /// One gene's values, 16 floats apart. Indexing a vector by a variable lane would copy all 16 each time.
 const float* lane_of(const Panels& panels, Index gene) {
-  return static_cast<const float*>(static_cast<const void*>(panels[gene / lane_count].data())) + gene % lane_count;
+  return reinterpret_cast<const float*>(panels[gene / lane_count].data()) + gene % lane_count;
 }
 
-float* lane_of(Panel& panel, Index lane) { return static_cast<float*>(static_cast<void*>(panel.data())) + lane; }
+float* lane_of(Panel& panel, Index lane) { return reinterpret_cast<float*>(panel.data()) + lane; }
 
 }  // namespace
 
@@ -48,7 +48,7 @@ VELOSPLIT_KERNEL Panel gathered(const Panels& panels, std::span<const Index> gen
 
 VELOSPLIT_KERNEL std::vector<float> gene_major(const Panels& panels, std::span<const Index> genes) {
   std::vector<float> values(genes.empty() ? 0 : genes.size() * panels[0].size());
-  float* next = values.data();
+  auto next = values.begin();
   for (const Index gene : genes) {
     const float* from = lane_of(panels, gene);
     for (std::size_t at = 0, end = panels[0].size() * lane_count; at < end; at += lane_count) *next++ = from[at];

@@ -46,7 +46,7 @@ TEST_CASE("The checksum tells apart counts that differ in value, place or layer"
 
 TEST_CASE("Values that are not counts, and indices that do not fit, are refused") {
   Packer packer(2, 1);
-  for (const double value : {0.5, -1.0, double{missing}, double{infinity}}) {
+  for (const double value : {0.5, -1.0, std::nan(""), HUGE_VAL}) {
     CHECK_THROWS_WITH(packer.add_genes(Layer::spliced, 0, {2, {0, 1}, {1}, {value}}),
                       ContainsSubstring("(cell 2, gene 1), which is not a count"));
   }

@@ -44,8 +44,8 @@ test("states at rest are coherent only as far as the null within groups", async 
 
 test("arrows point to later cells on a lineage, and a late boost reverses them", async () => {
   const forwardShare = (scenario) =>
-    using({ simulation: { scenario, cells: 1000, genes: 400 } }, async (data) => {
-      const { map, field } = await data.fit({ methods: ["steady-state"], map: "pca" });
+    using({ simulation: { scenario } }, async (data) => {
+      const { map, field } = await data.fit({ methods: ["steady-state"] });
       const stage = data.annotations.columns[0].codes;
       const centre = (group, axis) =>
         mean(stage.flatMap((code, cell) => (code === group ? [map.coordinates[2 * cell + axis]] : [])));

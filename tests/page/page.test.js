@@ -229,7 +229,7 @@ test("a selection made in one figure shows in the others", async (context) => {
   await tab.frames();
   assertNear(Number.parseInt(await tab.text(".picked"), 10), 200, 2);
 
-  const row = await (await tab.waitFor('[data-figure="rank-spread"] [aria-label="bar"] rect')).toElement("rect");
+  const row = await tab.waitFor('[data-figure="rank-spread"] [aria-label="bar"] rect');
   await row.hover();
   await tab.frames();
   await row.click();

@@ -1,3 +1,4 @@
+import { type Options, optionTable } from "../analysis/options.js";
 import type { Coherence, Distribution, Findings, Fit, Pseudotime, Results } from "../analysis/results.js";
 import type { TestedCorrelation } from "../core/coherence.js";
 import { perLayer } from "../core/counts.js";
@@ -107,7 +108,9 @@ export function summaryJson(results: Results): string {
   const { version, options, input, groups, findings, without, unmatchedGenes } = results;
   const summary = {
     version,
-    options: Object.fromEntries(Object.entries(options).map(([name, value]) => [snakeCase(name), value ?? null])),
+    options: Object.fromEntries(
+      Object.keys(optionTable).map((name) => [snakeCase(name), options[name as keyof Options] ?? null]),
+    ),
     input: inputSummary(input),
     group_column: groups.column ?? null,
     map: findings.map?.name,
