@@ -21,6 +21,7 @@ export interface MatchedGenes {
 
 /** Letter case is ignored unless the file has genes that differ only in it. */
 export function matchGenes(entries: string[], names: string[]): MatchedGenes {
+  if (entries.length === 0) throw new InputError("The gene list is empty.");
   const byLowerCase = new Map<string, number[]>();
   names.forEach((name, gene) => {
     byLowerCase.set(name.toLowerCase(), [...(byLowerCase.get(name.toLowerCase()) ?? []), gene]);

@@ -41,7 +41,7 @@ function Comparison({ without }: { without: Without }): JSX.Element {
         {cosine &&
           ` The remaining cells’ velocities have a median cosine of ${fixed(cosine.median)} with those of the full fit.`}
         {without.pseudotimeSpearman !== undefined &&
-          ` Their pseudotime has a Spearman correlation of ${fixed(without.pseudotimeSpearman)} with it, over the cells that both fits reach.`}
+          ` Their pseudotime has a Spearman correlation of ${fixed(without.pseudotimeSpearman)} with it, over the cells that both fits reach${without.pseudotimeSpearman < 0 ? ": the order is reversed" : ""}.`}
       </p>
       <div class="figures">
         {field("field-all-cells", "All cells", full)}
@@ -67,6 +67,11 @@ function Comparison({ without }: { without: Without }): JSX.Element {
             row("Shuffled", ({ coherence }) => coherence[method]?.shuffled.median),
             row("Local coherence", ({ fits }) => fits[method]?.local.median),
             row("Width of slope intervals", ({ intervals }) => intervals?.medianRelativeWidth, percent),
+            row(
+              "Root group",
+              ({ pseudotime }) => pseudotime?.root.group,
+              (group) => results.groups.names[group] ?? "–",
+            ),
             row("Pseudotime refits, Spearman", ({ pseudotime }) => pseudotime?.spearmanMedian),
             row("Cells not joined to the root", ({ pseudotime }) => pseudotime?.unreachable, whole),
           ]}
