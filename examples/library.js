@@ -12,14 +12,12 @@ for (const [group, name] of groups.names.entries()) {
   );
 }
 
-// The genes that carry most of the cosine, and where their velocity has a clear sign.
+// The genes that carry most of the cosine, each in the group where it moves fastest.
 for (const gene of genes.gene.slice(0, 3)) {
-  const name = geneNames[gene];
-  const { gamma, velocity } = await data.gene(name);
-  const { gammaLow, gammaHigh, margin } = await data.geneIntervals(name);
-  const clear = velocity.filter((value, cell) => Math.abs(value) > margin[cell]).length;
+  const { gamma, bootstrap, sentence } = await data.gene(geneNames[gene]);
   console.log(
-    `${name}: slope ${gamma.toFixed(2)} (${gammaLow.toFixed(2)} to ${gammaHigh.toFixed(2)}), clear sign in ${clear} cells`,
+    `\n${geneNames[gene]}: slope ${gamma.toFixed(2)} (${bootstrap.gamma.low.toFixed(2)} to ${bootstrap.gamma.high.toFixed(2)})`,
   );
+  console.log(sentence);
 }
 data.close();

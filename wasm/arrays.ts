@@ -50,3 +50,12 @@ export function scattered(values: ArrayLike<number>, positions: ArrayLike<number
 export function picked(values: ArrayLike<number>, positions: ArrayLike<number>): Float32Array {
   return Float32Array.from(positions, (position) => values[position]);
 }
+
+/** Where each of `some` stands in `all`. Both ascend. */
+export function positionsIn(all: Uint32Array, some: Uint32Array): Uint32Array {
+  let from = 0;
+  return some.map((value) => {
+    from = all.indexOf(value, from);
+    return from;
+  });
+}

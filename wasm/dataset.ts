@@ -1,25 +1,19 @@
 import { analyze, type Watching } from "./analysis/analyze.js";
 import { Cache } from "./analysis/cache.js";
-import {
-  binnedPortraits,
-  bootstrapGene,
-  fitGene,
-  type GeneBootstrap,
-  type GeneFit,
-  type Portraits,
-} from "./analysis/gene.js";
-import { named } from "./analysis/groups.js";
 import { withDefaults } from "./analysis/option-table.js";
 import { type Options, optionTable } from "./analysis/options.js";
+import { binnedPortraits, type Portraits } from "./analysis/portraits.js";
 import type { Input, Results } from "./analysis/results.js";
 import { type Engine, priority, Run } from "./analysis/run.js";
 import { type SingleFit, singleFit } from "./analysis/single-fit.js";
 import { instantiate } from "./core/core.js";
 import type { Layer, Sparse } from "./core/counts.js";
-import { InputError, listed } from "./errors.js";
+import { InputError } from "./errors.js";
 import type { Annotations } from "./io/annotations.js";
 import type { Source } from "./io/open.js";
 import { type Platform, Pool } from "./pool/pool.js";
+import type { GeneStudy, StudyRequest } from "./study/results.js";
+import { studyGene } from "./study/study.js";
 
 /** More workers than this mostly add memory. */
 const mostDefaultWorkers = 8;
@@ -46,14 +40,14 @@ export class Dataset {
     const pool = new Pool(platform, workers);
     const closing = new AbortController();
     try {
-      const [core, { bytes, description, annotations }] = await Promise.all([
+      const [core, { bytes, description, depth, annotations }] = await Promise.all([
         instantiate(platform.module),
         pool.run({ priority: priority.request, signal: closing.signal }, "open", source),
       ]);
       pool.counts = bytes;
       const { cells, genes, totals, checksum } = description;
       const input = { cells, genes, totals, checksum, simulated: annotations.simulated };
-      return new Dataset({ core, pool, cache: new Cache(), annotations }, closing, input, bytes);
+      return new Dataset({ core, pool, cache: new Cache(), annotations, depth }, closing, input, bytes);
     } catch (error) {
       pool.close();
       throw error;
@@ -68,7 +62,10 @@ export class Dataset {
   /** A later call redoes only the steps whose options changed. */
   async analyze(options: Partial<Options> = {}, watching: Watching = {}): Promise<Results> {
     const signal = AbortSignal.any([this.closing.signal, ...(watching.signal ? [watching.signal] : [])]);
-    return analyze(this.engine, this.input, withDefaults(optionTable, options), { ...watching, signal });
+    // A copy, so that nothing the caller does to it can reach the cache.
+    return structuredClone(
+      await analyze(this.engine, this.input, withDefaults(optionTable, options), { ...watching, signal }),
+    );
   }
 
   /** Fits the first method once. */
@@ -76,12 +73,15 @@ export class Dataset {
     return singleFit(this.request(options));
   }
 
-  async gene(name: string, options: Partial<Options> = {}): Promise<GeneFit> {
-    return fitGene(this.request(options), this.geneNamed(name));
-  }
-
-  async geneIntervals(name: string, options: Partial<Options> = {}, signal?: AbortSignal): Promise<GeneBootstrap> {
-    return bootstrapGene(this.request(options, signal), this.geneNamed(name));
+  /** One gene's velocity at one place, with three views of its uncertainty, under the first method. */
+  async gene(
+    name: string,
+    { cell, withoutCells, approaches, ...options }: Partial<Options> & StudyRequest = {},
+    { signal, onUpdate }: { signal?: AbortSignal; onUpdate?(study: GeneStudy): void } = {},
+  ): Promise<GeneStudy> {
+    return structuredClone(
+      await studyGene(this.request(options, signal), name, { cell, withoutCells, approaches }, onUpdate),
+    );
   }
 
   async portraits(options: Partial<Options> = {}): Promise<Portraits> {
@@ -102,11 +102,5 @@ export class Dataset {
   private request(options: Partial<Options>, signal?: AbortSignal): Run {
     const stopped = signal ? AbortSignal.any([this.closing.signal, signal]) : this.closing.signal;
     return new Run(this.engine, withDefaults(optionTable, options), stopped, { urgent: true });
-  }
-
-  private geneNamed(name: string): number {
-    const gene = named(name, this.annotations.genes);
-    if (gene < 0) throw new InputError(`The file has no gene named ${listed([name])}.`);
-    return gene;
   }
 }

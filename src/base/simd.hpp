@@ -44,6 +44,8 @@ inline Lanes lanes_from(const std::vector<float>& values, Index first) {
 
 inline Lanes max(Lanes a, Lanes b) { return a < b ? b : a; }
 
+inline IntLanes is_present(Lanes values) { return values <= infinity; }
+
 /// 0 where the denominator is 0.
 inline Lanes ratio(Lanes numerator, Lanes denominator) { return denominator != 0 ? numerator / denominator : Lanes{}; }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "stats/summary.hpp"
+#include "velocity/fit.hpp"
 
 namespace velosplit {
 namespace {
@@ -117,12 +118,8 @@ std::array<Velocities, 2> fit_halves(const Sample& sample, const Split& split, s
   for (Index side = 0; side < 2; ++side) {
     const Preprocessed& half = *halves[side];
     const GeneBlock block = normalised_block({std::move(spliced[side]), std::move(unspliced[side])}, half.depth);
-    const BlockFit fit = method.fit(block, Draw(neighbourhoods(half.neighbours)), nullptr);
-    std::vector<Index> used = used_genes(fit);
-    std::erase_if(used, [&](Index at) { return !std::ranges::binary_search(half.genes, genes[at]); });
-    result[side].values = gene_major(fit.velocity, used);
-    result[side].ms = gene_major(fit.moments.spliced, used);
-    for (const Index at : used) result[side].genes.push_back(genes[at]);
+    result[side] =
+        used_velocities(method.fit(block, Draw(neighbourhoods(half.neighbours)), nullptr), genes, half.genes);
   }
   return result;
 }

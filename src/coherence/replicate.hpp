@@ -10,13 +10,6 @@ using Pairing = std::vector<Index>;
 /// A random pairing that keeps each cell within its stratum.
 Pairing shuffled_pairing(const std::vector<Index>& strata, std::uint32_t seed, Index replicate, Index number);
 
-/// One fit's velocities for a block of genes.
-struct Velocities {
-  std::vector<Index> genes;   ///< The used ones, ascending.
-  std::vector<float> values;  ///< Gene after gene.
-  std::vector<float> ms;      ///< Laid out the same; only a velocity field needs it.
-};
-
 /// One block's part of every cell's cosine. A gene that a half does not use counts as zero there.
 struct CosineSums {
   std::vector<float> first_squares;

@@ -2,99 +2,86 @@
 
 #include <cmath>
 
-#include "stats/summary.hpp"
-
 namespace velosplit {
 namespace {
 
-constexpr float normal_975 = 1.959964F;
-
-/// Each cell's variance over the resamples that drew any of its neighbourhood.
-class VelocitySpread {
- public:
-  VelocitySpread(const Panels& centre, Index cells)
-      : centre_(centre), sums_(centre.size(), Panel(cells)), squares_(sums_), resamples_(cells) {}
-
-  VELOSPLIT_KERNEL void add(const Panels& velocity, const Graph& smoothing) {
-    const auto defined = [&](Index cell) { return smoothing.start[cell] < smoothing.start[cell + 1]; };
-    for (Index cell = 0; cell < resamples_.size(); ++cell) resamples_[cell] += defined(cell) ? 1 : 0;
-    for (std::size_t panel = 0; panel < velocity.size(); ++panel) {
-      for (Index cell = 0; cell < resamples_.size(); ++cell) {
-        if (!defined(cell)) continue;
-        const Lanes change = velocity[panel][cell] - centre_[panel][cell];
-        sums_[panel][cell] += change;
-        squares_[panel][cell] += change * change;
-      }
-    }
+template <typename Value>
+std::vector<float> over_refits(const std::vector<Refits>& shares, Value value) {
+  std::vector<float> values;
+  for (const Refits& share : shares) {
+    for (std::size_t at = 0; at < share.slopes.size(); ++at) values.push_back(value(share, at));
   }
+  return values;
+}
 
-  [[nodiscard]] Lanes variance(Index panel, Index cell) const {
-    const float count = resamples_[cell];
-    if (count < 2) return splat(missing);
-    const Lanes sum = sums_[panel][cell];
-    return max((squares_[panel][cell] - sum * sum / count) / (count - 1), Lanes{});
+/// The ends of one cell's interval, less its velocity. `slot` is its place in the tallies.
+std::pair<float, float> reach(const std::vector<Refits>& shares, std::size_t slot, float floor,
+                              const IntervalRule& rule) {
+  const bool is_range = rule.kind == IntervalRule::Kind::range;
+  double count = 0;
+  double sum = 0;
+  double squares = 0;
+  // A range of refits is blind to unseen molecules too.
+  std::pair ends{-normal_975 * std::sqrt(floor), normal_975 * std::sqrt(floor)};
+  for (const Refits& share : shares) {
+    count += share.tally.count[slot];
+    sum += share.tally.sum[slot];
+    squares += share.tally.squares[slot];
+    if (is_range)
+      ends = {std::min(ends.first, share.tally.lowest[slot]), std::max(ends.second, share.tally.highest[slot])};
   }
-
- private:
-  const Panels& centre_;
-  Panels sums_;
-  Panels squares_;
-  std::vector<float> resamples_;
-};
-
-void add_cell_intervals(Intervals& result, const VelocitySpread& spread, const Graph& neighbourhoods) {
-  const Index cells = neighbourhoods.lists();
-  const auto genes = static_cast<Index>(result.fit.gamma.size());
-  for (Index first = 0; first < genes; first += lane_count) {
-    const Index lanes = std::min(lane_count, genes - first);
-    const Lanes gamma = lanes_from(result.fit.gamma, first);
-    Panel& margin = result.margin.emplace_back(cells);
-    Lanes rising{};
-    Lanes falling{};
-    for (Index cell = 0; cell < cells; ++cell) {
-      // A neighbourhood of zeros never varies under resampling; the floor stands for one unseen molecule per layer.
-      const auto size = static_cast<float>(neighbourhoods.start[cell + 1] - neighbourhoods.start[cell]);
-      const Lanes variance = spread.variance(first / lane_count, cell) + (1 + gamma * gamma) / (size * size);
-      for (Index lane = 0; lane < lane_count; ++lane) margin[cell][lane] = normal_975 * std::sqrt(variance[lane]);
-      const Lanes velocity = result.fit.velocity[first / lane_count][cell];
-      rising += velocity > margin[cell] ? splat(1) : Lanes{};
-      falling += velocity < -margin[cell] ? splat(1) : Lanes{};
-    }
-    for (Index lane = 0; lane < lanes; ++lane) {
-      result.rising.push_back(rising[lane] / static_cast<float>(cells));
-      result.falling.push_back(falling[lane] / static_cast<float>(cells));
-    }
-  }
+  if (count < 2) return {missing, missing};
+  if (is_range) return ends;
+  const auto margin = static_cast<float>(rule.standard_errors *
+                                         std::sqrt(std::max(0.0, squares - sum * sum / count) / (count - 1) + floor));
+  return {-margin, margin};
 }
 
 }  // namespace
 
-std::vector<float> bootstrap_draws(Index cells, std::uint32_t seed, Index resample) {
-  Random random = Random(seed, Purpose::bootstrap).at(resample);
-  std::vector<float> times(cells);
-  for (Index draw = 0; draw < cells; ++draw) ++times[random.below(cells)];
-  return times;
-}
-
-Intervals bootstrap(const GeneBlock& block, const Graph& neighbourhoods, const Method& method,
-                    const BootstrapOptions& options) {
+std::vector<GeneIntervals> bootstrap_intervals(const GeneBlock& block, const Graph& neighbourhoods,
+                                               const BootstrapJob& job, const std::vector<Refits>& shares,
+                                               bool with_cells) {
+  const IntervalRule rule = IntervalRule::of(job.resampling);
   const Index cells = neighbourhoods.lists();
-  Intervals result;
-  result.fit = method.fit(block, Draw(neighbourhoods), nullptr);
-  VelocitySpread spread(result.fit.velocity, cells);
-  std::vector<std::vector<float>> slopes(block.genes);
-  for (Index resample = 0; resample < options.resamples; ++resample) {
-    const Draw draw(neighbourhoods, bootstrap_draws(cells, options.seed, resample));
-    const BlockFit refit = method.fit(block, draw, &result.fit);
-    spread.add(refit.velocity, draw.smoothing);
-    for (Index gene = 0; gene < block.genes; ++gene) slopes[gene].push_back(refit.gamma[gene]);
+  const Panels velocity = residuals(smoothed(block, Draw(neighbourhoods)), job.gamma);
+  const std::vector<float> at_places = velocity_at_places(velocity, job, std::vector<float>(cells, 1));
+  std::vector<GeneIntervals> result(block.genes);
+  for (Index gene = 0; gene < block.genes; ++gene) {
+    GeneIntervals& found = result[gene];
+    found.gamma = spread_of(
+        job.gamma[gene],
+        over_refits(shares, [&](const Refits& share, std::size_t at) { return share.slopes[at].gamma[gene]; }), rule);
+    if (found.gamma.low < 0) found.gamma.low = 0;
+    for (Index slot = gene * job.places(); slot < (gene + 1) * job.places(); ++slot) {
+      found.velocity.push_back(at_places[slot]);
+      found.velocity_spread.push_back(spread_of(
+          at_places[slot],
+          over_refits(shares, [&](const Refits& share, std::size_t at) { return share.velocity[at][slot]; }), rule));
+    }
+
+    std::vector<float> low = gene_major(velocity, {&gene, 1});
+    std::vector<float> high = low;
+    for (Index cell = 0; cell < cells; ++cell) {
+      const std::size_t slot = (std::size_t{gene / lane_count} * cells + cell) * lane_count + gene % lane_count;
+      const auto [down, up] =
+          reach(shares, slot,
+                variance_floor(job.gamma[gene], neighbourhoods.start[cell + 1] - neighbourhoods.start[cell]), rule);
+      low[cell] += down;
+      high[cell] += up;
+    }
+    found.rising =
+        static_cast<float>(std::ranges::count_if(low, [](float end) { return end > 0; })) / static_cast<float>(cells);
+    found.falling =
+        static_cast<float>(std::ranges::count_if(high, [](float end) { return end < 0; })) / static_cast<float>(cells);
+    for (std::size_t at = 0; at < job.watched_cells.size(); ++at) {
+      found.velocity_spread[job.groups + at].low = low[job.watched_cells[at]];
+      found.velocity_spread[job.groups + at].high = high[job.watched_cells[at]];
+    }
+    if (!with_cells) continue;
+    found.low = std::move(low);
+    found.high = std::move(high);
   }
-  for (const std::vector<float>& slope : slopes) {
-    const std::vector<float> ends = quantiles(slope, {0.025, 0.975});
-    result.gamma_low.push_back(ends[0]);
-    result.gamma_high.push_back(ends[1]);
-  }
-  add_cell_intervals(result, spread, neighbourhoods);
   return result;
 }
 

@@ -1,30 +1,30 @@
 #pragma once
 
-#include "velocity/method.hpp"
+#include "intervals/refits.hpp"
 
 namespace velosplit {
 
-struct BootstrapOptions {
-  std::uint32_t seed = 0;
-  Index resamples = 0;
+struct GeneIntervals {
+  Spread gamma;
+  /// For each of the job's places. A watched cell's interval is its own, as in `low` and `high`.
+  std::vector<float> velocity;
+  std::vector<Spread> velocity_spread;
+  /// The shares of cells whose interval lies wholly above and below zero.
+  float rising = 0;
+  float falling = 0;
+  /// For each cell; empty unless asked for.
+  std::vector<float> low;
+  std::vector<float> high;
 };
 
-/// 95% intervals for a block of genes, conditional on the neighbour graph and on which genes are used.
-struct Intervals {
-  BlockFit fit;  ///< On all cells.
-  std::vector<float> gamma_low;
-  std::vector<float> gamma_high;
-  Panels margin;               ///< A cell's interval is its velocity plus or minus this.
-  std::vector<float> rising;   ///< Per gene: the share of cells whose interval lies above zero.
-  std::vector<float> falling;  ///< The same, below zero.
-};
+/// Joins the tasks' shares, in order, into intervals for each gene of the block.
+std::vector<GeneIntervals> bootstrap_intervals(const GeneBlock& block, const Graph& neighbourhoods,
+                                               const BootstrapJob& job, const std::vector<Refits>& shares,
+                                               bool with_cells);
 
-/// How often each cell is drawn in one resample. Every block of genes sees the same resamples.
-std::vector<float> bootstrap_draws(Index cells, std::uint32_t seed, Index resample);
-
-/// Draws cells with replacement, smooths again on the fixed graph, and refits. Resampling the smoothed values instead
-/// would treat them as independent, and its intervals would be far too narrow.
-Intervals bootstrap(const GeneBlock& block, const Graph& neighbourhoods, const Method& method,
-                    const BootstrapOptions& options);
+/// A neighbourhood of zeros never varies under resampling. This variance stands for one unseen molecule per layer.
+inline float variance_floor(float gamma, Index neighbourhood) {
+  return (1 + gamma * gamma) / (static_cast<float>(neighbourhood) * static_cast<float>(neighbourhood));
+}
 
 }  // namespace velosplit

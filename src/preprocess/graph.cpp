@@ -105,4 +105,12 @@ VELOSPLIT_KERNEL Panel smooth(const Graph& weights, const Panel& values) {
   return result;
 }
 
+std::vector<float> smooth(const Graph& weights, std::span<const float> values) {
+  std::vector<float> result(weights.lists());
+  for (Index cell = 0; cell < weights.lists(); ++cell) {
+    weights.each(cell, [&](Index other, float weight) { result[cell] += weight * values[other]; });
+  }
+  return result;
+}
+
 }  // namespace velosplit

@@ -28,5 +28,6 @@ inline Lanes smooth_cell(const Graph& weights, Index cell, const Panel& values) 
 }
 
 Panel smooth(const Graph& weights, const Panel& values);
+std::vector<float> smooth(const Graph& weights, std::span<const float> values);
 
 }  // namespace velosplit

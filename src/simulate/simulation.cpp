@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "stats/random.hpp"
-
 namespace velosplit {
 namespace {
 
 constexpr double never = 1e3;
 constexpr double dynamic_share = 0.5;
 constexpr double boosted_share = 0.15;
+constexpr double donor_spread = 0.2;
 constexpr double ramp_rate = 2;
 constexpr double boost_factor = 6;
 
@@ -24,10 +23,11 @@ Simulation::Simulation(const SimulationOptions& options)
       uniform_(options.scenario == "no-dynamics"),
       at_rest_(uniform_ || options.scenario == "resting-states") {
   for (Index cell = 0; cell < options.cells; ++cell) {
-    Random random = Random(options.seed, Purpose::simulated_cells).at(cell);
+    Random random = stream(Purpose::simulated_cells).at(cell);
     cells_.time.push_back(static_cast<float>(random.uniform()));
     cells_.fate.push_back(random.below(fates_));
     cells_.depth.push_back(static_cast<float>(log_normal(random, 1, 0.3)));
+    cells_.donor.push_back(cell % options.donors);
   }
   for (Index number = 0; number < options.genes; ++number) genes_.push_back(draw_gene(number));
 }
@@ -82,11 +82,23 @@ Abundance Simulation::along_lineage(const Gene& gene, Index cell) const {
   return now > off ? gene.kinetics.advance(state, gene.low, now - off) : state;
 }
 
-Abundance Simulation::state(Index number, Index cell) const {
-  const Gene& gene = genes_.at(number);
+Random Simulation::stream(Purpose purpose) const {
+  const Random random(options_.seed, purpose);
+  return options_.sample == 0 ? random : random.at(std::uint64_t{options_.sample} << 32U);
+}
+
+Simulation::Gene Simulation::in_donor(Index number, Index cell) const {
+  Gene gene = genes_.at(number);
+  if (options_.donors == 1) return gene;
+  Random random = stream(Purpose::simulated_donors).at(cells_.donor[cell]).at(number);
+  gene.kinetics.gamma *= log_normal(random, 1, donor_spread);
+  return gene;
+}
+
+Abundance Simulation::state(const Gene& gene, Index number, Index cell) const {
   if (uniform_ && gene.low != gene.high) {
     // Each cell has its own constant rate. That ties the layers together, as a velocity gene needs, with no structure.
-    Random random = Random(options_.seed, Purpose::simulated_cells).at(cell).at(number);
+    Random random = stream(Purpose::simulated_cells).at(cell).at(number);
     return gene.kinetics.steady_state(gene.high / 2.5 * random.gamma(1));
   }
   const Abundance moving = along_lineage(gene, cell);
@@ -109,9 +121,9 @@ std::vector<std::uint8_t> Simulation::dynamic() const {
 std::vector<float> Simulation::velocity(Index first_gene, Index end_gene) const {
   std::vector<float> result;
   for (Index number = first_gene; number < end_gene; ++number) {
-    const Gene& gene = genes_.at(number);
     for (Index cell = 0; cell < options_.cells; ++cell) {
-      const double rate = at_rest_ || gene.low == gene.high ? 0 : gene.kinetics.velocity(state(number, cell));
+      const Gene gene = in_donor(number, cell);
+      const double rate = at_rest_ || gene.low == gene.high ? 0 : gene.kinetics.velocity(state(gene, number, cell));
       result.push_back(static_cast<float>(rate / gene.kinetics.beta));
     }
   }
@@ -120,11 +132,10 @@ std::vector<float> Simulation::velocity(Index first_gene, Index end_gene) const 
 
 Sparse<double> Simulation::counts(Layer layer, Index first_gene, Index end_gene) const {
   Sparse<double> result{.width = options_.cells};
-  const Random streams =
-      Random(options_.seed, Purpose::simulated_counts).at(options_.replicate).at(static_cast<Index>(layer));
+  const Random streams = stream(Purpose::simulated_counts).at(options_.replicate).at(static_cast<Index>(layer));
   for (Index number = first_gene; number < end_gene; ++number) {
     for (Index cell = 0; cell < options_.cells; ++cell) {
-      const auto [unspliced, spliced] = state(number, cell);
+      const auto [unspliced, spliced] = state(in_donor(number, cell), number, cell);
       const double expected = (layer == Layer::spliced ? spliced : unspliced) * cells_.depth[cell];
       const std::uint32_t count = streams.at(number).at(cell).negative_binomial(expected, options_.size);
       if (count > 0) result.push(cell, count);

@@ -2,6 +2,7 @@
 
 #include "counts/counts.hpp"
 #include "simulate/kinetics.hpp"
+#include "stats/random.hpp"
 
 namespace velosplit {
 
@@ -11,14 +12,17 @@ struct SimulationOptions {
   std::string scenario;    ///< branching, lineage, boost, no-dynamics or resting-states.
   double depth = 0;        ///< The typical cell's spliced molecules per gene.
   double size = 0;         ///< Of the negative binomial noise; infinite is Poisson.
-  std::uint32_t seed = 0;  ///< Fixes the genes and the cells.
+  std::uint32_t seed = 0;  ///< Fixes the genes.
   Index replicate = 0;     ///< Another number measures the same cells again, with independent noise.
+  Index sample = 0;        ///< Another number draws other cells, from other donors.
+  Index donors = 1;        ///< With several, each has its own degradation rate for each gene.
 };
 
 struct SimulatedCells {
   std::vector<float> time;  ///< From 0 to 1.
   std::vector<Index> fate;  ///< Cells differ by fate only after the branch time.
   std::vector<float> depth;
+  std::vector<Index> donor;
 };
 
 /// Cells on a trunk that branches into fates, with genes that follow the splicing equations along it.
@@ -52,7 +56,10 @@ class Simulation {
 
   [[nodiscard]] Gene draw_gene(Index number) const;
   [[nodiscard]] Abundance along_lineage(const Gene& gene, Index cell) const;
-  [[nodiscard]] Abundance state(Index number, Index cell) const;
+  [[nodiscard]] Gene in_donor(Index number, Index cell) const;
+  [[nodiscard]] Abundance state(const Gene& gene, Index number, Index cell) const;
+  /// For the first sample, the stream of the purpose itself.
+  [[nodiscard]] Random stream(Purpose purpose) const;
 
   SimulationOptions options_;
   Index fates_;

@@ -25,6 +25,7 @@ enum class Purpose : std::uint8_t {
   simulated_cells,
   simulated_counts,
   umap,
+  simulated_donors,
 };
 
 /// A counter-based stream: its draws depend only on the keys that named it, never on what else was drawn.

@@ -31,4 +31,14 @@ double correlation_log10_p(double correlation, double degrees_of_freedom) {
   return log_p / std::numbers::ln10;
 }
 
+double student_975(double degrees_of_freedom) {
+  double low = 0;
+  double high = 1;
+  for (int step = 0; step < 50; ++step) {
+    const double correlation = (low + high) / 2;
+    (correlation_log10_p(correlation, degrees_of_freedom) > std::log10(0.05) ? low : high) = correlation;
+  }
+  return low * std::sqrt(degrees_of_freedom / (1 - low * low));
+}
+
 }  // namespace velosplit

@@ -8,6 +8,19 @@
 
 namespace velosplit {
 
+std::vector<float> picked(std::span<const float> values, std::span<const Index> positions) {
+  std::vector<float> result(positions.size());
+  std::ranges::transform(positions, result.begin(), [&](Index at) { return values[at]; });
+  return result;
+}
+
+std::vector<float> picked_rows(std::span<const float> values, Index length, std::span<const Index> rows) {
+  std::vector<float> result(rows.size() * length);
+  auto next = result.begin();
+  for (const Index row : rows) next = std::ranges::copy(values.subspan(std::size_t{row} * length, length), next).out;
+  return result;
+}
+
 std::vector<float> quantiles(std::vector<float> values, const std::vector<double>& probabilities) {
   std::erase_if(values, [](float value) { return std::isnan(value); });
   std::vector<float> result(probabilities.size(), missing);
@@ -35,6 +48,18 @@ float mean(std::span<const float> values) {
     ++count;
   }
   return count > 0 ? static_cast<float>(sum / count) : missing;
+}
+
+float deviation(std::span<const float> values, int lost_freedom) {
+  const double centre = mean(values);
+  double squares = 0;
+  double count = -lost_freedom;
+  for (const float value : values) {
+    if (std::isnan(value)) continue;
+    squares += (value - centre) * (value - centre);
+    ++count;
+  }
+  return count > 0 ? static_cast<float>(std::sqrt(squares / count)) : missing;
 }
 
 std::vector<std::vector<float>> quantiles_by_group(const std::vector<float>& values, const std::vector<Index>& group,

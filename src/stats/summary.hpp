@@ -7,12 +7,18 @@
 
 namespace velosplit {
 
+std::vector<float> picked(std::span<const float> values, std::span<const Index> positions);
+/// The same for rows of one length that lie one after another.
+std::vector<float> picked_rows(std::span<const float> values, Index length, std::span<const Index> rows);
+
 // Summaries leave out missing values, and are missing themselves when nothing is left.
 
 /// With linear interpolation between order statistics.
 std::vector<float> quantiles(std::vector<float> values, const std::vector<double>& probabilities);
 float quantile(std::vector<float> values, double probability);
 float mean(std::span<const float> values);
+/// The standard deviation, dividing by the count less `lost_freedom`.
+float deviation(std::span<const float> values, int lost_freedom);
 
 /// One row of quantiles for each group.
 std::vector<std::vector<float>> quantiles_by_group(const std::vector<float>& values, const std::vector<Index>& group,

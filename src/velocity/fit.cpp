@@ -2,36 +2,41 @@
 
 #include <cmath>
 
-namespace velosplit {
-namespace {
+#include "stats/summary.hpp"
 
-Slopes slopes_of(const BlockFit& fit) {
-  Slopes slopes{fit.gamma, fit.r2, {}, fit.used};
+namespace velosplit {
+
+KeptFit kept_fit(const GeneBlock& block, std::span<const Index> genes, const Neighbours& neighbours,
+                 const Method& method) {
+  const BlockFit fit = method.fit(block, Draw(neighbourhoods(neighbours)), nullptr);
+  KeptFit kept{fit.slopes, {}, used_velocities(fit, genes, genes)};
   for (const Panel& velocity : fit.velocity) {
     const auto cells = static_cast<Index>(velocity.size());
-    const Lanes squares = sum_of(cells, [&](Index cell) { return velocity[cell] * velocity[cell]; });
-    for (Index lane = 0; lane < lane_count; ++lane)
-      slopes.speed.push_back(std::sqrt(squares[lane] / static_cast<float>(cells)));
+    const Lanes squares =
+        sum_of(cells, [&](Index cell) { return velocity[cell] * velocity[cell]; }) / static_cast<float>(cells);
+    for (Index lane = 0; lane < lane_count; ++lane) kept.speed.push_back(std::sqrt(squares[lane]));
   }
-  slopes.speed.resize(fit.gamma.size());
-  return slopes;
+  kept.speed.resize(block.genes);
+  return kept;
 }
 
-}  // namespace
-
-KeptFit kept_fit(const GeneBlock& block, const Neighbours& neighbours, const Method& method) {
-  const BlockFit fit = method.fit(block, Draw(neighbourhoods(neighbours)), nullptr);
-  const std::vector<Index> used = used_genes(fit);
-  return {slopes_of(fit), gene_major(fit.moments.spliced, used), gene_major(fit.velocity, used)};
+Velocities used_velocities(const BlockFit& fit, std::span<const Index> genes, std::span<const Index> keep) {
+  std::vector<Index> used = flagged(fit.slopes.used);
+  std::erase_if(used, [&](Index at) { return !std::ranges::binary_search(keep, genes[at]); });
+  Velocities result{.values = gene_major(fit.velocity, used), .ms = gene_major(fit.moments.spliced, used)};
+  for (const Index at : used) result.genes.push_back(genes[at]);
+  if (!fit.time.empty()) result.time = gene_major(fit.time, used);
+  for (const auto& [name, values] : fit.slopes.parameters) result.parameters[name] = picked(values, used);
+  return result;
 }
 
-FitLayers fit_layers(const GeneBlock& block, const Neighbours& neighbours, const Method& method) {
-  const BlockFit fit = method.fit(block, Draw(neighbourhoods(neighbours)), nullptr);
+BlockLayers block_layers(const GeneBlock& block, const Neighbours& neighbours, const std::vector<float>& gamma) {
+  const PerLayer<Panels> moments = smoothed(block, Draw(neighbourhoods(neighbours)));
   const std::vector<Index> all = sequence(0, block.genes);
-  FitLayers result{.slopes = slopes_of(fit), .velocity = gene_major(fit.velocity, all)};
+  BlockLayers result{.residual = gene_major(residuals(moments, gamma), all)};
   for (const Layer layer : layers) {
     result.normalised[layer] = gene_major(block.expression[layer], all);
-    result.moments[layer] = gene_major(fit.moments[layer], all);
+    result.moments[layer] = gene_major(moments[layer], all);
   }
   for (const float value : result.normalised.spliced) result.logged.push_back(std::log1p(value));
   return result;

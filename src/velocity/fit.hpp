@@ -4,31 +4,27 @@
 
 namespace velosplit {
 
-/// What a fit says of each gene of a block.
-struct Slopes {
-  std::vector<float> gamma;
-  std::vector<float> r2;
-  std::vector<float> speed;  ///< The root mean square of the velocity over cells.
-  std::vector<std::uint8_t> used;
-};
-
-/// What later stages need of a block. The matrices hold the used genes only, gene after gene.
 struct KeptFit {
   Slopes slopes;
-  std::vector<float> ms;
-  std::vector<float> velocity;
+  std::vector<float> speed;  ///< Per gene, the root mean square of the velocity over cells.
+  Velocities velocities;
 };
 
-/// Every matrix of a block, for all of its genes, gene after gene.
-struct FitLayers {
-  Slopes slopes;
+/// Fits a block on all cells. `genes` are the block's positions in the file.
+KeptFit kept_fit(const GeneBlock& block, std::span<const Index> genes, const Neighbours& neighbours,
+                 const Method& method);
+
+/// Keeps only the genes that `keep` lists, which ascends.
+Velocities used_velocities(const BlockFit& fit, std::span<const Index> genes, std::span<const Index> keep);
+
+/// A block's matrices that need no fitting, gene after gene.
+struct BlockLayers {
   PerLayer<std::vector<float>> normalised;
   std::vector<float> logged;  ///< ln(1 + normalised spliced).
   PerLayer<std::vector<float>> moments;
-  std::vector<float> velocity;
+  std::vector<float> residual;  ///< Mu - gamma Ms.
 };
 
-KeptFit kept_fit(const GeneBlock& block, const Neighbours& neighbours, const Method& method);
-FitLayers fit_layers(const GeneBlock& block, const Neighbours& neighbours, const Method& method);
+BlockLayers block_layers(const GeneBlock& block, const Neighbours& neighbours, const std::vector<float>& gamma);
 
 }  // namespace velosplit

@@ -56,6 +56,29 @@ VELOSPLIT_KERNEL std::vector<float> gene_major(const Panels& panels, std::span<c
   return values;
 }
 
+void set_gene(Panels& panels, Index gene, std::span<const float> values) {
+  float* to = lane_of(panels[gene / lane_count], gene % lane_count);
+  for (std::size_t cell = 0; cell < values.size(); ++cell) to[cell * lane_count] = values[cell];
+}
+
+VELOSPLIT_KERNEL Panels residuals(const PerLayer<Panels>& moments, const std::vector<float>& gamma) {
+  Panels result = moments.unspliced;
+  for (Index panel = 0; panel < result.size(); ++panel) {
+    const Lanes slope = lanes_from(gamma, panel * lane_count);
+    const Lanes* ms = moments.spliced[panel].data();
+    for (Lanes& cell : result[panel]) cell -= slope * *ms++;
+  }
+  return result;
+}
+
+PerLayer<Panels> smoothed(const GeneBlock& block, const Draw& draw) {
+  PerLayer<Panels> moments;
+  for (const Layer layer : layers) {
+    for (const Panel& panel : block.expression[layer]) moments[layer].push_back(smooth(draw.smoothing, panel));
+  }
+  return moments;
+}
+
 Draw::Draw(const Graph& neighbourhoods, std::span<const float> times_drawn)
     : smoothing(averaging_weights(neighbourhoods, times_drawn)) {
   for (Index cell = 0; cell < times_drawn.size(); ++cell) {

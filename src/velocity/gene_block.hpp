@@ -28,6 +28,11 @@ Panel gathered(const Panels& panels, std::span<const Index> genes);
 /// The chosen genes' values, gene after gene.
 std::vector<float> gene_major(const Panels& panels, std::span<const Index> genes);
 
+void set_gene(Panels& panels, Index gene, std::span<const float> values);
+
+/// Mu - gamma Ms.
+Panels residuals(const PerLayer<Panels>& moments, const std::vector<float>& gamma);
+
 /// The cells that a fit sees and how they are smoothed: all cells once, or a bootstrap resample.
 struct Draw {
   std::vector<Index> cells;  ///< Those drawn at least once.
@@ -37,5 +42,7 @@ struct Draw {
   Draw(const Graph& neighbourhoods, std::span<const float> times_drawn);
   explicit Draw(const Graph& neighbourhoods) : Draw(neighbourhoods, std::vector<float>(neighbourhoods.lists(), 1)) {}
 };
+
+PerLayer<Panels> smoothed(const GeneBlock& block, const Draw& draw);
 
 }  // namespace velosplit

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 
@@ -13,12 +14,33 @@ struct MethodOptions {
   float min_r2 = 0;
 };
 
-struct BlockFit {
-  std::vector<float> gamma;  ///< Per gene: degradation over splicing rate.
+using GeneFlags = std::vector<std::uint8_t>;
+/// A method's own per-gene values, by name.
+using Parameters = std::map<std::string, std::vector<float>>;
+
+/// What a fit says of each gene of a block. The rates are over the splicing rate, and missing where there is no fit.
+struct Slopes {
+  std::vector<float> alpha;  ///< The unspliced level at steady state.
+  std::vector<float> gamma;  ///< The ratio u / s there.
   std::vector<float> r2;
-  std::vector<std::uint8_t> used;  ///< Per gene: whether it enters cosines and the velocity graph.
-  PerLayer<Panels> moments;        ///< Ms and Mu.
+  GeneFlags used;  ///< Whether the gene enters cosines.
+  Parameters parameters;
+};
+
+struct BlockFit {
+  Slopes slopes;
+  PerLayer<Panels> moments;  ///< Ms and Mu.
   Panels velocity;
+  Panels time;  ///< Each gene's own time, if the method has one.
+};
+
+/// What later stages need of a fit: its used genes only. The matrices run gene after gene.
+struct Velocities {
+  std::vector<Index> genes;  ///< Ascending.
+  std::vector<float> values;
+  std::vector<float> ms;
+  std::vector<float> time;
+  Parameters parameters;
 };
 
 /// A velocity model. Coherence, intervals and the velocity graph know nothing of a model beyond this.
@@ -26,16 +48,26 @@ class Method {
  public:
   virtual ~Method() = default;
 
-  /// A refit passes the original fit as `reference` and keeps its choice of used genes, so it has no R2.
-  [[nodiscard]] virtual BlockFit fit(const GeneBlock& block, const Draw& draw, const BlockFit* reference) const = 0;
+  /// A refit is given the original fit's used genes and keeps that choice. It yields rates and moments only.
+  [[nodiscard]] virtual BlockFit fit(const GeneBlock& block, const Draw& draw, const GeneFlags* refit_genes) const = 0;
 
   /// Whether the velocity graph compares signed square roots, which evens out the genes' scales.
   [[nodiscard]] virtual bool compares_roots() const = 0;
+
+  /// Once all blocks are joined: the positions of the genes that arrows and local coherence use.
+  [[nodiscard]] virtual std::vector<Index> velocity_genes(const Velocities& velocities) const {
+    return sequence(0, static_cast<Index>(velocities.genes.size()));
+  }
+
+  /// One time for each cell, or nothing if the method has none.
+  [[nodiscard]] virtual std::vector<float> shared_time(const Velocities&, const Graph& /*smoothing*/,
+                                                       const std::vector<Index>& /*root_region*/) const {
+    return {};
+  }
 };
 
 std::unique_ptr<Method> make_method(const MethodOptions& options);
 
-/// The positions in the block of the used genes.
-std::vector<Index> used_genes(const BlockFit& fit);
+std::vector<Index> flagged(const GeneFlags& flags);
 
 }  // namespace velosplit

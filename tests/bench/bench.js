@@ -1,4 +1,4 @@
-// Five-seed stochastic coherence with the paper's dispersion, beside the same workflow on scVelo.
+// Times velosplit beside the same workflow on scVelo, in alternating rounds.
 import { spawnSync } from "node:child_process";
 import { availableParallelism, cpus } from "node:os";
 import { builtCommand } from "../support/command.js";
@@ -9,15 +9,21 @@ import { needsShared, shared } from "../support/shared.js";
 
 if (needsShared.skip) throw new Error(`The benchmark needs the peer, but ${needsShared.skip}.`);
 const input = process.argv[2] ?? shared("data/pancreas.h5ad");
-const rounds = 3;
 
-/** In a new process each time, so that the engine always starts cold. */
-const analysisAlone = `
-  import { open } from "velosplit";
-  const data = await open(process.argv[1], { workers: 2 });
-  const start = performance.now();
-  await data.analyze({ only: ["coherence"], dispersion: "paper" });
-  console.log((performance.now() - start) / 1000);`;
+const jobs = {
+  "Five-seed stochastic coherence, with the paper's dispersion": {
+    rounds: 3,
+    peer: ["coherence", input, "--mode", "stochastic", "--seeds", 5],
+    call: 'analyze({ only: ["coherence"], dispersion: "paper" })',
+    command: ["analyze", input, "--only", "coherence", "--dispersion", "paper"],
+  },
+  "One dynamical fit": {
+    rounds: 1,
+    peer: ["fit", input, "--mode", "dynamical", "--jobs", 2],
+    call: 'fit({ methods: ["dynamical"] })',
+    command: ["fit", input, "--method", "dynamical"],
+  },
+};
 
 function node(...args) {
   const start = performance.now();
@@ -26,35 +32,35 @@ function node(...args) {
   return { printed: Number(stdout), wall: (performance.now() - start) / 1000 };
 }
 
-const jobs = {
-  "scVelo, its own printed seconds (no imports, reading or compilation)": () =>
-    python(shared("peer/scvelo_workflow.py"), "coherence", input, "--mode", "stochastic", "--seeds", 5).seconds,
-  "velosplit, the analysis (no reading)": () => node("--input-type=module", "--eval", analysisAlone, input).printed,
-  "velosplit, the whole command (start-up, reading and report too)": () =>
-    node(
-      builtCommand,
-      "analyze",
-      input,
-      "--only",
-      "coherence",
-      "--dispersion",
-      "paper",
-      "--workers",
-      "2",
-      "--out",
-      scratch(),
-    ).wall,
+/** In a new process, so that the engine starts cold. */
+function secondsOfCall(call) {
+  const program = `
+    import { open } from "velosplit";
+    const data = await open(process.argv[1], { workers: 2 });
+    const start = performance.now();
+    await data.${call};
+    console.log((performance.now() - start) / 1000);`;
+  return node("--input-type=module", "--eval", program, input).printed;
+}
+
+const timers = {
+  "scVelo, its own printed seconds (no imports, reading or compilation)": ({ peer }) =>
+    python(shared("peer/scvelo_workflow.py"), ...peer).seconds,
+  "velosplit, the computation (no reading)": ({ call }) => secondsOfCall(call),
+  "velosplit, the whole command (start-up, reading and writing too)": ({ command }) =>
+    node(builtCommand, ...command, "--workers", "2", "--out", scratch("out")).wall,
 };
 
-const seconds = range(rounds).map(() => Object.values(jobs).map((job) => job()));
-console.log(
-  `${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}; medians of ${rounds} alternating rounds`,
-);
-for (const [job, name] of Object.keys(jobs).entries()) {
-  const speedUp = median(seconds.map((round) => round[0] / round[job]));
-  console.log(
-    `${median(seconds.map((round) => round[job]))
-      .toFixed(2)
-      .padStart(7)} s ${speedUp.toFixed(1).padStart(5)}x  ${name}`,
-  );
+console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}`);
+for (const [title, job] of Object.entries(jobs)) {
+  const seconds = range(job.rounds).map(() => Object.values(timers).map((time) => time(job)));
+  console.log(`\n${title} (median of ${job.rounds})`);
+  for (const [timer, name] of Object.keys(timers).entries()) {
+    const speedUp = median(seconds.map((round) => round[0] / round[timer]));
+    console.log(
+      `${median(seconds.map((round) => round[timer]))
+        .toFixed(2)
+        .padStart(8)} s ${speedUp.toFixed(1).padStart(5)}x  ${name}`,
+    );
+  }
 }

@@ -1,8 +1,8 @@
 // Two truly independent halves give the coherence that a split of their sum should reproduce.
-import { cellCosines, denseCounts, fittedGenes, layers, namedCounts, using } from "../support/counts.js";
-import { median } from "../support/numbers.js";
+import { cellCosines, denseCounts, fittedGenes, layers, using } from "../support/counts.js";
+import { median, range } from "../support/numbers.js";
 import { generator } from "../support/random.js";
-import { shared } from "../support/shared.js";
+import { countsAroundPancreas, pancreasCells } from "./pancreas-means.js";
 
 const fullDepth = 2;
 
@@ -12,22 +12,10 @@ function simulatedHalf({ scenario, size, depth }, seed, side) {
   });
 }
 
-let smoothedPancreas;
-
-/** Every second cell, with its own depth and the means that smoothing gives. */
-async function pancreasHalf({ size, depth }, seed, side) {
-  smoothedPancreas ??= await using(shared("data/pancreas.h5ad"), (data) => fittedGenes(data, {}));
-  const genes = [...smoothedPancreas.genes.values()];
-  const cells = smoothedPancreas.depth.spliced.length / 2;
-  const random = generator(2 * seed + side);
-  return namedCounts(cells, genes.length, (layer) => {
-    const depths = smoothedPancreas.depth[layer];
-    const scale = depth / 2 / median(depths);
-    return new Float32Array(cells * genes.length).map((_, at) => {
-      const cell = 2 * Math.floor(at / genes.length);
-      return random.negativeBinomial(genes[at % genes.length][layer][cell] * depths[cell] * scale, size / 2);
-    });
-  });
+/** Every second cell. */
+function pancreasHalf({ size, depth }, seed, side) {
+  const cells = range(pancreasCells / 2).map((at) => 2 * at);
+  return countsAroundPancreas(cells, { depth: depth / 2, size: size / 2 }, generator(2 * seed + side));
 }
 
 /** Returns, for each method, the true median coherence and what each dispersion estimates. */

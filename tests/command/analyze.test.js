@@ -113,6 +113,63 @@ test("fit writes velocities that point along the simulated truth", async () => {
   for (const file of [fit, truth]) file.close();
 });
 
+test("gene prints a study, and writes each cell's interval and each resample", () => {
+  const [out, list] = [scratch(), scratch("doublets.csv")];
+  writeFileSync(list, "barcode\r\ncell-5\r\ncell-6\r\n");
+  const flags = [
+    "--gene",
+    "GENE-2",
+    "--method",
+    "dynamical",
+    "--cell",
+    "cell-9",
+    "--resamples",
+    20,
+    "--without-cells",
+    list,
+    "--out",
+    out,
+  ];
+  const printed = velosplit("gene", simulated, ...flags);
+  const study = JSON.parse(printed);
+  assert.equal(printed, readText(out, "gene.json"));
+  assert.deepEqual([study.gene, study.place.name, study.bootstrap.design.is_range], ["gene-2", "cell-9", true]);
+  const { kind, label, cells } = study.sensitivity.subsets.at(-1);
+  assert.deepEqual([kind, label, cells], ["exploratory", "Without the 2 cells of doublets.csv", 398]);
+  const row = parseCsv(readText(out, "gene-cells.csv"))[8];
+  assert.deepEqual(
+    [row.cell, row.velocity, row.velocity_low],
+    ["cell-9", study.velocity, study.bootstrap.velocity.low],
+  );
+  assert.equal(
+    Math.max(...parseCsv(readText(out, "gene-resamples.csv")).map(({ gamma }) => gamma)),
+    study.bootstrap.gamma.high,
+  );
+});
+
+test("shallow cells keep their rows, with no values, and are reported", async () => {
+  const counts = await denseCounts(small);
+  counts.spliced.fill(0, 150, 300);
+  const input = scratch("counts.velosplit");
+  await pack({ counts }, { out: input });
+  const { cells, summary } = analyzed(input, ...quickFlags, "--leave-out", "Young A");
+  assert.deepEqual([summary.shallow_cells, cells.length, cells[1].group], [1, 400, counts.groups[1]]);
+  assert.deepEqual(
+    cells.filter((row) => row.coherence_stochastic === null).map(({ cell }) => cell),
+    ["cell-2"],
+  );
+  assertAbove(summary.without.velocity_cosine_median.stochastic, 0.8);
+  assert.match(attempt("fit", input, "--out", scratch("fit.h5ad")).stderr, /too few molecules.*: 1/);
+});
+
+test("a column of unknown meaning is not made the groups unasked", () => {
+  const input = scratch("donors.h5ad");
+  velosplit("simulate", "--scenario", "no-dynamics", "--cells", 400, "--genes", 400, "--donors", 3, "--out", input);
+  const { out, summary } = analyzed(input, ...quickFlags);
+  assert.equal(summary.group_column, null);
+  assert.doesNotMatch(readText(out, "report.html"), /Donor \d/);
+});
+
 test("a gene list is read however it was saved", () => {
   const names = range(120).map((at) => `gene-${2 * at + 1}`);
   const fitted = (text) => {

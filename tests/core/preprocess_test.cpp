@@ -1,4 +1,5 @@
 #include "embedding/umap.hpp"
+#include "preprocess/cell_filter.hpp"
 #include "preprocess/graph.hpp"
 #include "preprocess/variable_genes.hpp"
 #include "stats/dense_eigen.hpp"
@@ -57,6 +58,13 @@ TEST_CASE("The gene filter counts molecules only in cells that hold both layers"
   CHECK_THROWS_WITH(preprocess(Sample(counts), {7, 100, {}, 30, 3}), ContainsSubstring("Only 2 genes"));
   CHECK_THROWS_WITH(preprocess(Sample(counts), {6, 100, {}, 30, 5}),
                     ContainsSubstring("too few for neighbourhoods of 5"));
+}
+
+TEST_CASE("Cells shallow in either layer are left out, even where they are most of the file") {
+  PerLayer<std::vector<float>> depth{{1000, 900, 1100, 1000, 101}, {200, 210, 19, 0, 200}};
+  for (const Layer layer : layers) depth[layer].resize(50, 2);
+  CHECK(deep_enough(depth, 0.1) == std::vector<Index>{0, 1, 4});
+  CHECK(deep_enough(depth, 0).size() == 49);
 }
 
 TEST_CASE("Variable genes stand out among genes of their own mean") {

@@ -1,4 +1,3 @@
-#include "intervals/bootstrap.hpp"
 #include "intervals/portrait.hpp"
 #include "pseudotime/diffusion.hpp"
 #include "pseudotime/ordering.hpp"
@@ -6,22 +5,6 @@
 #include "support.hpp"
 
 namespace velosplit::test {
-
-TEST_CASE("A bootstrap draws as many cells as there are, and misses about 1 / e of them") {
-  const std::vector<float> times = bootstrap_draws(10'000, 1, 0);
-  CHECK(std::accumulate(times.begin(), times.end(), 0.0) == 10'000);
-  CHECK_THAT(static_cast<double>(std::ranges::count(times, 0)), WithinAbs(3679, 120));
-  CHECK(times != bootstrap_draws(10'000, 1, 1));
-}
-
-TEST_CASE("A gene without molecules gets the floor of one unseen molecule as its margin") {
-  const Graph graph = neighbourhoods(nearest_neighbours(random_points(10, 2, random_for(1)), 9));
-  const GeneBlock block{1, {{Panel(10)}, {Panel(10)}}};
-  const Intervals found = bootstrap(block, graph, *make_method({"stochastic", 0.01F}), {1, 20});
-  CHECK_THAT(found.margin[0][3][0], WithinAbs(1.96 / 10, 1e-4));
-  CHECK(found.rising == std::vector<float>{0});
-  CHECK(found.gamma_high == std::vector<float>{0});
-}
 
 TEST_CASE("A binned portrait counts every cell, under its bin's commonest group") {
   const BinnedPortrait portrait = bin_portrait({0, 0.1F, 0.2F, 32}, {0, 0, 0, 8}, {2, 5, 5, 1});

@@ -58,23 +58,25 @@ TEST_CASE("A fit follows the definitions, and no gene's result depends on its bl
   const Sample sample(counts);
   const Preprocessed prepared = preprocess(sample, {20, 2000, {}, 10, 15});
   const auto fit = [&](const std::string& method, std::span<const Index> genes) {
-    return fit_layers(normalised_block(sample, genes, prepared.depth), prepared.neighbours,
-                      *make_method({method, 0.01F}));
+    return kept_fit(normalised_block(sample, genes, prepared.depth), genes, prepared.neighbours,
+                    *make_method({method, 0.01F}))
+        .slopes;
   };
-  const FitLayers steady = fit("steady-state", prepared.genes);
-  const FitLayers stochastic = fit("stochastic", prepared.genes);
-  CHECK(std::ranges::count(steady.slopes.used, 1) > 5);
+  const Slopes steady = fit("steady-state", prepared.genes);
+  const Slopes stochastic = fit("stochastic", prepared.genes);
+  const BlockLayers found =
+      block_layers(normalised_block(sample, prepared.genes, prepared.depth), prepared.neighbours, steady.gamma);
+  CHECK(std::ranges::count(steady.used, 1) > 5);
   for (Index gene = 0; gene < prepared.genes.size(); ++gene) {
     const auto of = [&](const std::vector<float>& values) {
       return std::span(values).subspan(std::size_t{gene} * cells, cells);
     };
-    const double gamma = plain_slope(of(steady.moments.spliced), of(steady.moments.unspliced));
-    CHECK_THAT(steady.slopes.gamma[gene], WithinRel(gamma, 1e-4));
-    CHECK_THAT(of(steady.velocity)[7],
-               WithinAbs(of(steady.moments.unspliced)[7] - gamma * of(steady.moments.spliced)[7], 1e-3));
-    CHECK((stochastic.slopes.gamma[gene] != steady.slopes.gamma[gene]) == (steady.slopes.used[gene] == 1));
-    CHECK(fit("stochastic", std::span(prepared.genes).subspan(gene, 1)).slopes.gamma[0] ==
-          stochastic.slopes.gamma[gene]);
+    const double gamma = plain_slope(of(found.moments.spliced), of(found.moments.unspliced));
+    CHECK_THAT(steady.gamma[gene], WithinRel(gamma, 1e-4));
+    CHECK_THAT(of(found.residual)[7],
+               WithinAbs(of(found.moments.unspliced)[7] - gamma * of(found.moments.spliced)[7], 1e-3));
+    CHECK((stochastic.gamma[gene] != steady.gamma[gene]) == (steady.used[gene] == 1));
+    CHECK(fit("stochastic", std::span(prepared.genes).subspan(gene, 1)).gamma[0] == stochastic.gamma[gene]);
   }
 }
 

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { analyze, open } from "velosplit";
-import { denseCounts, quick, small, using } from "../support/counts.js";
+import { denseCounts, layers, quick, small, using } from "../support/counts.js";
+import { range } from "../support/numbers.js";
 
 test("after any change of option, a data set gives what a fresh one gives", async () => {
   const counts = await denseCounts(small);
@@ -13,6 +14,10 @@ test("after any change of option, a data set gives what a fresh one gives", asyn
     { root: "Mature A" },
     { fraction: 0.6 },
     { resamples: 12 },
+    { strata: "group" },
+    { redoPreprocessing: true },
+    { at: "Transition" },
+    { minDepth: 0.5 },
     { neighbours: 15 },
     { components: 8 },
     { topGenes: 60 },
@@ -54,6 +59,34 @@ test("an aborted analysis rejects, and the next one is unharmed", async () => {
     assert.ok(fractions.every((fraction, at) => fraction < 1 && fraction >= (fractions[at - 1] ?? 0)));
     assert.deepEqual(await data.analyze(quick), await analyze(small, quick));
   });
+});
+
+test("calls that share work survive each other's cancelling, and changes to their results", async () => {
+  await using(small, async (data) => {
+    const controller = new AbortController();
+    const cancelled = assert.rejects(data.gene("gene-2", {}, { signal: controller.signal }), { name: "AbortError" });
+    const analysis = data.analyze(quick);
+    setImmediate(() => controller.abort());
+    const [results] = await Promise.all([analysis, cancelled]);
+    const untouched = structuredClone(results);
+    results.findings.fits.stochastic.local.cell.fill(0);
+    assert.deepEqual(await data.analyze(quick), untouched);
+  });
+});
+
+test("empty and near-empty barcodes are left out, and change nothing for the real cells", async () => {
+  const counts = await denseCounts(small);
+  const padded = { ...counts, cells: [...counts.cells], groups: [...counts.groups] };
+  for (const extra of range(500)) {
+    padded.cells.push(`empty-${extra}`);
+    padded.groups.push("Progenitor");
+  }
+  for (const layer of layers) {
+    padded[layer] = new Float32Array(900 * 150).map(
+      (_, at) => counts[layer][at] ?? Number(at % 41 === 0 && at < 700 * 150),
+    );
+  }
+  assert.deepEqual((await analyze({ counts: padded }, quick)).findings, (await analyze({ counts }, quick)).findings);
 });
 
 test("closing a data set ends its analysis", async () => {

@@ -25,8 +25,12 @@ for (const name of ["int64.h5ad", "big-endian.h5ad", "shuffled-capitals.h5ad", "
       columns: [
         { name: "type", levels: ["β", "α"], codes: [1, 0, -1, 1] },
         { name: "louvain", levels: ["2", "10"], codes: [1, 0, 0, 1] },
+        { name: "G1/S", levels: ["1", "3"], codes: [0, -1, 1, 1] },
       ],
-      embeddings: [{ name: "X_tsne", coordinates: [0, 1, 2, 3, 4, 5, 6, 7] }],
+      embeddings: ["X_tsne", "spatial"].map((embedding) => ({
+        name: embedding,
+        coordinates: [0, 1, 2, 3, 4, 5, 6, 7],
+      })),
       simulated: false,
     });
   });

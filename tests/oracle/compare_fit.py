@@ -27,6 +27,8 @@ def reference_fit(path, settings):
     sc.pp.neighbors(data, n_neighbors=settings["neighbours"])
     scv.pp.moments(data, n_pcs=None, n_neighbors=None)
     mode = "deterministic" if settings["method"] == "steady-state" else settings["method"]
+    if mode == "dynamical":
+        scv.tl.recover_dynamics(data, n_jobs=2, show_progress_bar=False)
     scv.tl.velocity(data, mode=mode, min_r2=settings["minR2"])
     return data, filtered
 
@@ -38,7 +40,7 @@ def median_cosine(a, b):
 
 def used_velocity(data):
     """Zero outside the velocity genes, so that a gene used by one side only counts against the match."""
-    return np.asarray(data.layers["velocity"]) * data.var["velocity_genes"].to_numpy()
+    return np.nan_to_num(data.layers["velocity"]) * data.var["velocity_genes"].to_numpy()
 
 
 def project(data):
@@ -56,6 +58,20 @@ def pseudotime(data, group):
     return data.obs["dpt_pseudotime"]
 
 
+def compare_dynamics(ours, theirs):
+    fitted = [data.var["fit_alpha"].notna() for data in (ours, theirs)]
+    both = fitted[0] & fitted[1]
+    ratios = [(data.var["fit_gamma"] / data.var["fit_beta"])[both] for data in (ours, theirs)]
+    theirs.obs["root"] = (theirs.obs["clusters"] == "Ductal").astype(float)
+    scv.tl.latent_time(theirs, root_key="root")
+    return {
+        "fitted_jaccard": float(both.sum() / (fitted[0] | fitted[1]).sum()),
+        "slopes_within_5_percent": float((abs(ratios[0] / ratios[1] - 1) <= 0.05).mean()),
+        "fitted_cosine": median_cosine(*(np.nan_to_num(data.layers["velocity"]) for data in (ours, theirs))),
+        "latent_time_spearman": spearmanr(ours.obs["latent_time"], theirs.obs["latent_time"])[0],
+    }
+
+
 def main(counts_path, fit_path, cells_path, settings_json):
     settings = json.loads(settings_json)
     theirs, filtered = reference_fit(counts_path, settings)
@@ -70,6 +86,7 @@ def main(counts_path, fit_path, cells_path, settings_json):
     return {
         "filtered": filtered,
         "same_genes": True,
+        **(compare_dynamics(ours, theirs) if settings["method"] == "dynamical" else {}),
         "jaccard": len(used[0] & used[1]) / len(used[0] | used[1]),
         "velocity_cosine": median_cosine(used_velocity(ours), used_velocity(theirs)),
         "arrow_cosine": median_cosine(arrows, theirs.obsm["velocity_umap"]),

@@ -11,34 +11,36 @@ import { needsShared, shared } from "../support/shared.js";
 const defaults = { minSharedCounts: 20, topGenes: 2000, components: 30, neighbours: 30, minR2: 0.01 };
 const changed = { minSharedCounts: 30, topGenes: 600, components: 15, neighbours: 20, minR2: 0.1 };
 
+async function compared(context, file, method, settings) {
+  const [counts, out] = [shared(`data/${file}`), scratch()];
+  await fit(counts, { ...settings, method, root: "Ductal", out: join(out, "fit.h5ad") });
+  const { findings } = await analyze(counts, { ...settings, only: ["pseudotime"], refits: 1, root: "Ductal", out });
+  const files = [counts, join(out, "fit.h5ad"), join(out, "cells.csv")];
+  const found = python(join(root, "tests/oracle/compare_fit.py"), ...files, JSON.stringify({ ...settings, method }));
+  context.diagnostic(JSON.stringify(found));
+  assert.equal(findings.genes.filtered, found.filtered);
+  assert.ok(found.same_genes, "the variable genes differ");
+  assertAbove(found.jaccard, 0.97, "Jaccard of the velocity genes");
+  assertAbove(found.arrow_cosine, 0.98, "arrow cosine");
+  assertAbove(found.pseudotime_spearman, 0.99, "pseudotime");
+  assertNear(found.local_error, 0, 1e-4, "local coherence");
+  return found;
+}
+
 for (const file of ["pancreas.h5ad", "pancreas-739.h5ad"]) {
   for (const method of ["steady-state", "stochastic"]) {
     for (const [label, settings] of Object.entries({ defaults, changed })) {
       test(`${file}, ${method}, ${label}: matches scVelo`, needsShared, async (context) => {
-        const [counts, out] = [shared(`data/${file}`), scratch()];
-        await fit(counts, { ...settings, method, out: join(out, "fit.h5ad") });
-        const { findings } = await analyze(counts, {
-          ...settings,
-          only: ["pseudotime"],
-          refits: 1,
-          root: "Ductal",
-          out,
-        });
-        const files = [counts, join(out, "fit.h5ad"), join(out, "cells.csv")];
-        const found = python(
-          join(root, "tests/oracle/compare_fit.py"),
-          ...files,
-          JSON.stringify({ ...settings, method }),
-        );
-        context.diagnostic(JSON.stringify(found));
-        assert.equal(findings.genes.filtered, found.filtered);
-        assert.ok(found.same_genes, "the variable genes differ");
-        assertAbove(found.jaccard, 0.97, "Jaccard of the velocity genes");
-        assertAbove(found.velocity_cosine, 0.99, "velocity cosine");
-        assertAbove(found.arrow_cosine, 0.98, "arrow cosine");
-        assertAbove(found.pseudotime_spearman, 0.99, "pseudotime");
-        assertNear(found.local_error, 0, 1e-4, "local coherence");
+        assertAbove((await compared(context, file, method, settings)).velocity_cosine, 0.99, "velocity cosine");
       });
     }
   }
 }
+
+test("pancreas.h5ad, dynamical: matches scVelo", needsShared, async (context) => {
+  const found = await compared(context, "pancreas.h5ad", "dynamical", defaults);
+  assertAbove(found.fitted_jaccard, 0.97, "Jaccard of the fitted genes");
+  assertAbove(found.slopes_within_5_percent, 0.9, "gamma / beta");
+  assertAbove(found.fitted_cosine, 0.95, "velocity cosine");
+  assertAbove(found.latent_time_spearman, 0.95, "latent time");
+});

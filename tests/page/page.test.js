@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { analyze, pack } from "velosplit";
+import { analyze, gene, pack } from "velosplit";
 import { launchBrowser, staticHost } from "../support/browser.js";
 import { quick, small } from "../support/counts.js";
 import { fixture, parseCsv, readText, scratch } from "../support/files.js";
@@ -106,7 +106,12 @@ test("the dropped pancreas gives Node's numbers, and every view plots them", nee
   await tab.waitFor('svg[aria-label="Velocity of Cpe in each cell"]');
   const at = findings.genes.fitted.indexOf(geneNames.indexOf("Cpe"));
   const lineSlope = await tab.page.$eval('[data-figure="portrait"] .plot svg', (svg) => {
-    const [x, y] = svg.querySelector('[aria-label="line"] path').getAttribute("d").split("L")[1].split(",").map(Number);
+    const [x, y] = svg
+      .querySelector('[aria-label="line"][stroke-dasharray] path')
+      .getAttribute("d")
+      .split("L")[1]
+      .split(",")
+      .map(Number);
     return svg.scale("y").invert(y) / svg.scale("x").invert(x);
   });
   assertNear(lineSlope, findings.fits.stochastic.gamma[at], 1e-4);
@@ -166,7 +171,7 @@ test("the example is labelled as simulated; Cancel stops its work, and another s
   assert.equal(await tab.text(".badge"), "Simulated data");
   const busy = tab.page.workers().length;
   await tab.press("Cancel");
-  assert.match(await tab.text(".notice"), /cancelled/);
+  assert.match(await tab.text(".notice"), /was stopped/);
   assert.match(await tab.text(".lead"), /median cosine/);
   // Firefox does not list workers.
   while (busy > 0 && tab.page.workers().length >= busy) await tab.frames();
@@ -235,6 +240,68 @@ test("a selection made in one figure shows in the others", async (context) => {
   await row.click();
   await tab.frames();
   assert.match(await tab.text(".picked"), /^Progenitor/);
+});
+
+test("a gene's study shows Node's numbers at a group, at a clicked cell and without selected cells", async (context) => {
+  const tab = await openTab(context, smallFile);
+  await tab.view("Genes");
+  await tab.page.select(".toolbar .choice select", "dynamical");
+  await tab.settled();
+  const name = await tab.text('tr[aria-current="true"] th');
+  const options = { methods: ["dynamical"] };
+  const shows = async (request) => {
+    const study = await gene(smallFile, name, { ...options, ...request });
+    await tab.page.waitForFunction(
+      (sentence) => document.querySelector("blockquote")?.textContent === sentence,
+      {},
+      study.sentence,
+    );
+    await tab.settled();
+    return study;
+  };
+  const { bootstrap, cells } = await shows({});
+  const [drawn] = await tab.page.$eval('[data-figure="approaches"] .plot svg', (svg) =>
+    [...svg.querySelectorAll('[stroke-width="5"] line')].map((line) =>
+      [line.x1, line.x2].map((end) => svg.scale("x").invert(end.baseVal.value)),
+    ),
+  );
+  assertNear(drawn[0], bootstrap.velocity.low, 1e-4);
+  assertNear(drawn[1], bootstrap.velocity.high, 1e-4);
+  assert.match(await tab.text('tr[aria-current="true"]'), / to /, "the picked gene's interval joins the table");
+
+  const portrait = await tab.waitFor('[data-figure="portrait"] .plot svg');
+  await portrait.scrollIntoView();
+  const cell = cells.ms.indexOf(Math.max(...cells.ms));
+  const [box, spot] = [
+    await portrait.boundingBox(),
+    await portrait.evaluate(
+      (svg, x, y) => [svg.scale("x").apply(x), svg.scale("y").apply(y)],
+      cells.ms[cell],
+      cells.mu[cell],
+    ),
+  ];
+  await tab.page.mouse.click(box.x + spot[0], box.y + spot[1]);
+  await shows({ cell });
+  await tab.press("Transition", ".legend");
+  await tab.press("Refit without the");
+  const { groups } = await analyze(smallFile, { only: ["intervals"], resamples: 2 });
+  const transition = [...groups.codes.keys()].filter((at) => groups.names[groups.codes[at]] === "Transition");
+  await shows({ cell, withoutCells: [{ label: "selection 1", cells: transition }] });
+  assert.match(await tab.text('[aria-label="Subsets"]'), /Without selection 1 \(exploratory\)/);
+});
+
+test("a typo does not stop a run, and a cancelled rerun can be taken back", async (context) => {
+  const tab = await openTab(context, smallFile);
+  const table = await tab.savedFromMenu("Gene table");
+  await tab.view("Genes");
+  await tab.enter("resamples", "10,000");
+  await tab.view("Pseudotime");
+  await tab.enter("fraction", "most");
+  assert.match(await tab.text('[role="alert"]'), /not most/);
+  await tab.page.waitForFunction(() => document.querySelector("progress").value > 0);
+  await tab.press("Cancel");
+  await tab.press("Back to the last finished result");
+  assert.equal(await tab.savedFromMenu("Gene table"), table);
 });
 
 test("figures save as SVG and PNG, and no view overflows a phone", async (context) => {

@@ -75,6 +75,7 @@ test("by default a report holds results only", async (context) => {
   });
   assert.deepEqual([...perCell].sort(), [
     "cell",
+    "codes",
     "coordinates",
     "group",
     "held",

@@ -46,20 +46,21 @@ export function denseCounts(input) {
 /** Each fitted gene's values in every cell, by name. */
 export async function fittedGenes(data, options) {
   const fit = await data.fit({ ...options, map: "pca" });
-  const { cells } = data.input;
+  const cells = fit.cells.length;
   const genes = new Map();
-  for await (const { slopes, velocity, moments } of fit.blocks()) {
-    slopes.used.forEach((used, at) => {
-      const of = (values) => values.subarray(at * cells, (at + 1) * cells);
-      const name = data.annotations.genes[fit.preprocessed.genes[genes.size]];
-      genes.set(name, {
+  for await (const { velocity, moments } of fit.blocks()) {
+    for (const row of range(velocity.length / cells)) {
+      const of = (values) => values.subarray(row * cells, (row + 1) * cells);
+      const at = genes.size;
+      const [used, gamma] = [fit.slopes.used[at], fit.slopes.gamma[at]];
+      genes.set(data.annotations.genes[fit.preprocessed.genes[at]], {
         used,
-        gamma: slopes.gamma[at],
+        gamma,
         velocity: of(velocity),
         spliced: of(moments.spliced),
         unspliced: of(moments.unspliced),
       });
-    });
+    }
   }
   return { genes, depth: fit.preprocessed.depth };
 }

@@ -1,10 +1,15 @@
-import { halfFields, measureCoherence } from "./coherence.js";
-import { chosenGenes, fitStage } from "./fit.js";
+import { positionsIn } from "../arrays.js";
+import { InputError } from "../errors.js";
+import { designOf } from "./bootstrap.js";
+import { coherenceStage, halfFields } from "./coherence.js";
+import { chosenGenes, fitStage, namedRootRegion } from "./fit.js";
+import { groupNamed } from "./groups.js";
 import { intervalsStage } from "./intervals.js";
 import { cellMap, chooseMap, restrictedMap } from "./map.js";
+import { traits } from "./method-traits.js";
 import type { Dispersion, Options } from "./options.js";
 import { type Progress, ProgressMeter } from "./progress.js";
-import { namedRootRegion, pseudotimeStage } from "./pseudotime.js";
+import { pseudotimeStage } from "./pseudotime.js";
 import type { CellMap, Findings, Input, Results } from "./results.js";
 import { type Engine, type Report, Run } from "./run.js";
 import { checkSplit, sizesOf } from "./split.js";
@@ -12,7 +17,7 @@ import { compareWithFull } from "./without.js";
 
 export interface Watching {
   signal?: AbortSignal;
-  /** Called a few times a second with the results so far. The same object is filled in further afterwards. */
+  /** Called a few times a second with the results so far. They are not yet the caller's to change. */
   onUpdate?(results: Results, progress: Progress): void;
 }
 
@@ -33,13 +38,8 @@ function coherenceStages(
   const { methods, seeds } = run.options;
   return methods.map((method, at) => ({
     name: "Splitting counts and fitting the halves",
-    cost: seeds * (at === 0 ? 3 : 1),
-    work: (report) =>
-      measureCoherence(run, dispersion, method, (soFar) =>
-        report(1 / seeds, (findings) => {
-          into(findings)[method] = soFar();
-        }),
-      ),
+    cost: seeds * (1.5 * traits[method].cost + (at === 0 ? 2 : 0)),
+    work: (report) => coherenceStage(run, dispersion, method, into, report),
   }));
 }
 
@@ -60,13 +60,14 @@ function single<Key extends keyof Findings>(
 }
 
 function stagesOf(run: Run, map: Promise<CellMap>): Stage[] {
-  const { only, methods, dispersion, compareDispersion, resamples, refits } = run.options;
+  const { only, methods, dispersion, compareDispersion, resamples, redoPreprocessing, pick, refits } = run.options;
+  const perResample = traits[methods[0]].slow ? 0.2 * (pick?.length ?? 0) : 0.33;
   const stages: Stage[] = [
     single("Finding neighbours", 1, "genes", () => chosenGenes(run)),
     single("Laying out the map", 0.1, "map", () => map),
     ...methods.map((method) => ({
       name: "Fitting velocities",
-      cost: 2,
+      cost: 1 + traits[method].cost,
       work: (report: Report) => fitStage(run, method, map, report),
     })),
     single("Estimating dispersions", 0.5, "sizes", () => sizesOf(run, dispersion)),
@@ -87,7 +88,11 @@ function stagesOf(run: Run, map: Promise<CellMap>): Stage[] {
   if (only.includes("pseudotime"))
     stages.push({ name: "Refitting pseudotime", cost: refits, work: (report) => pseudotimeStage(run, map, report) });
   if (only.includes("intervals"))
-    stages.push({ name: "Bootstrapping genes", cost: 0.33 * resamples, work: (report) => intervalsStage(run, report) });
+    stages.push({
+      name: "Bootstrapping genes",
+      cost: resamples * (perResample + (redoPreprocessing ? 1 : 0)),
+      work: (report) => intervalsStage(run, report),
+    });
   return stages;
 }
 
@@ -109,7 +114,11 @@ export async function analyze(
     ? new Run(engine, options, stopped, { leftOut: options.leaveOut })
     : undefined;
   const mapName = chooseMap(engine.annotations, options.map);
+  // Options that do not suit the data are refused before any work.
   namedRootRegion(reduced ?? full);
+  designOf(reduced ?? full);
+  if (options.at !== undefined) groupNamed(full.groups, options.at);
+  for (const name of options.pick ?? []) full.geneNamed(name);
   engine.cache.age();
 
   const results: Results = {
@@ -118,7 +127,7 @@ export async function analyze(
     input,
     geneNames: engine.annotations.genes,
     unmatchedGenes: full.listedGenes?.unmatched ?? [],
-    groups: { column: full.groups.column, names: full.groups.names },
+    groups: full.groups,
     findings: noFindings(full),
     without: reduced && { findings: noFindings(reduced), velocityCosine: {} },
     complete: false,
@@ -126,6 +135,7 @@ export async function analyze(
   const meter = new ProgressMeter();
   // Combining seeds or refits is not free, so only each stage's latest report is acted on, when someone will see it.
   const pending = new Map<unknown, () => void>();
+  let advanced = false;
   const catchUp = (): void => {
     for (const record of pending.values()) record();
     pending.clear();
@@ -135,12 +145,18 @@ export async function analyze(
       const advance = meter.stage(name + suffix, cost * run.cells.index.length);
       return work((share, record) => {
         advance(share);
-        pending.set(work, () => record(findings));
+        if (record) pending.set(work, () => record(findings));
+        advanced = true;
+      }).catch((error) => {
+        throw run === reduced && error instanceof InputError
+          ? new InputError(`With groups left out: ${error.message}`)
+          : error;
       });
     });
 
   const timer = setInterval(() => {
-    if (!onUpdate || pending.size === 0) return;
+    if (!onUpdate || !advanced) return;
+    advanced = false;
     catchUp();
     onUpdate(results, meter.read());
   }, updateMilliseconds);
@@ -148,7 +164,7 @@ export async function analyze(
     const map = cellMap(full, mapName);
     const work: Promise<unknown>[] = [map, ...start(full, map, results.findings, "")];
     if (reduced && results.without) {
-      const reducedMap = map.then((whole) => restrictedMap(whole, reduced.cells.index));
+      const reducedMap = map.then((whole) => restrictedMap(whole, positionsIn(full.cells.index, reduced.cells.index)));
       work.push(reducedMap, ...start(reduced, reducedMap, results.without.findings, ", with groups left out"));
     }
     await Promise.all(work);

@@ -14,6 +14,7 @@ export class Cache {
     const known = this.recent.get(key) ?? this.older.get(key);
     const entry: Entry = known && !known.signal?.aborted ? known : { value: compute(), signal };
     this.recent.set(key, entry);
+    const owner = entry.signal;
     entry.value.then(
       () => {
         entry.signal = undefined;
@@ -22,7 +23,11 @@ export class Cache {
         entry.signal = AbortSignal.abort();
       },
     );
-    return entry.value as Promise<Value>;
+    // If the run that was computing it is cancelled, this one takes over.
+    return (entry.value as Promise<Value>).catch((error) => {
+      if (!owner?.aborted || signal.aborted) throw error;
+      return this.get(inputs, signal, compute);
+    });
   }
 
   age(): void {

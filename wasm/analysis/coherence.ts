@@ -1,10 +1,20 @@
-import { chunks, joined, joinedFields, range } from "../arrays.js";
-import type { Cosines, SeedPair, Velocities } from "../core/coherence.js";
-import { fewestVelocityGenes, fieldOf, genesPerFit } from "./fit.js";
+import { chunks, joined, range } from "../arrays.js";
+import type { Cosines, SeedPair } from "../core/coherence.js";
+import type { Velocities } from "../core/fit.js";
+import { fewestVelocityGenes, fieldOf, joinedVelocities } from "./fit.js";
 import { umapOf } from "./map.js";
+import { traits } from "./method-traits.js";
 import type { Dispersion, Method } from "./options.js";
-import type { CellMap, Coherence, CoherenceGenes, HalfField, SeedAgreement, SeededMeasure } from "./results.js";
-import { priority, type Run } from "./run.js";
+import type {
+  CellMap,
+  Coherence,
+  CoherenceGenes,
+  Findings,
+  HalfField,
+  SeedAgreement,
+  SeededMeasure,
+} from "./results.js";
+import { priority, type Report, type Run, Ticks } from "./run.js";
 import { halvesOf, splitOf } from "./split.js";
 
 interface SeedResult extends Cosines {
@@ -16,22 +26,18 @@ interface SeedResult extends Cosines {
   velocities: Velocities[];
 }
 
-function joinedVelocities(blocks: Velocities[]): Velocities {
-  return {
-    genes: joined(
-      Uint32Array,
-      blocks.map(({ genes }) => genes),
-    ),
-    ...joinedFields(blocks, ["values", "ms"]),
-  };
-}
-
 function seedOrder({ options }: Run, dispersion: Dispersion, replicate: number): number {
   // Earlier seeds go first, so that figures fill in one seed at a time.
   return priority.coherence + replicate / options.seeds / 2 + (dispersion === options.dispersion ? 0 : 0.5);
 }
 
-function oneSeed(run: Run, dispersion: Dispersion, name: Method, replicate: number): Promise<SeedResult> {
+function oneSeed(
+  run: Run,
+  dispersion: Dispersion,
+  name: Method,
+  replicate: number,
+  ticks?: Ticks,
+): Promise<SeedResult> {
   const { core, options, cells } = run;
   const method = run.method(name);
   const order = seedOrder(run, dispersion, replicate);
@@ -41,11 +47,10 @@ function oneSeed(run: Run, dispersion: Dispersion, name: Method, replicate: numb
     const strata = [new Uint32Array(cells.group.length), cells.group];
     const pairings = strata.map((stratum, number) => core.shuffledPairing(stratum, options.seed, replicate, number));
     const chosenByEither = Uint32Array.from(new Set([...halves[0].genes, ...halves[1].genes])).sort();
-    const compared = await Promise.all(
-      chunks(chosenByEither, genesPerFit).map((genes) =>
-        run.task(order, "compareHalves", run.selection, split, halves, genes, method, pairings, replicate === 0),
-      ),
+    const tasks = chunks(chosenByEither, traits[name].genesPerTask).map((genes) =>
+      run.task(order, "compareHalves", run.selection, split, halves, genes, method, pairings, replicate === 0),
     );
+    const compared = await (ticks?.all(tasks) ?? Promise.all(tasks));
     const blocks = compared.map(({ sums }) => sums);
     return {
       ...core.cosines(blocks, pairings),
@@ -122,18 +127,23 @@ function combined(run: Run, seeds: SeedResult[]): Coherence {
   };
 }
 
-/** Calls `onSeed` as each seed finishes, with a function that combines those finished so far. */
-export async function measureCoherence(
+/** Reports as each seed finishes. `into` says where among the findings the result goes. */
+export async function coherenceStage(
   run: Run,
   dispersion: Dispersion,
   method: Method,
-  onSeed: (soFar: () => Coherence) => void,
+  into: (findings: Findings) => Findings["coherence"],
+  report: Report,
 ): Promise<void> {
   const seeds: SeedResult[] = [];
+  const share = 1 / run.options.seeds;
   await Promise.all(
     range(run.options.seeds).map(async (replicate) => {
-      seeds[replicate] = await oneSeed(run, dispersion, method, replicate);
-      onSeed(() => combined(run, seeds.filter(Boolean)));
+      const ticks = new Ticks(report, 0.99 * share);
+      seeds[replicate] = await oneSeed(run, dispersion, method, replicate, ticks);
+      report(share - ticks.reported, (findings) => {
+        into(findings)[method] = combined(run, seeds.filter(Boolean));
+      });
     }),
   );
 }

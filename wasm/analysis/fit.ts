@@ -1,13 +1,11 @@
-import { chunks, joined, joinedFields, positionsWhere } from "../arrays.js";
-import type { Velocities } from "../core/coherence.js";
-import type { Field, Preprocessed, Selection, Slopes } from "../core/fit.js";
-import { InputError } from "../errors.js";
+import { chunks, joined, joinedFields } from "../arrays.js";
+import type { Field, KeptFit, Parameters, Preprocessed, Selection, Velocities } from "../core/fit.js";
+import { InputError, listed } from "../errors.js";
+import { groupNamed } from "./groups.js";
+import { traits } from "./method-traits.js";
 import type { Method } from "./options.js";
 import type { CellMap, Findings } from "./results.js";
-import { priority, type Report, type Run } from "./run.js";
-
-/** Results must not depend on the number of workers, so no block size may. */
-export const genesPerFit = 320;
+import { priority, type Report, type Run, Ticks } from "./run.js";
 
 /** Whole counts or one half of them, ready to be fitted. */
 export interface Sample {
@@ -16,11 +14,6 @@ export interface Sample {
   order: number;
   selection: Selection;
   preprocessed: Preprocessed;
-}
-
-export interface SampleFit {
-  slopes: Slopes;
-  velocity: Velocities;
 }
 
 export function prepare(run: Run, sample: Omit<Sample, "preprocessed">): Promise<Sample> {
@@ -34,36 +27,49 @@ export function wholeSample(run: Run): Promise<Sample> {
   return prepare(run, { key: "whole", order: priority.fit, selection: run.selection });
 }
 
-function fitSample(run: Run, { key, order, selection, preprocessed }: Sample, name: Method): Promise<SampleFit> {
-  const method = run.method(name);
-  return run.cached(["fit", key, method], async () => {
-    const blocks = await Promise.all(
-      chunks(preprocessed.genes, genesPerFit).map((genes) =>
-        run.task(order, "keptFit", selection, preprocessed, genes, method),
-      ),
-    );
-    const slopes = blocks.map((block) => block.slopes);
-    const used = joined(
-      Uint8Array,
-      slopes.map((block) => block.used),
-    );
-    const { velocity, ms } = joinedFields(blocks, ["velocity", "ms"]);
-    return {
-      slopes: { ...joinedFields(slopes, ["gamma", "r2", "speed"]), used },
-      velocity: { genes: positionsWhere(used, Boolean).map((at) => preprocessed.genes[at]), values: velocity, ms },
-    };
-  });
+function joinedParameters(blocks: { parameters: Parameters }[]): Parameters {
+  const all = blocks.map(({ parameters }) => parameters);
+  return joinedFields(all, Object.keys(all[0]));
+}
+
+export function joinedVelocities(blocks: Velocities[]): Velocities {
+  const genes = blocks.map((block) => block.genes);
+  return {
+    genes: joined(Uint32Array, genes),
+    ...joinedFields(blocks, ["values", "ms", "time"]),
+    parameters: joinedParameters(blocks),
+  };
+}
+
+function joinedFit(blocks: KeptFit[]): KeptFit {
+  const slopes = blocks.map((block) => block.slopes);
+  const used = slopes.map((block) => block.used);
+  return {
+    slopes: {
+      ...joinedFields(slopes, ["alpha", "gamma", "r2"]),
+      used: joined(Uint8Array, used),
+      parameters: joinedParameters(slopes),
+    },
+    ...joinedFields(blocks, ["speed"]),
+    velocities: joinedVelocities(blocks.map((block) => block.velocities)),
+  };
 }
 
 /** A direction needs a correlation across genes, and that needs this many. */
 export const fewestVelocityGenes = 3;
 
-export async function wholeFit(run: Run, method: Method): Promise<SampleFit> {
-  const sample = await wholeSample(run);
-  const fit = await fitSample(run, sample, method);
-  if (fit.velocity.genes.length < fewestVelocityGenes) {
+export async function wholeFit(run: Run, name: Method, ticks?: Ticks): Promise<KeptFit> {
+  const { selection, preprocessed } = await wholeSample(run);
+  const method = run.method(name);
+  const fit = await run.cached(["fit", method], async () => {
+    const blocks = chunks(preprocessed.genes, traits[name].genesPerTask).map((genes) =>
+      run.task(priority.fit, "keptFit", selection, preprocessed, genes, method),
+    );
+    return joinedFit(await (ticks?.all(blocks) ?? Promise.all(blocks)));
+  });
+  if (fit.velocities.genes.length < fewestVelocityGenes) {
     throw new InputError(
-      `Only ${fit.velocity.genes.length} of the ${sample.preprocessed.genes.length} fitted genes have an R² above ${run.options.minR2}, ` +
+      `Only ${fit.velocities.genes.length} of the ${preprocessed.genes.length} fitted genes have an R² above ${run.options.minR2}, ` +
         `and a velocity needs ${fewestVelocityGenes}. The data shows little relation between spliced and unspliced counts; ` +
         "a lower R² cut (--min-r2) fits it anyway.",
     );
@@ -74,7 +80,7 @@ export async function wholeFit(run: Run, method: Method): Promise<SampleFit> {
 export function fieldOf(
   run: Run,
   sample: Sample,
-  velocity: Velocities,
+  velocities: Velocities,
   name: Method,
   map: CellMap,
   withRoot = false,
@@ -82,23 +88,45 @@ export function fieldOf(
   const method = run.method(name);
   const points = { dimensions: 2, coordinates: map.coordinates };
   return run.cached(["field", sample.key, method, map.name, run.options.seed, withRoot], () =>
-    run.task(
-      sample.order,
-      "field",
-      velocity.ms,
-      velocity.values,
-      sample.preprocessed.neighbours,
-      points,
-      method,
-      withRoot,
-    ),
+    run.task(sample.order, "field", velocities, sample.preprocessed.neighbours, points, method, withRoot),
   );
 }
 
 export async function wholeField(run: Run, method: Method, map: Promise<CellMap>): Promise<Field> {
   const { methods, only, root } = run.options;
-  const withRoot = method === methods[0] && only.includes("pseudotime") && root === undefined;
-  return fieldOf(run, await wholeSample(run), (await wholeFit(run, method)).velocity, method, await map, withRoot);
+  const needsRoot = only.includes("pseudotime") || methods.some((name) => traits[name].hasTime);
+  const withRoot = needsRoot && method === methods[0] && root === undefined;
+  return fieldOf(run, await wholeSample(run), (await wholeFit(run, method)).velocities, method, await map, withRoot);
+}
+
+/** The cells of the root group, if the user named one. */
+export function namedRootRegion(run: Run): Uint32Array | undefined {
+  const { root } = run.options;
+  if (root === undefined) return undefined;
+  const region = run.cellsOfGroup(groupNamed(run.groups, root));
+  if (region.length === 0)
+    throw new InputError(`The root group ${listed([root])} is left out. Choose another root, or keep the group.`);
+  return region;
+}
+
+/** Where pseudotime and latent time start, and what that depends on. */
+export async function rootRegion(run: Run, map: Promise<CellMap>): Promise<{ region: Uint32Array; key: unknown }> {
+  const { methods, root } = run.options;
+  const region = namedRootRegion(run) ?? (await wholeField(run, methods[0], map)).rootRegion;
+  return { region, key: root === undefined ? run.method(methods[0]) : [run.groups.column, root] };
+}
+
+export async function latentTime(run: Run, name: Method, map: Promise<CellMap>): Promise<Float32Array | undefined> {
+  if (!traits[name].hasTime) return undefined;
+  const [{ preprocessed }, { velocities }, { region, key }] = await Promise.all([
+    wholeSample(run),
+    wholeFit(run, name),
+    rootRegion(run, map),
+  ]);
+  const method = run.method(name);
+  return run.cached(["latent time", method, key], () =>
+    run.task(priority.fit, "sharedTime", velocities, preprocessed.neighbours, method, region),
+  );
 }
 
 export async function chosenGenes(run: Run): Promise<Findings["genes"]> {
@@ -107,9 +135,20 @@ export async function chosenGenes(run: Run): Promise<Findings["genes"]> {
 }
 
 export async function fitStage(run: Run, method: Method, map: Promise<CellMap>, report: Report): Promise<void> {
-  const { slopes, velocity } = await wholeFit(run, method);
-  const { grid, localCoherence } = await wholeField(run, method, map);
-  report(1, (findings) => {
-    findings.fits[method] = { ...slopes, usedGenes: velocity.genes.length, grid, local: run.measure(localCoherence) };
+  const ticks = new Ticks(report, 0.99);
+  const { slopes, speed, velocities } = await wholeFit(run, method, ticks);
+  const [{ grid, localCoherence }, time] = await Promise.all([
+    wholeField(run, method, map),
+    latentTime(run, method, map),
+  ]);
+  report(1 - ticks.reported, (findings) => {
+    findings.fits[method] = {
+      ...slopes,
+      speed,
+      usedGenes: velocities.genes.length,
+      grid,
+      local: run.measure(localCoherence),
+      latentTime: time,
+    };
   });
 }

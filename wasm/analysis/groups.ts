@@ -7,13 +7,14 @@ export interface Groups {
   codes: Uint32Array;
 }
 
+// A report shows the groups, so a column of unknown meaning, which might name patients, is never chosen unasked.
 const likelyColumns = [
   /^cell.?types?$/i,
   /^annotations?$/i,
   /^clusters?$/i,
   /cell.?type|annot/i,
   /leiden|louvain|cluster/i,
-  /./,
+  /^(cell.?)?(group|state|stage|type|label|lineage|class)s?$/i,
 ];
 const mostDefaultGroups = 50;
 
@@ -55,7 +56,7 @@ export function groupNamed({ column, names }: Groups, wanted: string): number {
   if (group >= 0) return group;
   const known =
     column === undefined
-      ? "The file has no column of groups"
+      ? "No column of groups is chosen (--groups)"
       : `The groups in ${listed([column])} are ${listed(names, 30)}`;
   throw new InputError(`There is no group named ${listed([wanted])}. ${known}.`);
 }

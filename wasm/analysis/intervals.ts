@@ -1,47 +1,97 @@
 import { chunks, picked, positionsWhere } from "../arrays.js";
+import { InputError, listed } from "../errors.js";
+import { bootstrap, designOf } from "./bootstrap.js";
 import { wholeFit, wholeSample } from "./fit.js";
-import { priority, type Report, type Run } from "./run.js";
+import { groupNamed } from "./groups.js";
+import { traits } from "./method-traits.js";
+import { type Intervals, intervalFields } from "./results.js";
+import { priority, type Report, type Run, Ticks } from "./run.js";
 
 const genesPerBootstrap = 48;
-const fields = ["gammaLow", "gammaHigh", "rising", "falling"] as const;
+/** A smaller group's mean is too noisy to stand for a gene. */
+const fewestCellsToStandFor = 20;
 
-/** Bootstraps every fitted gene under the first method, the velocity genes first. */
-export async function intervalsStage(run: Run, report: Report): Promise<void> {
-  const { core, options } = run;
-  const { seed, resamples } = options;
-  const method = run.method(options.methods[0]);
-  const { preprocessed } = await wholeSample(run);
-  const { used, gamma } = (await wholeFit(run, options.methods[0])).slopes;
-  const blank = (): Float32Array => new Float32Array(used.length).fill(Number.NaN);
-  const found = { gammaLow: blank(), gammaHigh: blank(), rising: blank(), falling: blank() };
-  const usedPositions = positionsWhere(used, Boolean);
-  const medianOverUsed = (values: Float32Array): number => core.quantile(picked(values, usedPositions), 0.5);
+/** The group that the user named, else the one where the gene moves fastest. */
+export function groupToReport(run: Run, velocityByGroup: ArrayLike<number>): number {
+  const { at } = run.options;
+  const { perGroup } = run.cells;
+  if (at !== undefined) return groupNamed(run.groups, at);
+  const enough = Math.min(fewestCellsToStandFor, Math.max(...perGroup));
+  const speeds = perGroup.map((cells, group) => (cells >= enough ? Math.abs(velocityByGroup[group]) || 0 : -1));
+  return speeds.indexOf(Math.max(...speeds));
+}
 
-  const bootstrap = async (positions: Uint32Array, order: number): Promise<void> => {
-    const genes = positions.map((at) => preprocessed.genes[at]);
-    const block = await run.cached(["intervals", method, seed, resamples, genes[0]], () =>
-      run.task(order, "bootstrap", run.selection, preprocessed, genes, method, { seed, resamples }, false),
-    );
-    for (const field of fields) {
-      positions.forEach((position, at) => {
-        found[field][position] = block[field][at];
-      });
+/** Positions among the fitted genes, in blocks, each with its urgency. A slow method gets the picked genes only. */
+function blocksOf(run: Run, fitted: Uint32Array, used: Uint8Array): [Uint32Array, number][] {
+  const { methods, pick } = run.options;
+  const picks = (pick ?? []).map((name) => {
+    const position = fitted.indexOf(run.geneNamed(name));
+    if (position < 0 || (traits[methods[0]].slow && !used[position])) {
+      throw new InputError(
+        `The picked gene ${listed([name])} was not fitted. \`velosplit gene\` can study it all the same.`,
+      );
     }
-    report(positions.length / used.length, (findings) => {
-      findings.intervals = {
-        ...found,
-        medianRelativeWidth: medianOverUsed(
-          gamma.map((slope, at) => (found.gammaHigh[at] - found.gammaLow[at]) / slope),
-        ),
-        medianSigned: medianOverUsed(found.rising.map((rising, at) => rising + found.falling[at])),
-      };
-    });
-  };
-  await Promise.all([
-    ...chunks(usedPositions, genesPerBootstrap).map((positions) => bootstrap(positions, priority.intervals)),
-    ...chunks(
-      positionsWhere(used, (flag) => !flag),
+    return position;
+  });
+  if (traits[methods[0]].slow) return picks.map((position) => [Uint32Array.of(position), priority.intervals]);
+  return [1, 0].flatMap((flag) =>
+    chunks(
+      positionsWhere(used, (value) => value === flag),
       genesPerBootstrap,
-    ).map((positions) => bootstrap(positions, priority.otherGenes)),
-  ]);
+    ).map((block): [Uint32Array, number] => [block, flag ? priority.intervals : priority.otherGenes]),
+  );
+}
+
+/** Bootstraps genes under the first method, the velocity genes first. */
+export async function intervalsStage(run: Run, report: Report): Promise<void> {
+  const { preprocessed } = await wholeSample(run);
+  const { used, gamma } = (await wholeFit(run, run.options.methods[0])).slopes;
+  const blank = intervalFields.map((field) => [field, new Float32Array(used.length).fill(Number.NaN)]);
+  const found: Record<(typeof intervalFields)[number], Float32Array> = Object.fromEntries(blank);
+  const medianOverUsed = (values: Float32Array): number =>
+    run.core.quantile(picked(values, positionsWhere(used, Boolean)), 0.5);
+  const soFar = (): Intervals => ({
+    ...found,
+    design: designOf(run).design,
+    medianRelativeWidth: medianOverUsed(gamma.map((slope, at) => (found.gammaHigh[at] - found.gammaLow[at]) / slope)),
+    medianSigned: medianOverUsed(found.rising.map((rising, at) => rising + found.falling[at])),
+  });
+  const record = (share: number): void =>
+    report(share, (findings) => {
+      findings.intervals = soFar();
+    });
+
+  const blocks = blocksOf(run, preprocessed.genes, used);
+  // A picked gene is asked for as its study asks, so that the two share one bootstrap.
+  const asStudy = traits[run.options.methods[0]].slow ? { watchedCells: [] } : undefined;
+  record(blocks.length === 0 ? 1 : 0);
+  await Promise.all(
+    blocks.map(async ([positions, order], block) => {
+      const genes = {
+        genes: positions.map((at) => preprocessed.genes[at]),
+        gamma: picked(gamma, positions),
+        used: Uint8Array.from(positions, (at) => used[at]),
+      };
+      const ticks = new Ticks(report, 0.99 / blocks.length);
+      const { intervals } = await bootstrap(run, order + block / blocks.length / 4, genes, asStudy, ticks);
+      intervals.forEach(({ gamma: slope, velocity, velocitySpread, rising, falling }, at) => {
+        const group = groupToReport(run, velocity);
+        const { low, high, signKept } = velocitySpread[group];
+        const values = {
+          gammaLow: slope.low,
+          gammaHigh: slope.high,
+          failed: slope.failed,
+          rising,
+          falling,
+          group,
+          velocity: velocity[group],
+          velocityLow: low,
+          velocityHigh: high,
+          signKept,
+        };
+        for (const field of intervalFields) found[field][positions[at]] = values[field];
+      });
+      record(1 / blocks.length - ticks.reported);
+    }),
+  );
 }

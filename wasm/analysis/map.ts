@@ -34,14 +34,17 @@ export function umapOf(run: Run, { key, order, preprocessed }: Sample): Promise<
 
 export async function cellMap(run: Run, name: string): Promise<CellMap> {
   const inFile = run.engine.annotations.embeddings.find((embedding) => embedding.name === name);
-  if (inFile) return { name, coordinates: Float32Array.from(inFile.coordinates) };
+  if (inFile) return restrictedMap(inFile, run.cells.index);
   const sample = await wholeSample(run);
   return name === "pca"
     ? { name, coordinates: run.core.leadingPlane(sample.preprocessed.scores).coordinates }
     : umapOf(run, sample);
 }
 
-export function restrictedMap({ name, coordinates }: CellMap, cells: Uint32Array): CellMap {
+export function restrictedMap(
+  { name, coordinates }: { name: string; coordinates: ArrayLike<number> },
+  cells: Uint32Array,
+): CellMap {
   return {
     name,
     coordinates: new Float32Array(2 * cells.length).map((_, at) => coordinates[2 * cells[at >> 1] + (at & 1)]),

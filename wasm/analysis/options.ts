@@ -2,7 +2,7 @@ import type { SimulationOptions } from "../core/counts.js";
 import { InputError } from "../errors.js";
 import { type OptionTable, withDefaults } from "./option-table.js";
 
-export const methods = ["steady-state", "stochastic"] as const;
+export const methods = ["steady-state", "stochastic", "dynamical"] as const;
 export const analyses = ["coherence", "intervals", "pseudotime"] as const;
 export const dispersions = ["cell-aware", "paper", "poisson"] as const;
 
@@ -11,6 +11,7 @@ export type Dispersion = (typeof dispersions)[number];
 
 /** What a single fit depends on. */
 export interface FitOptions {
+  minDepth: number;
   minSharedCounts: number;
   topGenes: number;
   genes?: string[];
@@ -31,6 +32,11 @@ export interface Options extends FitOptions {
   compareDispersion: boolean;
   halfMaps: "shared" | "own";
   resamples: number;
+  strata?: string;
+  donors?: string;
+  redoPreprocessing: boolean;
+  at?: string;
+  pick?: string[];
   refits: number;
   fraction: number;
   root?: string;
@@ -47,6 +53,14 @@ const seed = {
 } as const;
 
 export const fitOptionTable: OptionTable<FitOptions> = {
+  minDepth: {
+    kind: "number",
+    default: 0.1,
+    min: 0,
+    max: 1,
+    label: "Least depth",
+    help: "a cell is left out if either layer is below this share of the typical depth",
+  },
   minSharedCounts: {
     kind: "integer",
     default: 20,
@@ -156,6 +170,40 @@ export const optionTable: OptionTable<Options> = {
     label: "Resamples",
     help: "bootstrap resamples for the intervals",
   },
+  strata: {
+    kind: "name",
+    default: undefined,
+    placeholder: "column",
+    label: "Strata",
+    help: "resample cells within each value of this column",
+  },
+  donors: {
+    kind: "name",
+    default: undefined,
+    placeholder: "column",
+    label: "Donors",
+    help: "resample the whole donors or batches of this column",
+  },
+  redoPreprocessing: {
+    kind: "flag",
+    default: false,
+    label: "Redo preprocessing",
+    help: "normalise and find neighbours again in every resample",
+  },
+  at: {
+    kind: "name",
+    default: undefined,
+    placeholder: "group",
+    label: "Velocity in",
+    help: "group at which a gene's velocity is given (default: where it is largest)",
+  },
+  pick: {
+    kind: "names",
+    default: undefined,
+    placeholder: "gene",
+    label: "Picked genes",
+    help: "bootstrap this gene under the dynamical model, and put its portrait in the report; may be repeated",
+  },
   refits: { kind: "integer", default: 50, min: 1, max: 1000, label: "Refits", help: "pseudotime refits" },
   fraction: {
     kind: "number",
@@ -170,7 +218,7 @@ export const optionTable: OptionTable<Options> = {
     default: undefined,
     placeholder: "group",
     label: "Root",
-    help: "group where pseudotime starts (default: inferred from the velocities)",
+    help: "group where pseudotime and latent time start (default: inferred from the velocities)",
   },
   ...fitOptionTable,
 };
@@ -215,6 +263,15 @@ export const simulationOptionTable: OptionTable<SimulationOptions> = {
     label: "Replicate",
     help: "another number measures the same cells again, with independent noise",
   },
+  sample: {
+    kind: "integer",
+    default: 0,
+    min: 0,
+    max: 1e6,
+    label: "Sample",
+    help: "another number draws other cells and donors, with the same genes",
+  },
+  donors: { kind: "integer", default: 1, min: 1, max: 50, label: "Donors", help: "each has its own degradation rates" },
 };
 
 const mostSimulatedValues = 1.2e9;

@@ -1,23 +1,12 @@
-import { positionsWhere, range } from "../arrays.js";
-import type { Ordering, RankAgreement } from "../core/resampling.js";
-import { InputError, listed } from "../errors.js";
-import { wholeField, wholeSample } from "./fit.js";
-import { cellsPerGroup, groupNamed } from "./groups.js";
+import { range } from "../arrays.js";
+import type { Ordering, RankAgreement } from "../core/pseudotime.js";
+import { InputError } from "../errors.js";
+import { rootRegion, wholeSample } from "./fit.js";
+import { cellsPerGroup } from "./groups.js";
 import type { CellMap, Pseudotime, Root } from "./results.js";
 import { priority, type Report, type Run } from "./run.js";
 
 type Refit = RankAgreement | { failure: string };
-
-/** The cells of the root group, if the user named one. */
-export function namedRootRegion(run: Run): Uint32Array | undefined {
-  const { root } = run.options;
-  if (root === undefined) return undefined;
-  const group = groupNamed(run.groups, root);
-  const region = positionsWhere(run.cells.group, (code) => code === group);
-  if (region.length === 0)
-    throw new InputError(`The root group ${listed([root])} is left out. Choose another root, or keep the group.`);
-  return region;
-}
 
 function describeRoot(run: Run, region: Uint32Array, cell: number): Root {
   const perGroup = cellsPerGroup(
@@ -61,15 +50,14 @@ function combined(run: Run, root: Root, reference: Ordering, refits: Refit[]): P
 
 export async function pseudotimeStage(run: Run, map: Promise<CellMap>, report: Report): Promise<void> {
   const { core, options } = run;
-  const { seed, fraction, methods } = options;
-  const region = namedRootRegion(run) ?? (await wholeField(run, methods[0], map)).rootRegion;
-  const rootKey = options.root === undefined ? run.method(methods[0]) : [run.groups.column, options.root];
+  const { seed, fraction } = options;
+  const { region, key: rootKey } = await rootRegion(run, map);
   const { preprocessed } = await wholeSample(run);
   const reference = await run.cached(["ordering", rootKey], () =>
     run.task(priority.checks, "orderCells", preprocessed, region),
   );
   if (reference.failure)
-    throw new InputError(`Pseudotime could not be fitted. ${reference.failure} Try more neighbours or another root.`);
+    throw new InputError(`Pseudotime could not be fitted. ${reference.failure} Try more neighbours.`);
   const root = describeRoot(run, region, reference.root);
 
   const refits: Refit[] = [];

@@ -1,7 +1,7 @@
 // Results are plain data, and safe to publish: they hold no expression, graph, depth, barcode or file name.
 import type { SeedPair, SplitDiagnostics } from "../core/coherence.js";
 import type { PerLayer } from "../core/counts.js";
-import type { ArrowGrid } from "../core/fit.js";
+import type { ArrowGrid, Slopes } from "../core/fit.js";
 import type { Dispersion, Method, Options } from "./options.js";
 
 export const boxProbabilities = [0.05, 0.25, 0.5, 0.75, 0.95];
@@ -29,15 +29,14 @@ export interface CellMap {
 }
 
 /** One method's fit on whole counts. Per-gene values follow `Findings.genes.fitted`. */
-export interface Fit {
-  gamma: Float32Array;
-  r2: Float32Array;
+export interface Fit extends Slopes {
   /** The root mean square of the velocity over cells. */
   speed: Float32Array;
-  used: Uint8Array;
   usedGenes: number;
   grid: ArrowGrid;
   local: Measure;
+  /** From 0 at the root to 1, if the method has a time. */
+  latentTime?: Float32Array;
 }
 
 /** The genes that both halves used in at least one seed, by falling share. */
@@ -79,13 +78,38 @@ export interface SplitCheck extends SplitDiagnostics {
   medianCorrelation: number;
 }
 
-/** For the first method. Values follow `Findings.genes.fitted`, and are NaN until a gene is done. */
-export interface Intervals {
-  gammaLow: Float32Array;
-  gammaHigh: Float32Array;
+/** How a bootstrap drew its resamples. */
+export interface Design {
+  unit: "cells" | "strata" | "donors";
+  /** The column of strata or donors, and how many it has. */
+  column?: string;
+  units: number;
+  resamples: number;
+  /** Whether each resample was preprocessed afresh. */
+  redone: boolean;
+  /** With too few donors or resamples, low and high are the extremes of the refits and not a 95% interval. */
+  isRange: boolean;
+}
+
+export const intervalFields = [
+  "gammaLow",
+  "gammaHigh",
+  /** How many refits did. */
+  "failed",
   /** The shares of cells whose velocity interval lies wholly above and below zero. */
-  rising: Float32Array;
-  falling: Float32Array;
+  "rising",
+  "falling",
+  /** The mean of Mu - gamma Ms in one group, and the share of refits that keep its sign. */
+  "group",
+  "velocity",
+  "velocityLow",
+  "velocityHigh",
+  "signKept",
+] as const;
+
+/** For the first method. Values follow `Findings.genes.fitted`, and are NaN for a gene that is not done. */
+export interface Intervals extends Record<(typeof intervalFields)[number], Float32Array> {
+  design: Design;
   /** Medians over the velocity genes: the interval's width over the slope, and the share of cells with a clear sign. */
   medianRelativeWidth: number;
   medianSigned: number;
@@ -122,7 +146,7 @@ export interface Pseudotime {
 
 /** What was found for one set of cells. Parts appear as they finish. */
 export interface Findings {
-  /** Each cell's position in the file, and its group. */
+  /** Each analysed cell's position in the file, and its group. Cells that are too shallow are not among them. */
   cells: { index: Uint32Array; group: Uint32Array; perGroup: number[] };
   map?: CellMap;
   genes?: { filtered: number; fitted: Uint32Array; components: number };
@@ -160,7 +184,8 @@ export interface Results {
   geneNames: string[];
   /** Entries of the gene list that the file does not have. */
   unmatchedGenes: string[];
-  groups: { column?: string; names: string[] };
+  /** `codes` covers every cell of the file. */
+  groups: { column?: string; names: string[]; codes: Uint32Array };
   findings: Findings;
   without?: Without;
   complete: boolean;

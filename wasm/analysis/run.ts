@@ -1,13 +1,14 @@
 import { positionsWhere } from "../arrays.js";
 import type { Core } from "../core/core.js";
+import type { PerLayer } from "../core/counts.js";
 import type { MethodOptions, PreprocessOptions, Selection } from "../core/fit.js";
-import { InputError } from "../errors.js";
+import { InputError, listed } from "../errors.js";
 import type { Annotations } from "../io/annotations.js";
 import { type MatchedGenes, matchGenes } from "../io/gene-list.js";
 import type { Pool } from "../pool/pool.js";
 import type { TaskName, TaskResult, Tasks } from "../pool/tasks.js";
 import type { Cache } from "./cache.js";
-import { cellsPerGroup, chooseGroups, type Groups, groupNamed } from "./groups.js";
+import { cellsPerGroup, chooseGroups, type Groups, groupNamed, named } from "./groups.js";
 import type { Method, Options } from "./options.js";
 import { boxProbabilities, type Findings, type Measure } from "./results.js";
 
@@ -17,6 +18,7 @@ export interface Engine {
   pool: Pool;
   cache: Cache;
   annotations: Annotations;
+  depth: PerLayer<Float32Array>;
 }
 
 /** The order in which work is taken up: what a waiting user wants first. A stage may add a fraction to its own. */
@@ -44,16 +46,26 @@ export class Run {
     this.groups = chooseGroups(engine.annotations, options.groups);
     const { codes, names, column } = this.groups;
     const leftOut = (scope.leftOut ?? []).map((name) => groupNamed(this.groups, name)).sort();
-    const index = positionsWhere(codes, (code) => !leftOut.includes(code));
-    if (index.length === 0) throw new InputError("Leaving out every group leaves no cells.");
+    const index = this.core.deepEnough(engine.depth, options.minDepth).filter((cell) => !leftOut.includes(codes[cell]));
+    if (index.length === 0)
+      throw new InputError(
+        scope.leftOut ? "Leaving out these groups leaves no cells." : "No cell is deep enough in both layers.",
+      );
     const group = index.map((cell) => codes[cell]);
     this.cells = { index, group, perGroup: cellsPerGroup(group, names.length) };
-    this.selection = { cells: scope.leftOut && index, half: undefined };
+    this.selection = { cells: index, half: undefined };
 
     const { minSharedCounts, topGenes, genes, components, neighbours } = options;
     this.listedGenes = genes && matchGenes(genes, engine.annotations.genes);
     this.preprocessing = { minSharedCounts, topGenes, listedGenes: this.listedGenes?.genes, components, neighbours };
-    this.identity = [scope.leftOut && [column, leftOut], minSharedCounts, genes ?? topGenes, components, neighbours];
+    this.identity = [
+      scope.leftOut && [column, leftOut],
+      options.minDepth,
+      minSharedCounts,
+      genes ?? topGenes,
+      components,
+      neighbours,
+    ];
   }
 
   method(name: Method): MethodOptions {
@@ -74,6 +86,17 @@ export class Run {
     return this.engine.cache.get([this.identity, ...inputs], this.signal, compute);
   }
 
+  /** Positions among the analysed cells. */
+  cellsOfGroup(group: number): Uint32Array {
+    return positionsWhere(this.cells.group, (code) => code === group);
+  }
+
+  geneNamed(name: string): number {
+    const gene = named(name, this.engine.annotations.genes);
+    if (gene < 0) throw new InputError(`The file has no gene named ${listed([name])}.`);
+    return gene;
+  }
+
   measure(cell: Float32Array): Measure {
     const byGroup = this.core.quantilesByGroup(cell, this.cells.group, this.groups.names.length, boxProbabilities);
     return { cell, median: this.core.quantile(cell, 0.5), byGroup };
@@ -81,4 +104,25 @@ export class Run {
 }
 
 /** How a stage hands in all that it has so far, with the share of its work that is newly done. */
-export type Report = (share: number, record: (findings: Findings) => void) => void;
+export type Report = (share: number, record?: (findings: Findings) => void) => void;
+
+/** Reports progress through one step of a stage as the step's tasks finish. A cached step has no tasks. */
+export class Ticks {
+  reported = 0;
+
+  constructor(
+    private readonly report: Report,
+    private readonly share: number,
+  ) {}
+
+  all<Value>(tasks: Promise<Value>[]): Promise<Value[]> {
+    return Promise.all(
+      tasks.map(async (task) => {
+        const value = await task;
+        this.reported += this.share / tasks.length;
+        this.report(this.share / tasks.length);
+        return value;
+      }),
+    );
+  }
+}

@@ -1,33 +1,76 @@
-import { chunks } from "../arrays.js";
-import type { Field, FitLayers, Graph, Preprocessed } from "../core/fit.js";
-import { genesPerFit, wholeField, wholeSample } from "./fit.js";
+import { chunks, picked, range } from "../arrays.js";
+import type { BlockLayers, Field, Graph, Preprocessed, Slopes } from "../core/fit.js";
+import { latentTime, namedRootRegion, wholeField, wholeFit, wholeSample } from "./fit.js";
 import { cellMap, chooseMap } from "./map.js";
+import { genesPerPass } from "./method-traits.js";
 import type { CellMap } from "./results.js";
 import { priority, type Run } from "./run.js";
 
+/** Gene after gene. A gene that the method did not fit has missing values. */
+export interface FitBlock extends Omit<BlockLayers, "residual"> {
+  velocity: Float32Array;
+  /** Each gene's own time, if the method has one. */
+  time?: Float32Array;
+}
+
 /** One method on all counts, with everything that went into it. */
 export interface SingleFit {
+  /** Positions in the file of the cells that are deep enough to fit. */
+  cells: Uint32Array;
   preprocessed: Preprocessed;
+  /** For each of `preprocessed.genes`. */
+  slopes: Slopes;
   connectivities: Graph;
   map: CellMap;
   field: Field;
+  latentTime?: Float32Array;
   /** The matrices, a block of `preprocessed.genes` at a time, since together they may not fit in memory. */
-  blocks(): AsyncGenerator<FitLayers>;
+  blocks(): AsyncGenerator<FitBlock>;
 }
 
 export async function singleFit(run: Run): Promise<SingleFit> {
   const [name] = run.options.methods;
-  const mapName = chooseMap(run.engine.annotations, run.options.map);
-  const { preprocessed } = await wholeSample(run);
-  const map = await cellMap(run, mapName);
+  namedRootRegion(run);
+  const map = cellMap(run, chooseMap(run.engine.annotations, run.options.map));
+  const [{ preprocessed }, { slopes, velocities }, field, time] = await Promise.all([
+    wholeSample(run),
+    wholeFit(run, name),
+    wholeField(run, name, map),
+    latentTime(run, name, map),
+  ]);
+  const cells = run.cells.index.length;
+  const rowOf = new Map(Array.from(velocities.genes, (gene, row) => [gene, row]));
+  const withUsed = (into: Float32Array, genes: Uint32Array, from: Float32Array): Float32Array => {
+    genes.forEach((gene, at) => {
+      const row = rowOf.get(gene);
+      if (row !== undefined) into.set(from.subarray(row * cells, (row + 1) * cells), at * cells);
+    });
+    return into;
+  };
+  const connectivities = run.core.connectivities(preprocessed.neighbours);
   return {
-    preprocessed,
-    connectivities: run.core.connectivities(preprocessed.neighbours),
-    map,
-    field: await wholeField(run, name, Promise.resolve(map)),
+    ...structuredClone({
+      cells: run.cells.index,
+      preprocessed,
+      slopes,
+      connectivities,
+      map: await map,
+      field,
+      latentTime: time,
+    }),
     async *blocks() {
-      for (const genes of chunks(preprocessed.genes, genesPerFit)) {
-        yield await run.task(priority.fit, "fitLayers", run.selection, preprocessed, genes, run.method(name));
+      for (const positions of chunks(Uint32Array.from(range(preprocessed.genes.length)), genesPerPass)) {
+        const genes = positions.map((at) => preprocessed.genes[at]);
+        const { residual, ...layers } = await run.task(
+          priority.fit,
+          "blockLayers",
+          run.selection,
+          preprocessed,
+          genes,
+          picked(slopes.gamma, positions),
+        );
+        const times = time && withUsed(new Float32Array(residual.length).fill(Number.NaN), genes, velocities.time);
+        yield { ...layers, velocity: withUsed(residual, genes, velocities.values), time: times };
       }
     },
   };

@@ -1,7 +1,8 @@
 import { chunks, joined, joinedFields, range } from "../arrays.js";
 import { type PerLayer, perLayer } from "../core/counts.js";
 import type { Split } from "../core/fit.js";
-import { genesPerFit, prepare, type Sample, wholeSample } from "./fit.js";
+import { prepare, type Sample, wholeSample } from "./fit.js";
+import { genesPerPass } from "./method-traits.js";
 import type { Dispersion } from "./options.js";
 import type { SplitCheck } from "./results.js";
 import { priority, type Run } from "./run.js";
@@ -51,7 +52,7 @@ export function checkSplit(run: Run): Promise<PerLayer<SplitCheck>> {
     const { preprocessed } = await wholeSample(run);
     const split = await splitOf(run, dispersion, 0);
     const blocks = await Promise.all(
-      chunks(preprocessed.genes, genesPerFit).map((genes) =>
+      chunks(preprocessed.genes, genesPerPass).map((genes) =>
         run.task(priority.checks, "diagnoseSplit", run.selection, preprocessed, genes, split),
       ),
     );

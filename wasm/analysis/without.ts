@@ -1,4 +1,4 @@
-import { picked } from "../arrays.js";
+import { picked, positionsIn } from "../arrays.js";
 import { wholeFit } from "./fit.js";
 import type { Findings, Without } from "./results.js";
 import type { Run } from "./run.js";
@@ -12,19 +12,20 @@ export async function compareWithFull(
 ): Promise<void> {
   const { core, cells } = reduced;
   const count = cells.index.length;
+  const inFull = positionsIn(full.cells.index, cells.index);
   for (const method of reduced.options.methods) {
-    const [{ velocity: before }, { velocity: after }] = await Promise.all([
+    const [{ velocities: before }, { velocities: after }] = await Promise.all([
       wholeFit(full, method),
       wholeFit(reduced, method),
     ]);
     const values = new Float32Array(before.genes.length * count).map(
-      (_, at) => before.values[Math.floor(at / count) * full.cells.index.length + cells.index[at % count]],
+      (_, at) => before.values[Math.floor(at / count) * full.cells.index.length + inFull[at % count]],
     );
     const sums = core.cosineSums({ ...before, values }, after, count, []);
     without.velocityCosine[method] = reduced.measure(core.cosines([sums], []).cell);
   }
   if (fullFindings.pseudotime && without.findings.pseudotime) {
-    const before = picked(fullFindings.pseudotime.time, cells.index);
+    const before = picked(fullFindings.pseudotime.time, inFull);
     without.pseudotimeSpearman = core.compareOrderings(before, without.findings.pseudotime.time).spearman;
   }
 }

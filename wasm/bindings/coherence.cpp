@@ -1,10 +1,10 @@
 // Splitting and comparing the halves. wasm/core/coherence.ts has the matching types.
 #include "coherence/replicate.hpp"
 #include "coherence/seed_agreement.hpp"
+#include "containers.hpp"
 #include "split/cell_aware_dispersion.hpp"
 #include "split/diagnostics.hpp"
 #include "split/paper_dispersion.hpp"
-#include "vectors.hpp"
 
 namespace velosplit {
 namespace {
@@ -64,10 +64,6 @@ Comparison compare_halves(const PackedCounts& counts, const Selection& selection
 
 EMSCRIPTEN_BINDINGS(coherence) {
   bind_splitting();
-  value_object<Velocities>("Velocities")
-      .field("genes", &Velocities::genes)
-      .field("values", &Velocities::values)
-      .field("ms", &Velocities::ms);
   value_object<CosineSums>("CosineSums")
       .field("firstSquares", &CosineSums::first_squares)
       .field("secondSquares", &CosineSums::second_squares)

@@ -1,7 +1,7 @@
 // Counts in and out. wasm/core/counts.ts has the matching types.
+#include "containers.hpp"
 #include "counts/packer.hpp"
 #include "simulate/simulation.hpp"
-#include "vectors.hpp"
 
 namespace velosplit {
 namespace {
@@ -88,11 +88,14 @@ EMSCRIPTEN_BINDINGS(counts) {
       .field("depth", &SimulationOptions::depth)
       .field("size", &SimulationOptions::size)
       .field("seed", &SimulationOptions::seed)
-      .field("replicate", &SimulationOptions::replicate);
+      .field("replicate", &SimulationOptions::replicate)
+      .field("sample", &SimulationOptions::sample)
+      .field("donors", &SimulationOptions::donors);
   value_object<SimulatedCells>("SimulatedCells")
       .field("time", &SimulatedCells::time)
       .field("fate", &SimulatedCells::fate)
-      .field("depth", &SimulatedCells::depth);
+      .field("depth", &SimulatedCells::depth)
+      .field("donor", &SimulatedCells::donor);
   emscripten::constant("branchTime", Simulation::branch_time);
   class_<Simulation>("Simulation")
       .constructor<SimulationOptions>()

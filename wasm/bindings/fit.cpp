@@ -1,42 +1,16 @@
 // From counts to a velocity field. wasm/core/fit.ts has the matching types.
 #include "velocity/fit.hpp"
 
-#include "coherence/local.hpp"
-#include "embedding/arrows.hpp"
+#include "containers.hpp"
 #include "embedding/umap.hpp"
-#include "pseudotime/root.hpp"
-#include "vectors.hpp"
-#include "velocity/velocity_graph.hpp"
+#include "preprocess/cell_filter.hpp"
+#include "velocity/field.hpp"
 
 namespace velosplit {
 namespace {
 
 using emscripten::function;
 using emscripten::value_object;
-
-template <auto Fit>
-auto fit_block(const PackedCounts& counts, const Selection& selection, const Preprocessed& preprocessed,
-               const std::vector<Index>& genes, const MethodOptions& method) {
-  return Fit(normalised_block(Sample(counts, selection), genes, preprocessed.depth), preprocessed.neighbours,
-             *make_method(method));
-}
-
-struct Field {
-  Points arrows;
-  ArrowGrid grid;
-  std::vector<float> local_coherence;
-  std::vector<Index> root_region;
-};
-
-Field field(const std::vector<float>& ms, const std::vector<float>& velocity, const Neighbours& neighbours,
-            const Points& map, const MethodOptions& method, bool with_root) {
-  const CellVectors vectors(velocity, neighbours.lists());
-  const Graph graph =
-      velocity_graph(CellVectors(ms, neighbours.lists()), vectors, neighbours, make_method(method)->compares_roots());
-  const Points arrows = embedded_arrows(graph, map);
-  return {arrows, arrow_grid(map, arrows), local_coherence(vectors, neighbours),
-          with_root ? inferred_root_region(graph) : std::vector<Index>()};
-}
 
 void bind_preprocessing() {
   emscripten::register_optional<std::vector<Index>>();
@@ -64,6 +38,8 @@ void bind_preprocessing() {
       "preprocess", +[](const PackedCounts& counts, const Selection& selection, const PreprocessOptions& options) {
         return preprocess(Sample(counts, selection), options);
       });
+  function("cellDepths", &cell_depths);
+  function("deepEnough", &deep_enough);
   function("connectivities", &connectivities);
   function("leadingPlane", &leading_plane);
   function("umap", &umap);
@@ -75,22 +51,38 @@ EMSCRIPTEN_BINDINGS(fit) {
       .field("name", &MethodOptions::name)
       .field("minR2", &MethodOptions::min_r2);
   value_object<Slopes>("Slopes")
+      .field("alpha", &Slopes::alpha)
       .field("gamma", &Slopes::gamma)
       .field("r2", &Slopes::r2)
-      .field("speed", &Slopes::speed)
-      .field("used", &Slopes::used);
+      .field("used", &Slopes::used)
+      .field("parameters", &Slopes::parameters);
+  value_object<Velocities>("Velocities")
+      .field("genes", &Velocities::genes)
+      .field("values", &Velocities::values)
+      .field("ms", &Velocities::ms)
+      .field("time", &Velocities::time)
+      .field("parameters", &Velocities::parameters);
   value_object<KeptFit>("KeptFit")
       .field("slopes", &KeptFit::slopes)
-      .field("ms", &KeptFit::ms)
-      .field("velocity", &KeptFit::velocity);
-  value_object<FitLayers>("FitLayers")
-      .field("slopes", &FitLayers::slopes)
-      .field("normalised", &FitLayers::normalised)
-      .field("logged", &FitLayers::logged)
-      .field("moments", &FitLayers::moments)
-      .field("velocity", &FitLayers::velocity);
-  function("keptFit", &fit_block<kept_fit>);
-  function("fitLayers", &fit_block<fit_layers>);
+      .field("speed", &KeptFit::speed)
+      .field("velocities", &KeptFit::velocities);
+  value_object<BlockLayers>("BlockLayers")
+      .field("normalised", &BlockLayers::normalised)
+      .field("logged", &BlockLayers::logged)
+      .field("moments", &BlockLayers::moments)
+      .field("residual", &BlockLayers::residual);
+  function(
+      "keptFit", +[](const PackedCounts& counts, const Selection& selection, const Preprocessed& preprocessed,
+                     const std::vector<Index>& genes, const MethodOptions& method) {
+        return kept_fit(normalised_block(Sample(counts, selection), genes, preprocessed.depth), genes,
+                        preprocessed.neighbours, *make_method(method));
+      });
+  function(
+      "blockLayers", +[](const PackedCounts& counts, const Selection& selection, const Preprocessed& preprocessed,
+                         const std::vector<Index>& genes, const std::vector<float>& gamma) {
+        return block_layers(normalised_block(Sample(counts, selection), genes, preprocessed.depth),
+                            preprocessed.neighbours, gamma);
+      });
 
   value_object<ArrowGrid>("ArrowGrid")
       .field("left", &ArrowGrid::left)
@@ -101,11 +93,20 @@ EMSCRIPTEN_BINDINGS(fit) {
       .field("dx", &ArrowGrid::dx)
       .field("dy", &ArrowGrid::dy);
   value_object<Field>("Field")
+      .field("genes", &Field::genes)
       .field("arrows", &Field::arrows)
       .field("grid", &Field::grid)
       .field("localCoherence", &Field::local_coherence)
       .field("rootRegion", &Field::root_region);
-  function("field", &field);
+  function(
+      "field",
+      +[](const Velocities& velocities, const Neighbours& neighbours, const Points& map, const MethodOptions& method,
+          bool with_root) { return velocity_field(velocities, neighbours, map, *make_method(method), with_root); });
+  function(
+      "sharedTime", +[](const Velocities& velocities, const Neighbours& neighbours, const MethodOptions& method,
+                        const std::vector<Index>& root_region) {
+        return make_method(method)->shared_time(velocities, Draw(neighbourhoods(neighbours)).smoothing, root_region);
+      });
 }
 
 }  // namespace

@@ -39,8 +39,7 @@ export function coordinate(send: (answer: Answer) => void): (call: Call) => Prom
     },
     analyze: (options) =>
       data.analyze(options, { signal, onUpdate: (results, progress) => send({ id, update: { results, progress } }) }),
-    gene: (name, options) => data.gene(name, options),
-    geneIntervals: (name, options) => data.geneIntervals(name, options, signal),
+    gene: (name, options) => data.gene(name, options, { signal, onUpdate: (update) => send({ id, update }) }),
     portraits: (options) => data.portraits(options),
     packed: async () => data.packed,
   });

@@ -1,10 +1,12 @@
 // What the page and the coordinator worker say to each other.
-import type { GeneBootstrap, GeneFit, Portraits } from "../analysis/gene.js";
+
 import type { Options } from "../analysis/options.js";
+import type { Portraits } from "../analysis/portraits.js";
 import type { Progress } from "../analysis/progress.js";
 import type { Results } from "../analysis/results.js";
 import type { SentError } from "../errors.js";
 import type { Source } from "../io/open.js";
+import type { GeneStudy, StudyRequest } from "../study/results.js";
 
 export interface EngineAssets {
   module: WebAssembly.Module;
@@ -24,17 +26,17 @@ export interface Contents {
 export interface Coordinator {
   open(assets: EngineAssets, source: Source): Promise<Contents>;
   analyze(options: Partial<Options>): Promise<Results>;
-  gene(name: string, options: Options): Promise<GeneFit>;
-  geneIntervals(name: string, options: Options): Promise<GeneBootstrap>;
+  gene(name: string, options: Options & StudyRequest): Promise<GeneStudy>;
   portraits(options: Options): Promise<Portraits>;
   packed(): Promise<Uint8Array>;
 }
 
 export type Call = { id: number; method: keyof Coordinator; args: unknown[] } | { id: number; cancel: true };
 
-export interface Update {
-  results: Results;
-  progress: Progress;
+/** What a call sends while it is under way. */
+export interface Updates extends Record<keyof Coordinator, unknown> {
+  analyze: { results: Results; progress: Progress };
+  gene: GeneStudy;
 }
 
-export type Answer = { id: number } & ({ value: unknown } | { error: SentError } | { update: Update });
+export type Answer = { id: number } & ({ value: unknown } | { error: SentError } | { update: unknown });

@@ -1,18 +1,12 @@
 // The types of wasm/bindings/coherence.cpp. The headers in src/ document the fields.
 import type { PackedCounts, PerLayer } from "./counts.js";
-import type { BlockArguments, MethodOptions, Preprocessed, Selection, Split } from "./fit.js";
+import type { BlockArguments, MethodOptions, Preprocessed, Selection, Split, Velocities } from "./fit.js";
 
 export interface SplitDiagnostics {
   mean: Float32Array;
   zeroShare: Float32Array;
   rawCorrelation: Float32Array;
   residualCorrelation: Float32Array;
-}
-
-export interface Velocities {
-  genes: Uint32Array;
-  values: Float32Array;
-  ms: Float32Array;
 }
 
 export interface CosineSums {

@@ -3,9 +3,10 @@ import { InputError } from "../errors.js";
 import type { CoherenceBindings } from "./coherence.js";
 import type { CountsBindings } from "./counts.js";
 import type { FitBindings } from "./fit.js";
-import type { ResamplingBindings } from "./resampling.js";
+import type { GeneBindings } from "./genes.js";
+import type { PseudotimeBindings } from "./pseudotime.js";
 
-export interface Core extends CountsBindings, FitBindings, CoherenceBindings, ResamplingBindings {
+export interface Core extends CountsBindings, FitBindings, CoherenceBindings, GeneBindings, PseudotimeBindings {
   getExceptionMessage(exception: unknown): [type: string, message: string];
 }
 

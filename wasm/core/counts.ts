@@ -49,10 +49,12 @@ export interface SimulationOptions {
   size: number;
   seed: number;
   replicate: number;
+  sample: number;
+  donors: number;
 }
 
 export interface Simulation extends Handle {
-  cells(): { time: Float32Array; fate: Uint32Array; depth: Float32Array };
+  cells(): { time: Float32Array; fate: Uint32Array; depth: Float32Array; donor: Uint32Array };
   slopes(): Float32Array;
   dynamic(): Uint8Array;
   velocity(firstGene: number, endGene: number): Float32Array;

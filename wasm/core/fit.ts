@@ -40,25 +40,37 @@ export interface MethodOptions {
   minR2: number;
 }
 
+/** A method's own per-gene values, under scVelo's names. */
+export type Parameters = Record<string, Float32Array>;
+
 export interface Slopes {
+  /** The unspliced level at steady state, and the ratio u / s there: both rates are over the splicing rate. */
+  alpha: Float32Array;
   gamma: Float32Array;
   r2: Float32Array;
-  speed: Float32Array;
   used: Uint8Array;
+  parameters: Parameters;
+}
+
+export interface Velocities {
+  genes: Uint32Array;
+  values: Float32Array;
+  ms: Float32Array;
+  time: Float32Array;
+  parameters: Parameters;
 }
 
 export interface KeptFit {
   slopes: Slopes;
-  ms: Float32Array;
-  velocity: Float32Array;
+  speed: Float32Array;
+  velocities: Velocities;
 }
 
-export interface FitLayers {
-  slopes: Slopes;
+export interface BlockLayers {
   normalised: PerLayer<Float32Array>;
   logged: Float32Array;
   moments: PerLayer<Float32Array>;
-  velocity: Float32Array;
+  residual: Float32Array;
 }
 
 export interface ArrowGrid {
@@ -72,6 +84,7 @@ export interface ArrowGrid {
 }
 
 export interface Field {
+  genes: Uint32Array;
   arrows: Points;
   grid: ArrowGrid;
   localCoherence: Float32Array;
@@ -87,18 +100,14 @@ export type BlockArguments = [
 ];
 
 export interface FitBindings {
+  cellDepths(counts: PackedCounts): PerLayer<Float32Array>;
+  deepEnough(depth: PerLayer<Float32Array>, leastShare: number): Uint32Array;
   preprocess(counts: PackedCounts, selection: Selection, options: PreprocessOptions): Preprocessed;
   connectivities(neighbours: Graph): Graph;
   leadingPlane(scores: Points): Points;
   umap(scores: Points, neighbours: Graph, seed: number): Points;
   keptFit(...args: [...BlockArguments, method: MethodOptions]): KeptFit;
-  fitLayers(...args: [...BlockArguments, method: MethodOptions]): FitLayers;
-  field(
-    ms: Float32Array,
-    velocity: Float32Array,
-    neighbours: Graph,
-    map: Points,
-    method: MethodOptions,
-    withRoot: boolean,
-  ): Field;
+  blockLayers(...args: [...BlockArguments, gamma: Float32Array]): BlockLayers;
+  field(velocities: Velocities, neighbours: Graph, map: Points, method: MethodOptions, withRoot: boolean): Field;
+  sharedTime(velocities: Velocities, neighbours: Graph, method: MethodOptions, rootRegion: Uint32Array): Float32Array;
 }

@@ -22,9 +22,9 @@ export interface Annotations {
 
 export const mostGroups = 200;
 
-/** Drops unused levels. A column with too many levels to be groups gives nothing. */
+/** Drops unused and blank levels. A column with too many levels to be groups gives nothing. */
 export function codedColumn(name: string, levels: string[], codes: ArrayLike<number>): Column | undefined {
-  const used = [...new Set(Array.from(codes))].filter((code) => levels[code] !== undefined).sort((a, b) => a - b);
+  const used = [...new Set(Array.from(codes))].filter((code) => levels[code]).sort((a, b) => a - b);
   if (used.length > mostGroups) return undefined;
   const position = new Map(used.map((code, at) => [code, at]));
   return {
@@ -35,11 +35,29 @@ export function codedColumn(name: string, levels: string[], codes: ArrayLike<num
 }
 
 export function labelledColumn(name: string, labels: (string | undefined)[]): Column | undefined {
-  const levels = [...new Set(labels)].filter((label) => label !== undefined);
+  const levels = [...new Set(labels)].filter((label): label is string => Boolean(label));
   if (levels.length > mostGroups) return undefined;
   levels.sort(new Intl.Collator("en", { numeric: true }).compare);
   const position = new Map<string | undefined, number>(levels.map((level, at) => [level, at]));
   return { name, levels, codes: labels.map((label) => position.get(label) ?? -1) };
+}
+
+export function restricted(
+  { cells, genes, columns, embeddings, simulated }: Annotations,
+  keptCells: Uint32Array,
+  keptGenes: Uint32Array,
+): Annotations {
+  const ofCells = <Value>(values: Value[]): Value[] => Array.from(keptCells, (cell) => values[cell]);
+  return {
+    cells: ofCells(cells),
+    genes: Array.from(keptGenes, (gene) => genes[gene]),
+    columns: columns.map((column) => ({ ...column, codes: ofCells(column.codes) })),
+    embeddings: embeddings.map(({ name, coordinates }) => ({
+      name,
+      coordinates: [...keptCells].flatMap((cell) => coordinates.slice(2 * cell, 2 * cell + 2)),
+    })),
+    simulated,
+  };
 }
 
 /** Repeats become name-1, name-2 and so on, as in scanpy. */

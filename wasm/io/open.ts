@@ -29,6 +29,7 @@ export interface Files {
 export interface Opened {
   bytes: Uint8Array;
   description: Description;
+  depth: PerLayer<Float32Array>;
   annotations: Annotations;
 }
 
@@ -86,6 +87,6 @@ export async function openSource(core: Core, files: Files, source: Source): Prom
         "The spliced and unspliced layers are identical, so one was probably saved in place of the other.",
       );
     }
-    return { bytes, description, annotations: JSON.parse(counts.annotations()) };
+    return { bytes, description, depth: core.cellDepths(counts), annotations: JSON.parse(counts.annotations()) };
   });
 }

@@ -1,4 +1,4 @@
-import type { Portraits } from "../analysis/gene.js";
+import type { Portraits } from "../analysis/portraits.js";
 import type { Results } from "../analysis/results.js";
 
 export interface ReportData {

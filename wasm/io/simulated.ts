@@ -6,18 +6,27 @@ import { type Matrix, packMatrices } from "./matrix.js";
 
 /** Names the cells and genes, and groups the cells by their true stage and fate. */
 export function simulatedAnnotations(core: Core, simulation: Simulation, options: SimulationOptions): Annotations {
-  const { time, fate } = simulation.cells();
+  const { time, fate, donor } = simulation.cells();
   const fates = options.scenario === "branching" ? [" A", " B", " C"] : [""];
   const levels = ["Progenitor", "Transition", ...fates.flatMap((name) => [`Young${name}`, `Mature${name}`])];
   const codes = Array.from(time, (now, cell) => {
     if (now < core.branchTime) return now < core.branchTime / 2 ? 0 : 1;
     return 2 + 2 * fate[cell] + (now < (1 + core.branchTime) / 2 ? 0 : 1);
   });
-  const stages = codedColumn("cell_type", levels, codes);
+  const columns = [
+    options.scenario === "no-dynamics" ? undefined : codedColumn("cell_type", levels, codes),
+    options.donors === 1
+      ? undefined
+      : codedColumn(
+          "donor",
+          range(options.donors).map((at) => `Donor ${at + 1}`),
+          donor,
+        ),
+  ];
   return {
     cells: range(options.cells).map((cell) => `cell-${cell + 1}`),
     genes: range(options.genes).map((gene) => `gene-${gene + 1}`),
-    columns: stages && options.scenario !== "no-dynamics" ? [stages] : [],
+    columns: columns.filter((column) => column !== undefined),
     embeddings: [],
     simulated: true,
   };

@@ -10,6 +10,19 @@ function snakeCase(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }
 
+/** For objects whose keys are ours, never the user's. */
+export function snakeKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(snakeKeys);
+  if (value?.constructor !== Object) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, part]) => [snakeCase(name).replace(" ", "_"), snakeKeys(part)]),
+  );
+}
+
+export function jsonText(value: unknown): string {
+  return `${JSON.stringify(value, (_, part) => (typeof part === "number" ? rounded(part) : part), 2)}\n`;
+}
+
 function mapValues<Value>(
   record: Partial<Record<string, Value>>,
   convert: (value: Value, key: string) => unknown,
@@ -93,6 +106,7 @@ function findingsSummary(results: Results, findings: Findings): Json {
     half_correlation_median: split && perLayer((layer) => split[layer].medianCorrelation),
     intervals: intervals && {
       method: results.options.methods[0],
+      design: snakeKeys(intervals.design),
       relative_width_median: intervals.medianRelativeWidth,
       signed_cells_median: intervals.medianSigned,
     },
@@ -112,6 +126,7 @@ export function summaryJson(results: Results): string {
       Object.keys(optionTable).map((name) => [snakeCase(name), options[name as keyof Options] ?? null]),
     ),
     input: inputSummary(input),
+    shallow_cells: input.cells - findings.cells.index.length,
     group_column: groups.column ?? null,
     map: findings.map?.name,
     unmatched_genes: options.genes && unmatchedGenes,
@@ -122,5 +137,5 @@ export function summaryJson(results: Results): string {
       pseudotime_spearman: without.pseudotimeSpearman,
     },
   };
-  return `${JSON.stringify(summary, (_, value) => (typeof value === "number" ? rounded(value) : value), 2)}\n`;
+  return jsonText(summary);
 }

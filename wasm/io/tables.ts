@@ -28,6 +28,7 @@ function cellMeasures(
   for (const method of options.methods) {
     columns[`coherence_${method}`] = coherence[method]?.replicate.cell;
     columns[`shuffled_${method}`] = coherence[method]?.shuffled.cell;
+    columns[`latent_time_${method}`] = fits[method]?.latentTime;
     columns[`local_${method}`] = fits[method]?.local.cell;
     columns[`coherence_${method}_${otherDispersion?.dispersion}`] = otherDispersion?.coherence[method]?.replicate.cell;
   }
@@ -48,16 +49,19 @@ export function cellsCsv(results: Results, names?: string[]): string {
   const { findings, without, groups, input } = results;
   const columns: Columns = {
     cell: names ?? range(input.cells).map((cell) => cell + 1),
-    group: Array.from(findings.cells.group, (group) => groups.names[group]),
-    ...cellMeasures(results, findings),
+    group: Array.from(groups.codes, (group) => groups.names[group]),
   };
+  const add = (prefix: string, { cells }: Findings, measures: Record<string, ArrayLike<number>>): void => {
+    for (const [name, values] of Object.entries(measures))
+      columns[prefix + name] = scattered(values, cells.index, input.cells);
+  };
+  add("", findings, cellMeasures(results, findings));
   if (without) {
-    const cosines = Object.entries(without.velocityCosine).map(
-      ([method, { cell }]) => [`velocity_cosine_${method}`, cell] as const,
-    );
-    for (const [name, values] of [...Object.entries(cellMeasures(results, without.findings)), ...cosines]) {
-      columns[`without_${name}`] = scattered(values, without.findings.cells.index, input.cells);
-    }
+    const cosines = Object.entries(without.velocityCosine).map(([method, { cell }]) => [
+      `velocity_cosine_${method}`,
+      cell,
+    ]);
+    add("without_", without.findings, { ...cellMeasures(results, without.findings), ...Object.fromEntries(cosines) });
   }
   return csv(columns);
 }
@@ -79,15 +83,38 @@ export function geneColumns({ findings, options, input }: Results): Record<strin
     gamma: at(genes?.fitted, fit?.gamma),
     gamma_low: at(genes?.fitted, intervals?.gammaLow),
     gamma_high: at(genes?.fitted, intervals?.gammaHigh),
+    failed_refits: at(genes?.fitted, intervals?.failed),
+    group: at(genes?.fitted, intervals?.group),
+    velocity: at(genes?.fitted, intervals?.velocity),
+    velocity_low: at(genes?.fitted, intervals?.velocityLow),
+    velocity_high: at(genes?.fitted, intervals?.velocityHigh),
+    sign_kept: at(genes?.fitted, intervals?.signKept),
     rising: at(genes?.fitted, intervals?.rising),
     falling: at(genes?.fitted, intervals?.falling),
     agreement: at(behind?.gene, behind?.agreement),
     cosine_share: at(behind?.gene, behind?.share),
     half_correlation_spliced: at(genes?.fitted, findings.split?.spliced.correlation),
     half_correlation_unspliced: at(genes?.fitted, findings.split?.unspliced.correlation),
+    ...Object.fromEntries(
+      Object.entries(fit?.parameters ?? {}).map(([name, values]) => [name, at(genes?.fitted, values)]),
+    ),
   };
 }
 
+/** Reasons to doubt one gene's row of `geneColumns`. */
+export function geneFlags(columns: Record<string, Float32Array>, gene: number): string[] {
+  const doubts = {
+    "poor fit": columns.velocity_gene[gene] === 0 || columns.fit_likelihood?.[gene] < 0.1,
+    "wide slope": columns.gamma_high[gene] > 2 * columns.gamma_low[gene],
+    "sign unsettled": columns.velocity_low[gene] <= 0 && columns.velocity_high[gene] >= 0,
+    "failed refits": columns.failed_refits[gene] > 0,
+  };
+  return Object.entries(doubts).flatMap(([flag, applies]) => (applies ? [flag] : []));
+}
+
 export function genesCsv(results: Results): string {
-  return csv({ gene: results.geneNames, ...geneColumns(results) });
+  const { geneNames, groups } = results;
+  const columns = geneColumns(results);
+  const flags = geneNames.map((_, gene) => geneFlags(columns, gene).join("; "));
+  return csv({ gene: geneNames, ...columns, group: Array.from(columns.group, (group) => groups.names[group]), flags });
 }

@@ -3,9 +3,10 @@ import { Command, CommanderError } from "commander";
 import { fitOptionTable, methodOption, optionTable, simulationOptionTable } from "../analysis/options.js";
 import { InputError } from "../errors.js";
 import { addFlags, parseNumber } from "./flags.js";
+import { printGeneStudy } from "./gene-command.js";
 import { analyze, fit, inspect, pack, simulate } from "./library.js";
 import { serve } from "./serve.js";
-import { closingLines, progressPrinter } from "./terminal.js";
+import { closingLines, progressPrinter, shallowLines } from "./terminal.js";
 
 const badInput = 2;
 const workersFlag = [
@@ -69,9 +70,31 @@ addFlags(commandOnInput("fit", "fit one method on all counts").requiredOption("-
   ...fitOptionTable,
   map: optionTable.map,
   seed: optionTable.seed,
+  groups: optionTable.groups,
+  root: optionTable.root,
 })
   .option(...workersFlag)
-  .action((inputs, options) => fit(only(inputs), options));
+  .action(async (inputs, options) => {
+    for (const line of shallowLines((await fit(only(inputs), options)).shallowCells)) console.error(line);
+  });
+
+const { at, groups, resamples, strata, donors, redoPreprocessing, seed } = optionTable;
+addFlags(
+  commandOnInput("gene", "study one gene's velocity and its uncertainty, and print the result as JSON").requiredOption(
+    "--gene <name>",
+    "the gene",
+  ),
+  { ...methodOption, at, groups, resamples, strata, donors, redoPreprocessing, seed, ...fitOptionTable },
+)
+  .option("--cell <name>", "give the velocity in this cell, not in a group")
+  .option(
+    "--without-cells <file>",
+    "also refit without the cells listed in this file; may be repeated",
+    (path, earlier: string[] = []) => [...earlier, path],
+  )
+  .option("--out <dir>", "folder for the result, each cell's interval and each resample")
+  .option(...workersFlag)
+  .action((inputs, options) => printGeneStudy(only(inputs), options));
 
 commandOnInput("pack", "write the counts in the small, quick .velosplit format")
   .requiredOption("--out <file>", "the .velosplit to write")

@@ -1,8 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { access, constants, mkdir, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { InputError } from "../errors.js";
+import { studyCellsCsv, studyJson } from "../io/study-files.js";
+import { csv } from "../io/tables.js";
+import type { GeneStudy } from "../study/results.js";
 
 /** Turns a failed file operation into a message for the user. */
 export async function onDisk<Result>(action: string, path: string, operation: Promise<Result>): Promise<Result> {
@@ -45,4 +48,10 @@ export async function replaceFile(
   } finally {
     await rm(draft, { force: true });
   }
+}
+
+export async function writeStudy(folder: string, study: GeneStudy, cellNames: string[]): Promise<void> {
+  await replaceFile(join(folder, "gene.json"), studyJson(study, cellNames));
+  await replaceFile(join(folder, "gene-cells.csv"), studyCellsCsv(study, cellNames));
+  if (study.bootstrap) await replaceFile(join(folder, "gene-resamples.csv"), csv(study.bootstrap.draws));
 }

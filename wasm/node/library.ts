@@ -20,14 +20,15 @@ import type { DenseCounts } from "../io/open.js";
 import { reportHtml } from "../io/report.js";
 import { inputSummary, summaryJson } from "../io/summary.js";
 import { cellsCsv, genesCsv } from "../io/tables.js";
-import { prepareOutput, replaceFile, requireInputFile } from "./files.js";
+import type { GeneStudy, StudyRequest } from "../study/results.js";
+import { prepareOutput, replaceFile, requireInputFile, writeStudy } from "./files.js";
 import { nodePlatform, readAsset } from "./platform.js";
 
-export type { GeneBootstrap, GeneFit } from "../analysis/gene.js";
 export type { Progress } from "../analysis/progress.js";
 export type * from "../analysis/results.js";
 export type { SingleFit } from "../analysis/single-fit.js";
 export { InputError } from "../errors.js";
+export type * from "../study/results.js";
 export type { Dataset, DenseCounts, FitOptions, Method, Options, SimulationOptions, Watching };
 
 /** The path of an .h5ad or .velosplit file, counts in memory, or a simulation. */
@@ -116,20 +117,41 @@ export async function analyze(
   });
 }
 
-export interface FitFileOptions extends Partial<FitOptions & Pick<Options, "map" | "seed">>, Workers {
+export interface GeneOptions extends Partial<Options>, StudyRequest, Workers {
+  /** The folder for gene.json, gene-cells.csv and gene-resamples.csv. Without it nothing is written. */
+  out?: string;
+}
+
+/** Studies one gene's velocity at a group or a cell. */
+export function gene(input: Counts, name: string, { out, workers, ...options }: GeneOptions = {}): Promise<GeneStudy> {
+  return withOpen(input, workers, async (data) => {
+    if (out !== undefined) await prepareOutput(join(out, "gene.json"), input);
+    const study = await data.gene(name, options);
+    if (out !== undefined) await writeStudy(out, study, data.annotations.cells);
+    return study;
+  });
+}
+
+export interface FitFileOptions
+  extends Partial<FitOptions & Pick<Options, "map" | "seed" | "groups" | "root">>,
+    Workers {
   out: string;
   method?: Method;
 }
 
-/** Fits one method on all counts and writes an .h5ad. */
-export async function fit(input: Counts, { out, method, workers, ...given }: FitFileOptions): Promise<void> {
+/** Fits one method on all counts and writes an .h5ad. Says how many cells were too shallow to be in it. */
+export async function fit(
+  input: Counts,
+  { out, method, workers, ...given }: FitFileOptions,
+): Promise<{ shallowCells: number }> {
   const options = withDefaults(optionTable, { ...given, methods: [withDefaults(methodOption, { method }).method] });
-  await withOpen(input, workers, async (data) => {
+  return withOpen(input, workers, async (data) => {
     await prepareOutput(out, input);
     const [fitted, library] = await Promise.all([data.fit(options), import("h5wasm/node")]);
     await replaceFile(out, blankFit, (draft) =>
       withFile(library, draft, "a", (file) => writeFit(file, data.annotations, fitted, options)),
     );
+    return { shallowCells: data.input.cells - fitted.cells.length };
   });
 }
 

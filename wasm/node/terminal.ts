@@ -1,4 +1,5 @@
 // What `analyze` says on stderr.
+import { traits } from "../analysis/method-traits.js";
 import type { Progress } from "../analysis/progress.js";
 import type { Findings, Results } from "../analysis/results.js";
 import { listed } from "../errors.js";
@@ -29,19 +30,31 @@ function findingLines({ options, groups }: Results, { coherence, pseudotime }: F
         ]
       : [];
   });
-  if (pseudotime) {
-    const { root, spearmanMedian, failures } = pseudotime;
-    const where = `${root.rule === "inferred" ? "inferred, mostly in " : ""}${listed([groups.names[root.group]])}`;
-    lines.push(
-      `Pseudotime (root ${where}): median Spearman ${spearmanMedian.toFixed(3)}, ${failures.length} of ${options.refits} refits failed`,
-    );
-  }
-  return lines;
+  if (!pseudotime) return lines;
+  const { root, spearmanMedian, failures, unreachable } = pseudotime;
+  const group = listed([groups.names[root.group]]);
+  const where = root.rule === "group" ? group : `inferred${groups.column === undefined ? "" : `, mostly in ${group}`}`;
+  const agreement = Number.isNaN(spearmanMedian) ? "" : `median Spearman ${spearmanMedian.toFixed(3)}, `;
+  return [
+    ...lines,
+    `Pseudotime (root ${where}): ${agreement}${failures.length} of ${options.refits} refits failed`,
+    ...[...new Set(failures)].map((cause) => `  ${cause}`),
+    ...(unreachable > 0 ? [`  ${unreachable} cells are not joined to the root, and have no pseudotime`] : []),
+  ];
+}
+
+export function shallowLines(cells: number): string[] {
+  return cells > 0 ? [`Cells left out for having too few molecules (--min-depth): ${cells}`] : [];
 }
 
 export function closingLines(results: Results): string[] {
   const { unmatchedGenes, without, options } = results;
+  const { column } = results.groups;
+  const unpicked = options.only.includes("intervals") && traits[options.methods[0]].slow && !options.pick?.length;
   return [
+    ...shallowLines(results.input.cells - results.findings.cells.index.length),
+    column === undefined ? "No column of groups was chosen (--groups)" : `Groups: ${listed([column])}`,
+    ...(unpicked ? [`The ${options.methods[0]} model is bootstrapped only for the genes that --pick names`] : []),
     ...(unmatchedGenes.length > 0 ? [`Listed genes that are not in the file: ${listed(unmatchedGenes)}`] : []),
     ...findingLines(results, results.findings),
     ...(without

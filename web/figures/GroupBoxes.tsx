@@ -25,12 +25,16 @@ interface BoxesProps {
   digits?: number;
 }
 
-const longestLabel = 22;
-
-/** A y axis of groups, with room for their names. */
-export function groupAxis(names: string[], groups: number[]): { marginLeft: number; y: Plot.ScaleOptions } {
-  const label = (group: number): string =>
-    names[group].length > longestLabel ? `${names[group].slice(0, longestLabel - 1)}…` : names[group];
+/** A y axis of groups, with room for their names. Long ones lose their middle, since they often differ at the end. */
+export function groupAxis(
+  names: string[],
+  groups: number[],
+  longest = 22,
+): { marginLeft: number; y: Plot.ScaleOptions } {
+  const label = (group: number): string => {
+    const name = names[group];
+    return name.length > longest ? `${name.slice(0, longest / 2 - 1)}…${name.slice(-longest / 2)}` : name;
+  };
   return {
     marginLeft: 16 + 6.8 * Math.max(...groups.map((group) => label(group).length)),
     y: { type: "band", domain: groups, tickFormat: label, tickSize: 0, label: null, padding: 0 },

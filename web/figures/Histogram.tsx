@@ -18,7 +18,7 @@ interface HistogramProps {
   caption?: ComponentChildren;
   axis: string;
   /** What is being counted. A histogram of cells follows the selection. */
-  unit: "cells" | "genes" | "refits";
+  unit: "cells" | "genes" | "refits" | "resamples";
   series: HistogramSeries[];
   domain?: [number, number];
   bins?: number;
@@ -27,7 +27,7 @@ interface HistogramProps {
 }
 
 export function Histogram({ axis, unit, series, domain, bins = 50, rule, ...figure }: HistogramProps): JSX.Element {
-  const { picked } = useScene();
+  const { picked, results } = useScene();
   const mask = unit === "cells" ? picked?.cells : undefined;
 
   const binned = (): { measure: string; from: number; to: number; share: number }[][] => {
@@ -35,7 +35,7 @@ export function Histogram({ axis, unit, series, domain, bins = 50, rule, ...figu
     const step = (high - low || 0.001) / bins;
     return series.map(({ label, values }) => {
       const kept = values.flatMap((row) => [
-        ...row.filter((value, at) => Number.isFinite(value) && (!mask || mask[at] === 1)),
+        ...row.filter((value, at) => Number.isFinite(value) && (!mask || mask[results.findings.cells.index[at]] === 1)),
       ]);
       const counts = new Array<number>(bins).fill(0);
       for (const value of kept) counts[Math.min(bins - 1, Math.max(0, Math.floor((value - low) / step)))]++;
@@ -100,7 +100,7 @@ export function Histogram({ axis, unit, series, domain, bins = 50, rule, ...figu
   return (
     <Figure
       {...figure}
-      inputs={[series.flatMap(({ values }) => values).length, ...series.map(({ values }) => values.at(-1))]}
+      inputs={[rule, series.flatMap(({ values }) => values).length, ...series.map(({ values }) => values.at(-1))]}
       draw={draw}
       table={() => columnsOf(binned().flat())}
     />

@@ -6,17 +6,19 @@ import type { FieldStyle } from "./field-marks.js";
 import { MapFigure } from "./MapFigure.js";
 import { byValue, type Colouring, cosineDomain, extent } from "./palette.js";
 
-type ColourBy = "group" | "coherence" | "local coherence" | "pseudotime" | "rank spread";
+type ColourBy = "group" | "coherence" | "local coherence" | "latent time" | "pseudotime" | "rank spread";
 
 /** Only those whose values have arrived. */
 function colourings({ results, method }: Scene): Partial<Record<ColourBy, () => Colouring | undefined>> {
   const { coherence, fits, pseudotime } = results.findings;
   const replicate = coherence[method]?.replicate.cell;
   const local = fits[method]?.local.cell;
+  const latentTime = Object.values(fits).find((fit) => fit.latentTime)?.latentTime;
   return {
     group: () => undefined,
     ...(replicate && { coherence: () => byValue("Replicate coherence", replicate, cosineDomain(replicate)) }),
     ...(local && { "local coherence": () => byValue("Local coherence", local, cosineDomain(local)) }),
+    ...(latentTime && { "latent time": () => byValue("Latent time", latentTime, [0, 1]) }),
     ...(pseudotime && { pseudotime: () => byValue("Pseudotime", pseudotime.time, [0, 1]) }),
     ...(pseudotime?.spearman.length && {
       "rank spread": () =>

@@ -19,6 +19,7 @@ interface MapProps {
   /** By group if absent. */
   colouring?: Colouring;
   root?: number;
+  clickPicksCell?: boolean;
 }
 
 const margins = { marginTop: 4, marginRight: 4, marginBottom: 24, marginLeft: 24 };
@@ -28,7 +29,16 @@ function axisName({ name }: CellMap): string {
   return { umap: "UMAP", "own umap": "Own UMAP", pca: "PC", tsne: "t-SNE" }[basis] ?? basis;
 }
 
-export function MapFigure({ cells, map, grid, field = "arrows", colouring, root, ...figure }: MapProps): JSX.Element {
+export function MapFigure({
+  cells,
+  map,
+  grid,
+  field = "arrows",
+  colouring,
+  root,
+  clickPicksCell,
+  ...figure
+}: MapProps): JSX.Element {
   const { groups } = useScene().results;
   const axisValues = (axis: number): Float32Array => map.coordinates.filter((_, at) => at % 2 === axis);
 
@@ -70,6 +80,7 @@ export function MapFigure({ cells, map, grid, field = "arrows", colouring, root,
         x,
         y,
         cells: cells.index,
+        clickPicksCell,
         colour,
         opacity: grid && field !== "none" ? 0.6 : 0.9,
         describe: (cell) => (describe ? [describe(cell)] : []),
@@ -81,7 +92,7 @@ export function MapFigure({ cells, map, grid, field = "arrows", colouring, root,
   return (
     <Figure
       {...figure}
-      inputs={[cells, map, grid, field, colouring?.values, root]}
+      inputs={[cells, map, grid, field, colouring?.values, colouring?.key, root]}
       draw={draw}
       table={() => ({
         cell: cells.index.map((cell) => cell + 1),

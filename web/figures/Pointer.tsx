@@ -22,7 +22,7 @@ export function Pointer({
   width: number;
   children: ComponentChildren;
 }): JSX.Element {
-  const { results, data, pickCells, pickGroup, pickGene, gene } = useScene();
+  const { results, data, pickCells, pickGroup, pickCell, pickGene, gene } = useScene();
   const [at, setAt] = useState<Spot>();
   const [from, setFrom] = useState<Spot>();
   const spot = (event: PointerEvent): Spot => {
@@ -49,8 +49,9 @@ export function Pointer({
       const inside = dots.filter(({ x, y }) => x >= left && x <= left + width && y >= top && y <= top + height);
       pickCells([...new Set(inside.map(({ point }) => cells[point]))]);
     } else if (from && cells) {
-      if (clicked) pickGroup(results.findings.cells.group[cells[clicked.point]]);
-      else pickCells(undefined);
+      if (!clicked) pickCells(undefined);
+      else if (points?.clickPicksCell) pickCell(cells[clicked.point]);
+      else pickGroup(results.groups.codes[cells[clicked.point]]);
     } else if (from && genes && clicked) {
       pickGene(genes[clicked.point]);
     }
@@ -60,7 +61,7 @@ export function Pointer({
   const heading = ({ point }: Dot): string => {
     if (!points?.cells) return points?.genes ? results.geneNames[points.genes[point]] : "";
     const cell = points.cells[point];
-    return `${data?.engine.contents.cellNames[cell] ?? `Cell ${cell + 1}`} · ${results.groups.names[results.findings.cells.group[cell]]}`;
+    return `${data?.engine.contents.cellNames[cell] ?? `Cell ${cell + 1}`} · ${results.groups.names[results.groups.codes[cell]]}`;
   };
   const marked = points?.genes ? dots.filter(({ point }) => points.genes?.[point] === gene) : [];
 

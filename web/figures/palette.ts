@@ -35,6 +35,8 @@ export interface Colouring {
   /** For the tooltip; groups need none. */
   describe?(cell: number): string;
   values?: ArrayLike<number>;
+  /** Anything else that the colours depend on. */
+  key?: unknown;
 }
 
 export function byGroup(names: string[], group: ArrayLike<number>): Colouring {

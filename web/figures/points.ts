@@ -15,6 +15,8 @@ export interface Points {
   cells?: ArrayLike<number>;
   /** Each point's gene in the file, if the points are genes. */
   genes?: ArrayLike<number>;
+  /** Otherwise a click picks the cell's group. */
+  clickPicksCell?: boolean;
   radius?: number;
   opacity?: number;
   colour(point: number): string;

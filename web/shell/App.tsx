@@ -48,6 +48,11 @@ export function App({ store }: { store: Store }): JSX.Element {
             <span class="data-name">{shown.data?.name ?? "Report"}</span>
             {shown.results.input.simulated && <span class="badge">Simulated data</span>}
             <span class="masthead-actions">
+              {!store.isReport && !shown.data?.simulation && (
+                <button type="button" onClick={() => store.simulate()}>
+                  Example
+                </button>
+              )}
               {!store.isReport && <FileButton store={store}>Open a file</FileButton>}
               <SaveMenu shown={shown} store={store} />
             </span>
@@ -56,7 +61,7 @@ export function App({ store }: { store: Store }): JSX.Element {
       </header>
       {failure && <Failure failure={failure} store={store} />}
       {shown ? (
-        <Workspace key={shown.results.input.checksum} shown={shown} running={running} store={store} />
+        <Workspace key={store.isReport ? "report" : shown.data?.number} shown={shown} running={running} store={store} />
       ) : (
         <Opening store={store} />
       )}

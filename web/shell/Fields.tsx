@@ -17,6 +17,12 @@ interface FieldProps {
   onChange(value: unknown): void;
 }
 
+/** Text that is no number is passed on as it is, for the error to quote. */
+function typedNumber(text: string, spec: OptionSpec): number | string {
+  const value = Number(spec.kind === "number" ? text.replace(/^(-?0?),/, "$1.") : text.replace(/,(?=\d{3}\b)/g, ""));
+  return Number.isNaN(value) ? text : value;
+}
+
 /** Holds what is being typed, which progress updates would otherwise overwrite. */
 function TypedField({ name, spec, value, onChange }: FieldProps): JSX.Element {
   const current = [value ?? []].flat().join(", ");
@@ -25,7 +31,7 @@ function TypedField({ name, spec, value, onChange }: FieldProps): JSX.Element {
   const isList = spec.kind === "names";
   const commit = (text: string): void => {
     if (text.trim() === "") onChange(undefined);
-    else onChange(isList ? parseGeneList(text) : Number(text));
+    else onChange(isList ? parseGeneList(text) : typedNumber(text, spec));
     setDraft(current);
   };
   const shared = { name, value: draft, onInput: (event: Event) => setDraft((event.target as HTMLInputElement).value) };
@@ -86,6 +92,19 @@ function Menu({ name, spec, value, offered, onChange }: FieldProps): JSX.Element
 
 function Field(props: FieldProps): JSX.Element {
   const { spec, offered } = props;
+  if (spec.kind === "flag") {
+    return (
+      <label class="field" title={spec.help}>
+        <input
+          type="checkbox"
+          name={props.name}
+          checked={props.value === true}
+          onChange={({ currentTarget }) => props.onChange(currentTarget.checked)}
+        />
+        <span>{spec.label}</span>
+      </label>
+    );
+  }
   if (spec.kind === "choices" || (spec.kind === "names" && offered)) return <Checkboxes {...props} />;
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: both branches are controls
@@ -100,13 +119,14 @@ interface FieldsProps<Values> {
   table: Partial<Record<keyof Values, OptionSpec>>;
   values: Values;
   offered?: Partial<Record<keyof Values, Offered>>;
+  disabled?: boolean;
   onChange(changes: Partial<Values>): void;
 }
 
 /** A field for each option of the table. A change takes effect at once. */
-export function Fields<Values>({ table, values, offered, onChange }: FieldsProps<Values>): JSX.Element {
+export function Fields<Values>({ table, values, offered, disabled, onChange }: FieldsProps<Values>): JSX.Element {
   return (
-    <div class="fields">
+    <div class="fields" inert={disabled}>
       {(Object.entries(table) as [keyof Values & string, OptionSpec][]).map(([name, spec]) => (
         <Field
           key={name}

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { reportHtml } from "../../wasm/io/report.js";
 import { summaryJson } from "../../wasm/io/summary.js";
 import { cellsCsv, genesCsv } from "../../wasm/io/tables.js";
@@ -32,6 +32,16 @@ function choices({ results, data, portraits }: Shown): Saved[] {
 
 export function SaveMenu({ shown, store }: { shown: Shown; store: Store }): JSX.Element {
   const menu = useRef<HTMLDetailsElement>(null);
+  useEffect(() => {
+    const close = (event: Event): void => {
+      const isDismissal =
+        event instanceof KeyboardEvent ? event.key === "Escape" : !menu.current?.contains(event.target as Node);
+      if (isDismissal) menu.current?.removeAttribute("open");
+    };
+    const listening = new AbortController();
+    for (const type of ["keydown", "pointerdown"]) document.addEventListener(type, close, { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
   const save = async ([name, , make]: Saved): Promise<void> => {
     menu.current?.removeAttribute("open");
     try {

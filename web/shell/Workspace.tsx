@@ -1,6 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Method } from "../../wasm/analysis/options.js";
+import { positionsWhere } from "../../wasm/arrays.js";
+import type { ChosenCells } from "../../wasm/study/results.js";
 import { counted } from "../format.js";
 import { type Picked, type Scene, SceneContext } from "../state/context.js";
 import type { Shown, State, Store } from "../state/store.js";
@@ -36,9 +38,12 @@ function useSceneState(shown: Shown, running: State["running"], store: Store): S
   const [method, setMethod] = useState<Method>();
   const [picked, setPicked] = useState<Picked>();
   const [gene, pickGene] = useState<number>();
+  const [cell, pickCell] = useState<number>();
+  const [tried, setTried] = useState<ChosenCells[]>([]);
   useEffect(() => setPicked(undefined), [groups.column]);
+  useEffect(() => pickCell(undefined), [options.at, options.minDepth]);
   const pick = (cells: number[], group?: number): void => {
-    const mask = new Uint8Array(findings.cells.index.length);
+    const mask = new Uint8Array(groups.codes.length);
     for (const cell of cells) mask[cell] = 1;
     setPicked(cells.length > 0 ? { cells: mask, count: cells.length, group } : undefined);
   };
@@ -46,6 +51,7 @@ function useSceneState(shown: Shown, running: State["running"], store: Store): S
     ...shown,
     store,
     running: running !== undefined,
+    reading: running !== undefined && !running.options,
     options: running?.options ?? options,
     method: method && options.methods.includes(method) ? method : options.methods[0],
     setMethod,
@@ -53,9 +59,15 @@ function useSceneState(shown: Shown, running: State["running"], store: Store): S
     pickCells: (cells) => pick(cells ?? []),
     pickGroup: (group) =>
       pick(
-        picked?.group === group ? [] : [...findings.cells.index].filter((cell) => findings.cells.group[cell] === group),
+        picked?.group === group ? [] : [...findings.cells.index].filter((cell) => groups.codes[cell] === group),
         group,
       ),
+    tried,
+    tryWithoutPicked: () =>
+      picked &&
+      setTried([...tried, { label: `selection ${tried.length + 1}`, cells: positionsWhere(picked.cells, Boolean) }]),
+    cell,
+    pickCell,
     gene,
     pickGene,
   };
@@ -73,6 +85,7 @@ export function Workspace({
   const current = useView(shown);
   const scene = useSceneState(shown, running, store);
   const { picked } = scene;
+  const shallow = shown.results.input.cells - shown.results.findings.cells.index.length;
   const View = views[current];
   return (
     <SceneContext.Provider value={scene}>
@@ -91,11 +104,22 @@ export function Workspace({
       </nav>
       {!running && !shown.results.complete && (
         <div class="notice row">
-          <p>The analysis was cancelled. Figures show only the part that finished.</p>
+          <p>The analysis was stopped. Figures show only the part that finished.</p>
           <button type="button" onClick={() => store.change({})}>
             Resume
           </button>
+          {store.canGoBack && (
+            <button type="button" onClick={() => store.goBack()}>
+              Back to the last finished result
+            </button>
+          )}
         </div>
+      )}
+      {shallow > 0 && (
+        <p class="notice">
+          {counted(shallow, "cell")} with too few molecules {shallow === 1 ? "is" : "are"} left out of every analysis.
+          The Data view has the cut.
+        </p>
       )}
       <main class="view">
         <View />

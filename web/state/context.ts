@@ -1,6 +1,7 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Method, Options } from "../../wasm/analysis/options.js";
+import type { ChosenCells } from "../../wasm/study/results.js";
 import type { Shown, Store } from "./store.js";
 
 /** The cells picked in any figure, which all figures then pick out. */
@@ -16,6 +17,8 @@ export interface Picked {
 export interface Scene extends Shown {
   store: Store;
   running: boolean;
+  /** Whether other data is being read, so that options cannot be changed. */
+  reading: boolean;
   /** Those of the analysis under way, else those of the results. */
   options: Options;
   method: Method;
@@ -24,7 +27,12 @@ export interface Scene extends Shown {
   pickCells(cells: number[] | undefined): void;
   /** Picking the picked group again clears it. */
   pickGroup(group: number): void;
-  /** A position in the file. */
+  /** The subsets that the user has refitted without. None is ever taken off the list. */
+  tried: ChosenCells[];
+  tryWithoutPicked(): void;
+  /** The cell at which a gene is studied, and the gene; both are positions in the file. */
+  cell?: number;
+  pickCell(cell: number | undefined): void;
   gene?: number;
   pickGene(gene: number): void;
 }

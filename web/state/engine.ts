@@ -1,9 +1,9 @@
-import type { Answer, Call, Contents, Coordinator, EngineAssets, Update } from "../../wasm/browser/protocol.js";
+import type { Answer, Call, Contents, Coordinator, EngineAssets, Updates } from "../../wasm/browser/protocol.js";
 import { received } from "../../wasm/errors.js";
 import type { Source } from "../../wasm/io/open.js";
 import { loadAsset } from "./assets.js";
 
-interface Listening {
+interface Listening<Update = unknown> {
   signal?: AbortSignal;
   onUpdate?(update: Update): void;
 }
@@ -64,7 +64,7 @@ export class Engine {
   call<Method extends keyof Coordinator>(
     method: Method,
     args: Parameters<Coordinator[Method]>,
-    listening: Listening = {},
+    listening: Listening<Updates[Method]> = {},
   ): Promise<Awaited<ReturnType<Coordinator[Method]>>> {
     const id = this.calls++;
     return new Promise((resolve, reject) => {

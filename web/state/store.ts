@@ -1,6 +1,6 @@
-import type { Portraits } from "../../wasm/analysis/gene.js";
 import { withDefaults } from "../../wasm/analysis/option-table.js";
 import { type Options, optionTable, simulationOptions } from "../../wasm/analysis/options.js";
+import type { Portraits } from "../../wasm/analysis/portraits.js";
 import type { Progress } from "../../wasm/analysis/progress.js";
 import type { Results } from "../../wasm/analysis/results.js";
 import type { SimulationOptions } from "../../wasm/core/counts.js";
@@ -11,6 +11,8 @@ import { Engine } from "./engine.js";
 import { reuse } from "./reuse.js";
 
 export interface Data {
+  /** Tells apart files that were opened one after another. */
+  number: number;
   name: string;
   engine: Engine;
   simulation?: SimulationOptions;
@@ -25,7 +27,7 @@ export interface Shown {
 
 export interface State {
   shown?: Shown;
-  running?: { progress?: Progress; options?: Options };
+  running?: { progress?: Progress; options?: Options; data?: Data };
   /** If new data was read but could not be analysed, it is kept, to be tried with other options. */
   failure?: { message: string; retry?: { data: Data; options: Options } };
 }
@@ -37,6 +39,8 @@ export class Store {
   readonly isReport: boolean;
   /** What comes back on screen after an error. */
   private lastGood?: Shown;
+  private lastComplete?: Shown;
+  private opened = 0;
   private job?: AbortController;
   private readonly engines = new Set<Engine>();
 
@@ -71,7 +75,19 @@ export class Store {
       // Groups and genes differ between simulations, so the options that name them do not carry over.
       await this.analyze(
         data,
-        earlier ? { ...shown.results.options, root: undefined, leaveOut: undefined, genes: undefined } : {},
+        earlier
+          ? {
+              ...shown.results.options,
+              root: undefined,
+              leaveOut: undefined,
+              genes: undefined,
+              at: undefined,
+              pick: undefined,
+              groups: undefined,
+              strata: undefined,
+              donors: undefined,
+            }
+          : {},
         signal,
       );
     });
@@ -80,10 +96,29 @@ export class Store {
   /** Analyses the data on screen again. */
   change(changes: Partial<Options>): void {
     const { shown, running } = this.state;
-    if (shown?.data) this.rerun(shown.data, { ...(running?.options ?? shown.results.options), ...changes });
+    const isOtherData = running && (!running.options || running.data !== shown?.data);
+    if (shown?.data && !isOtherData)
+      this.rerun(shown.data, { ...(running?.options ?? shown.results.options), ...changes });
+  }
+
+  get canGoBack(): boolean {
+    return this.lastComplete !== undefined && this.lastComplete.data === this.state.shown?.data;
+  }
+
+  /** After a cancelled rerun. */
+  goBack(): void {
+    this.lastGood = this.lastComplete;
+    this.set({ shown: this.lastComplete });
   }
 
   rerun(data: Data, options: Options): void {
+    try {
+      // A mistyped value must not stop what is running.
+      withDefaults(optionTable, options);
+    } catch (error) {
+      this.set({ failure: { message: (error as Error).message, retry: this.state.failure?.retry } });
+      return;
+    }
     void this.start((signal) => this.analyze(data, options, signal));
   }
 
@@ -98,17 +133,18 @@ export class Store {
   private async read(name: string, source: Source, signal: AbortSignal): Promise<Data> {
     const engine = await Engine.open(source, signal);
     this.engines.add(engine);
-    return { name, engine };
+    return { number: this.opened++, name, engine };
   }
 
   private async analyze(data: Data, given: Partial<Options>, signal: AbortSignal): Promise<void> {
     const options = { ...withDefaults(optionTable, {}), ...given };
     const show = (results: Results): Shown => ({ data, results: reuse(this.state.shown?.results, results) });
-    this.set({ running: { options } });
+    this.set({ running: { options, data } });
     try {
       const results = await data.engine.call("analyze", [options], {
         signal,
-        onUpdate: ({ results: soFar, progress }) => this.set({ shown: show(soFar), running: { options, progress } }),
+        onUpdate: ({ results: soFar, progress }) =>
+          this.set({ shown: show(soFar), running: { options, data, progress } }),
       });
       this.set({ shown: show(results) });
     } catch (error) {
@@ -132,6 +168,7 @@ export class Store {
     if (this.job !== job) return;
     this.job = undefined;
     if (!failure) this.lastGood = this.state.shown;
+    if (this.lastGood?.results.complete) this.lastComplete = this.lastGood;
     this.set({ shown: this.lastGood, running: undefined, failure });
     for (const engine of this.engines) {
       if (engine === this.lastGood?.data?.engine || engine === failure?.retry?.data.engine) continue;

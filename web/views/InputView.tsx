@@ -25,7 +25,7 @@ const scenarios: Record<SimulationOptions["scenario"], string> = {
 
 function SimulationSettings({ simulation }: { simulation: SimulationOptions }): JSX.Element {
   const { store } = useScene();
-  const { replicate: _, ...table } = simulationOptionTable;
+  const { replicate: _, sample: __, ...table } = simulationOptionTable;
   return (
     <Section title="The simulation">
       <p>These counts are simulated, not measured. {scenarios[simulation.scenario]}</p>
@@ -71,8 +71,7 @@ function GroupSizes(): JSX.Element {
     },
     onClick: ({ group }: { group: number }) => pickGroup(group),
   });
-  const caption =
-    column === undefined ? "The file has no column that groups its cells." : `Groups come from the column “${column}”.`;
+  const caption = column === undefined ? "No column of groups is chosen." : `Groups come from the column “${column}”.`;
   return (
     <Figure
       id="groups"
@@ -98,7 +97,7 @@ export function InputView(): JSX.Element {
         {percent(unspliced / (spliced + unspliced))} of its {whole(spliced + unspliced)} molecules are unspliced.{" "}
         {genes &&
           fit &&
-          `Of the ${whole(genes.fitted.length)} genes that were fitted, ${whole(fit.usedGenes)} fit well enough to be velocity genes.`}
+          `Of the ${whole(genes.fitted.length)} genes that were fitted, ${whole(fit.usedGenes)} fit the ${method} model well enough to be used.`}
       </p>
       <Settings names={["groups", "map"]} />
       <div class="figures">
@@ -107,12 +106,15 @@ export function InputView(): JSX.Element {
       </div>
       {data?.simulation && <SimulationSettings simulation={data.simulation} />}
       <Section title="How the counts are prepared">
-        <Settings names={["minSharedCounts", "topGenes", "components", "neighbours", "minR2", "seed", "genes"]} />
+        <Settings
+          names={["minDepth", "minSharedCounts", "topGenes", "components", "neighbours", "minR2", "seed", "genes"]}
+        />
         {unmatchedGenes.length > 0 && (
           <p class="notice">Listed genes that are not in the file: {listed(unmatchedGenes, 30)}.</p>
         )}
         <p>
-          A gene is kept if it has {options.minSharedCounts} molecules in cells that hold it in both layers
+          A cell is kept if each of its layers has at least {percent(options.minDepth)} of the typical depth. A gene is
+          kept if it has {options.minSharedCounts} molecules in cells that hold it in both layers
           {genes && `, which ${whole(genes.filtered)} do`}. Each layer is scaled to its median depth, and{" "}
           {options.genes ? "the listed genes" : `up to ${whole(options.topGenes)} of the most variable genes`} are
           fitted. Each cell’s {options.neighbours} neighbours are found in {genes?.components ?? options.components}{" "}

@@ -11,6 +11,8 @@ const descriptions: Record<Method, string> = {
     "Assumes that the cells highest in a gene are at equilibrium, and fits a line through them and the origin. Velocity is the unspliced level less what that line predicts.",
   stochastic:
     "Also fits the same line to the second moments of the counts, and pools the two estimates of the slope by their precision.",
+  dynamical:
+    "Fits each gene’s whole course of induction and repression, and places every cell on it, so it needs no cells at equilibrium. It is about a hundred times slower.",
 };
 
 export function MethodsView(): JSX.Element {
@@ -46,7 +48,7 @@ export function MethodsView(): JSX.Element {
         />
         <Table
           label="Methods"
-          head={["Method", "Velocity genes", "Replicate", "Shuffled", "Local"]}
+          head={["Method", "Genes used", "Replicate", "Shuffled", "Local"]}
           rows={rows.map(({ label, medians }) => [
             label,
             whole(fits[label]?.usedGenes ?? Number.NaN),
@@ -76,12 +78,12 @@ export function MethodsView(): JSX.Element {
           )}
         </div>
       </Section>
-      <Section title="What both models assume">
+      <Section title="What the models assume">
         <p>
-          Each gene has one splicing and one degradation rate in all cells, and the data holds cells near its steady
-          state. Where that fails, as with a late boost of transcription, both halves make the same mistake: the arrows
-          can be coherent and reversed. Velocities are in normalised counts per splicing time, since a snapshot has no
-          clock.
+          Each gene has one splicing and one degradation rate in all cells, and is switched between two transcription
+          rates. The steady-state and stochastic models also need cells near its steady state. Where that fails, as with
+          a late boost of transcription, both halves make the same mistake: the arrows can be coherent and reversed. A
+          snapshot has no clock, so no velocity here is per hour.
         </p>
       </Section>
     </>

@@ -155,7 +155,13 @@ export function PseudotimeView(): JSX.Element {
       {pseudotime && <Troubles pseudotime={pseudotime} />}
       <div class="figures">
         <MainMap colourBy="rank spread" showRoot />
-        {refitted ? <RankIntervals pseudotime={refitted} /> : <Pending what="Rank intervals" />}
+        {refitted ? (
+          <RankIntervals pseudotime={refitted} />
+        ) : pseudotime?.failures.length === options.refits ? (
+          <p class="pending">Every refit failed, so there are no rank intervals.</p>
+        ) : (
+          <Pending what="Rank intervals" />
+        )}
       </div>
       {refitted && <Stability pseudotime={refitted} />}
       <Section title="How this is computed">

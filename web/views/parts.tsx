@@ -1,6 +1,6 @@
 // The pieces that every view is built from.
 import type { ComponentChildren, JSX } from "preact";
-import { type Options, optionTable } from "../../wasm/analysis/options.js";
+import { fitOptionTable, type Options, optionTable } from "../../wasm/analysis/options.js";
 import { Fields } from "../shell/Fields.js";
 import { useScene } from "../state/context.js";
 
@@ -46,9 +46,16 @@ export function MethodChoice(): JSX.Element | null {
   return methods.length > 1 ? <Choice label="Method" value={method} choices={methods} onChange={setMethod} /> : null;
 }
 
+/** The options that a change makes meaningless. */
+function undoneBy(changes: Partial<Options>): Partial<Options> {
+  if ("groups" in changes) return { root: undefined, leaveOut: undefined, at: undefined };
+  if ("strata" in changes || "donors" in changes) return { strata: undefined, donors: undefined };
+  return Object.keys(changes).some((name) => name in fitOptionTable) ? { pick: undefined } : {};
+}
+
 /** Fields for some options. A report without counts cannot rerun, and shows none. */
 export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element | null {
-  const { data, results, options, store } = useScene();
+  const { data, results, options, store, reading } = useScene();
   if (!data) return null;
   const { columns, maps } = data.engine.contents;
   const groups = columns.find(({ name }) => name === results.groups.column)?.levels ?? [];
@@ -65,11 +72,12 @@ export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element |
         map: { names: maps },
         root: { names: groups, unset: "inferred from velocity" },
         leaveOut: { names: groups },
+        at: { names: groups, unset: "the group where it is largest" },
+        strata: { names: columns.map(({ name }) => name), unset: "none" },
+        donors: { names: columns.map(({ name }) => name), unset: "none" },
       }}
-      // Another column has other groups, so options that name a group start afresh.
-      onChange={(changes) =>
-        store.change("groups" in changes ? { ...changes, root: undefined, leaveOut: undefined } : changes)
-      }
+      disabled={reading}
+      onChange={(changes) => store.change({ ...undoneBy(changes), ...changes })}
     />
   );
 }

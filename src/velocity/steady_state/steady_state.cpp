@@ -8,8 +8,6 @@
 namespace velosplit {
 namespace {
 
-constexpr float min_gamma = 0.01F;
-
 /// Regressions of 16 genes over the drawn cells. Its panels have one row per drawn cell.
 class PanelRegression {
  public:
@@ -24,10 +22,20 @@ class PanelRegression {
     height_cut_ = upper_tail_cut(height_, draw.times);
     const auto [us, ss] = products([&](Index row) { return height_[row] >= height_cut_; });
     slope_ = ratio(us, ss);
+    defined_ = ss > 0;
   }
 
   /// Through the origin, on the cells highest in both layers together.
   [[nodiscard]] Lanes slope() const { return slope_; }
+
+  /// Whether any of those cells holds spliced counts.
+  [[nodiscard]] IntLanes defined() const { return defined_; }
+
+  /// Their mean unspliced level.
+  [[nodiscard]] Lanes level() const {
+    return sum([&](Index row) { return height_[row] >= height_cut_ ? u_[row] : Lanes{}; }) /
+           sum([&](Index row) { return height_[row] >= height_cut_ ? splat(1) : Lanes{}; });
+  }
 
   [[nodiscard]] Lanes r2() const {
     const Lanes spread = variance([&](Index row) { return u_[row]; });
@@ -103,53 +111,51 @@ class PanelRegression {
   Panel height_;
   Lanes height_cut_{};
   Lanes slope_{};
+  IntLanes defined_{};
 };
 
 /// Refits the slopes of the used genes. They are a minority, so they are first gathered into panels of their own.
 void refine_slopes(const GeneBlock& block, const Draw& draw, BlockFit& fit) {
-  const std::vector<Index> used = used_genes(fit);
+  const std::vector<Index> used = flagged(fit.slopes.used);
   for (Index first = 0; first < used.size(); first += lane_count) {
     const auto genes = std::span(used).subspan(first, std::min<std::size_t>(lane_count, used.size() - first));
     const PanelRegression regression(draw, gathered(fit.moments.spliced, genes),
                                      gathered(fit.moments.unspliced, genes));
     const Lanes gamma = regression.second_order_slope(gathered(block.expression.spliced, genes),
                                                       gathered(block.expression.unspliced, genes));
-    for (Index lane = 0; lane < genes.size(); ++lane) fit.gamma[genes[lane]] = gamma[lane];
+    for (Index lane = 0; lane < genes.size(); ++lane) fit.slopes.gamma[genes[lane]] = gamma[lane];
   }
 }
 
 }  // namespace
 
-BlockFit SteadyState::fit(const GeneBlock& block, const Draw& draw, const BlockFit* reference) const {
-  const bool all_used = reference != nullptr && used_genes(*reference).size() == block.genes;
+BlockFit SteadyState::fit(const GeneBlock& block, const Draw& draw, const GeneFlags* refit_genes) const {
+  const bool refit = refit_genes != nullptr;
+  // A bootstrap of velocity genes needs no gathering, and can refine with the regression at hand.
+  const bool refine_at_once = order_ == Order::second && refit && flagged(*refit_genes).size() == block.genes;
   BlockFit fit;
+  Slopes& slopes = fit.slopes;
+  std::vector<Index> undefined;
   for (Index first = 0; first < block.genes; first += lane_count) {
     const Panel& spliced = block.expression.spliced[first / lane_count];
     const Panel& unspliced = block.expression.unspliced[first / lane_count];
     const PanelRegression regression(draw, fit.moments.spliced.emplace_back(smooth(draw.smoothing, spliced)),
                                      fit.moments.unspliced.emplace_back(smooth(draw.smoothing, unspliced)));
-    const Lanes r2 = reference != nullptr ? splat(missing) : regression.r2();
-    const Index lanes = std::min(lane_count, block.genes - first);
-    for (Index lane = 0; lane < lanes; ++lane) {
-      const bool passes = r2[lane] > min_r2_ && regression.slope()[lane] > min_gamma;
-      fit.used.push_back(reference != nullptr ? reference->used[first + lane] : static_cast<std::uint8_t>(passes));
-      fit.r2.push_back(r2[lane]);
-      fit.gamma.push_back(regression.slope()[lane]);
-    }
-    // A bootstrap of velocity genes needs no gathering, and can use the regression at hand.
-    if (order_ == Order::second && all_used) {
-      const Lanes gamma = regression.second_order_slope(spliced, unspliced);
-      for (Index lane = 0; lane < lanes; ++lane) fit.gamma[first + lane] = gamma[lane];
+    const Lanes r2 = refit ? splat(missing) : regression.r2();
+    const Lanes alpha = regression.level();
+    const Lanes gamma = refine_at_once ? regression.second_order_slope(spliced, unspliced) : regression.slope();
+    for (Index lane = 0; lane < std::min(lane_count, block.genes - first); ++lane) {
+      slopes.used.push_back(refit ? (*refit_genes)[first + lane]
+                                  : static_cast<std::uint8_t>(r2[lane] > min_r2_ && gamma[lane] > min_gamma));
+      slopes.r2.push_back(r2[lane]);
+      slopes.alpha.push_back(alpha[lane]);
+      slopes.gamma.push_back(gamma[lane]);
+      if (refit && regression.defined()[lane] == 0) undefined.push_back(first + lane);
     }
   }
-  if (order_ == Order::second && !all_used) refine_slopes(block, draw, fit);
-
-  for (Index first = 0; first < block.genes; first += lane_count) {
-    const Lanes gamma = lanes_from(fit.gamma, first);
-    const Panel& ms = fit.moments.spliced[first / lane_count];
-    Panel& velocity = fit.velocity.emplace_back(fit.moments.unspliced[first / lane_count]);
-    for (Index cell = 0; cell < velocity.size(); ++cell) velocity[cell] -= gamma * ms[cell];
-  }
+  if (order_ == Order::second && !refine_at_once) refine_slopes(block, draw, fit);
+  for (const Index gene : undefined) slopes.gamma[gene] = missing;
+  if (!refit) fit.velocity = residuals(fit.moments, slopes.gamma);
   return fit;
 }
 

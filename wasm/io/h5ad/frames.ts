@@ -2,7 +2,7 @@
 import type { Dataset, Group, Reference } from "h5wasm";
 import { InputError } from "../../errors.js";
 import { type Column, codedColumn, type Embedding, labelledColumn } from "../annotations.js";
-import { attribute, child, isDataset, isGroup, type Node, numbers, readable, typeClass } from "./hdf5.js";
+import { attribute, child, isDataset, isGroup, isNumeric, type Node, numbers, readable, typeClass } from "./hdf5.js";
 
 type Labels = (string | undefined)[];
 
@@ -52,7 +52,17 @@ function groupColumn(name: string, node: Node | undefined): Column | undefined {
     return codedColumn(name, levels(node.dereference(reference) as unknown as Dataset), numbers(node, name));
   }
   const values = child(node, "values") ?? node;
-  return isDataset(values) && canGroup(values.metadata.type) ? labelledColumn(name, labels(node, name)) : undefined;
+  if (!isDataset(values)) return undefined;
+  if (canGroup(values.metadata.type)) return labelledColumn(name, labels(node, name));
+  // Cluster numbers often arrive as floats, as soon as one of them is missing.
+  const floats = isNumeric(values) ? Array.from(numbers(values, name)) : [0.5];
+  const isWhole = floats.every((value) => Number.isInteger(value) || Number.isNaN(value));
+  return isWhole
+    ? labelledColumn(
+        name,
+        floats.map((value) => (Number.isNaN(value) ? undefined : String(value))),
+      )
+    : undefined;
 }
 
 function recordColumns(file: Group, table: Dataset): (Column | undefined)[] {
@@ -87,8 +97,8 @@ export function readEmbeddings(file: Group, cells: number): Embedding[] {
   }
   for (const name of isGroup(obsm) ? obsm.keys() : []) {
     const node = child(obsm, name);
-    const isPlane = isDataset(node) && node.metadata.type === typeClass.float && node.metadata.size >= 4;
-    if (isPlane && node.shape?.length === 2 && node.shape[1] <= 3) entries.push([name, numbers(node, name)]);
+    if (isDataset(node) && isNumeric(node) && node.shape?.length === 2 && node.shape[1] <= 3)
+      entries.push([name, numbers(node, name)]);
   }
   return entries.flatMap(([name, values]) => {
     const axes = values.length / cells;

@@ -19,9 +19,16 @@ export function isDataset(entity: Entity | null | undefined): entity is Dataset 
   return entity !== null && entity !== undefined && "type" in entity && entity.type === "Dataset";
 }
 
-export function child(parent: Node | undefined, name: string): Node | undefined {
-  const entity = isGroup(parent) && parent.keys().includes(name) ? parent.get(name) : undefined;
-  return isGroup(entity) || isDataset(entity) ? entity : undefined;
+/** anndata stores a column whose name has a slash in nested groups. */
+export function child(parent: Node | undefined, path: string | undefined): Node | undefined {
+  return (path ?? "").split("/").reduce((node: Node | undefined, name) => {
+    const entity = isGroup(node) && node.keys().includes(name) ? node.get(name) : undefined;
+    return isGroup(entity) || isDataset(entity) ? entity : undefined;
+  }, parent);
+}
+
+export function isNumeric({ metadata: { type, size } }: Dataset): boolean {
+  return type === typeClass.integer || type === typeClass.enum || (type === typeClass.float && size >= 4);
 }
 
 export function attribute(node: Node, name: string): unknown {
@@ -43,9 +50,7 @@ export function readable(node: Node | undefined, what: string): Dataset {
 
 export function numbers(node: Node | undefined, what: string, slice: [number, number][] = []): ArrayLike<number> {
   const dataset = readable(node, what);
-  const { type, size } = dataset.metadata;
-  const isNumeric = type === typeClass.integer || type === typeClass.enum || (type === typeClass.float && size >= 4);
-  if (!isNumeric) throw new InputError(`${dataset.path} holds neither integers nor 32- or 64-bit floats.`);
+  if (!isNumeric(dataset)) throw new InputError(`${dataset.path} holds neither integers nor 32- or 64-bit floats.`);
   if (slice.some(([first, end]) => first === end)) return [];
   const values = dataset.slice(slice) as ArrayLike<number> | BigInt64Array | BigUint64Array;
   return values instanceof BigInt64Array || values instanceof BigUint64Array

@@ -2,26 +2,21 @@
 import type { Group } from "h5wasm";
 import type { Options } from "../../analysis/options.js";
 import type { SingleFit } from "../../analysis/single-fit.js";
-import { joined, joinedFields } from "../../arrays.js";
 import type { Core } from "../../core/core.js";
 import { layers, perLayer, type SimulationOptions, using } from "../../core/counts.js";
-import type { Slopes } from "../../core/fit.js";
-import type { Annotations } from "../annotations.js";
+import { type Annotations, restricted } from "../annotations.js";
 import { simulatedAnnotations } from "../simulated.js";
 import { simulationKey } from "./read.js";
 import { H5adWriter } from "./writer.js";
 
 /** The fitted genes only, under scVelo's names. The file must have started as blank.h5. */
 export async function writeFit(file: Group, annotations: Annotations, fit: SingleFit, options: Options): Promise<void> {
-  const { preprocessed, map, field } = fit;
-  const writer = new H5adWriter(file, {
-    ...annotations,
-    genes: Array.from(preprocessed.genes, (gene) => annotations.genes[gene]),
-  });
+  const { preprocessed, slopes, map, field, latentTime } = fit;
+  const writer = new H5adWriter(file, restricted(annotations, fit.cells, preprocessed.genes));
   const [x, spliced, unspliced, ms, mu, velocity] = ["X", ...layers, "Ms", "Mu", "velocity"].map((name) =>
     writer.denseLayer(name),
   );
-  const slopes: Slopes[] = [];
+  const time = latentTime && writer.denseLayer("fit_t");
   for await (const block of fit.blocks()) {
     x(block.logged);
     spliced(block.normalised.spliced);
@@ -29,21 +24,16 @@ export async function writeFit(file: Group, annotations: Annotations, fit: Singl
     ms(block.moments.spliced);
     mu(block.moments.unspliced);
     velocity(block.velocity);
-    slopes.push(block.slopes);
+    if (block.time) time?.(block.time);
   }
-  const { gamma, r2 } = joinedFields(slopes, ["gamma", "r2"]);
-  writer.var(
-    { velocity_gamma: gamma, velocity_r2: r2 },
-    joined(
-      Uint8Array,
-      slopes.map(({ used }) => used),
-    ),
-  );
+  const velocityGenes = Uint8Array.from(preprocessed.genes, (gene) => Number(field.genes.includes(gene)));
+  writer.var({ velocity_gamma: slopes.gamma, velocity_r2: slopes.r2, ...slopes.parameters }, velocityGenes);
   const { depth } = preprocessed;
   writer.obs({
     initial_size_spliced: depth.spliced,
     initial_size_unspliced: depth.unspliced,
     local_coherence: field.localCoherence,
+    ...(latentTime && { latent_time: latentTime }),
   });
 
   const basis = map.name.replace(/^X_/, "");

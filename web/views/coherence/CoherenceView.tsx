@@ -19,6 +19,7 @@ function Lead({ coherence }: { coherence: Coherence }): JSX.Element {
   const { replicate, shuffled, shuffledWithinGroups } = coherence;
   const ranked = replicate.byGroup
     .map((box, group) => ({ median: box[2], name: groups.names[group] }))
+    .filter(({ median }) => !Number.isNaN(median))
     .sort((a, b) => a.median - b.median);
   const [lowest, highest] = [ranked[0], ranked[ranked.length - 1]];
   return (

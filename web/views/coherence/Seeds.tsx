@@ -102,8 +102,8 @@ export function Seeds({ coherence }: { coherence: Coherence }): JSX.Element {
         <>
           <p>
             Are the same cells coherent in every split? Over {counted(pairs.length, "pair")} of seeds the mean Pearson
-            correlation is {fixed(pearson.mean)}, and {pearson.significant} are positive and significant; the mean
-            uncentred correlation is {fixed(uncentred.mean)}, with {uncentred.significant}. The p-values are
+            correlation is {fixed(pearson.mean)} (positive and significant in {pearson.significant}), and the mean
+            uncentred correlation is {fixed(uncentred.mean)} (in {uncentred.significant}). The p-values are
             Bonferroni-corrected, at a level of 0.05. They treat cells as independent, which smoothed cells are not, so
             they are too small.
           </p>

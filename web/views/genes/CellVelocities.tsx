@@ -1,12 +1,13 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import type { GeneFit } from "../../../wasm/analysis/gene.js";
+import type { BootstrapStudy, GeneStudy } from "../../../wasm/study/results.js";
+import { intervalName } from "../../../wasm/study/sentence.js";
 import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { accent, type Colouring, extent, noValue } from "../../figures/palette.js";
 import { significant } from "../../format.js";
 import { useScene } from "../../state/context.js";
-import { intervalName } from "./rows.js";
+import { velocityAxis } from "./Approaches.js";
 
 const signKeys = [
   { label: "Rising", colour: "#d55e00" },
@@ -15,23 +16,16 @@ const signKeys = [
 ];
 
 /** One gene's velocity in every cell, with its interval. */
-export function CellVelocities({
-  name,
-  fit,
-  margin,
-}: {
-  name: string;
-  fit: GeneFit;
-  margin: Float32Array;
-}): JSX.Element {
-  const { findings, options } = useScene().results;
-  const { cells, map, pseudotime } = findings;
+export function CellVelocities({ study, bootstrap }: { study: GeneStudy; bootstrap: BootstrapStudy }): JSX.Element {
+  const { cells, map, pseudotime } = useScene().results.findings;
+  const { gene: name, cells: fit } = study;
   const { velocity } = fit;
-  const [low, high] = [-1, 1].map((sign) => velocity.map((value, cell) => value + sign * margin[cell]));
+  const { low, high, design } = bootstrap;
   const describe = (cell: number): string =>
     `Velocity ${significant(velocity[cell])} (${significant(low[cell])} to ${significant(high[cell])})`;
   const colouring: Colouring = {
     values: velocity,
+    key: low,
     colour: (cell) => signKeys[1 - Number(low[cell] > 0) + Number(high[cell] < 0)].colour,
     describe,
     legend: { keys: signKeys },
@@ -41,10 +35,10 @@ export function CellVelocities({
     plot: {
       height: plotHeight(width, 0.78),
       x: {
-        label: pseudotime ? "Normalised pseudotime rank" : "Spliced (smoothed, normalised counts)",
+        label: pseudotime ? "Normalised pseudotime rank" : "Spliced (normalised counts)",
         domain: extent(x),
       },
-      y: { label: "Velocity (normalised counts per splicing time)", domain: extent(low, high), grid: true, nice: true },
+      y: { label: velocityAxis, domain: extent(low, high), grid: true, nice: true },
       marks: [Plot.ruleY([0])],
     },
     points: {
@@ -53,6 +47,7 @@ export function CellVelocities({
       low,
       high,
       radius: 1.3,
+      clickPicksCell: true,
       cells: cells.index,
       colour: colouring.colour,
       describe: (cell) => [describe(cell)],
@@ -64,8 +59,8 @@ export function CellVelocities({
       <Figure
         id="cell-velocities"
         title={`Velocity of ${name} in each cell`}
-        caption={`Each line is one cell’s ${intervalName(options.resamples)}. It holds for that cell alone, with no correction for looking at many.`}
-        inputs={[fit, margin, x]}
+        caption={`Each line is one cell’s ${intervalName(design)}. They are pointwise: each holds for its cell alone, with no correction for looking at many.`}
+        inputs={[fit, bootstrap, x]}
         draw={draw}
         table={() => ({
           cell: cells.index.map((cell) => cell + 1),
@@ -82,6 +77,8 @@ export function CellVelocities({
           cells={cells}
           map={map}
           colouring={colouring}
+          clickPicksCell
+          caption="Pointwise: with thousands of cells, some intervals exclude zero by chance, and neighbours share their noise."
         />
       )}
     </div>

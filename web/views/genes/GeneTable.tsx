@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { Results } from "../../../wasm/analysis/results.js";
 import { counted, fixed, percent, significant, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
-import { type GeneRow, intervalName } from "./rows.js";
+import type { GeneRow } from "./rows.js";
 
 interface Column {
   title: string;
@@ -11,29 +12,40 @@ interface Column {
   text(row: GeneRow): string;
 }
 
-function plain(
-  title: string,
-  help: string,
-  key: "speed" | "r2" | "gamma" | "rising" | "falling" | "agreement",
-  format: (value: number) => string,
-): Column {
-  return { title, help, value: (row) => row[key], text: (row) => format(row[key]) };
+function plain(title: string, help: string, column: string, format: (value: number) => string): Column {
+  return { title, help, value: (row) => row.value(column), text: (row) => format(row.value(column)) };
 }
 
-function columnsFor(resamples: number): Column[] {
+/** Sorts by its width relative to the estimate. */
+function interval(title: string, column: string): Column {
+  const ends = (row: GeneRow): number[] => [row.value(`${column}_low`), row.value(`${column}_high`)];
+  return {
+    title,
+    help: "From the bootstrap; sorts by its width relative to the estimate",
+    value: (row) => (ends(row)[1] - ends(row)[0]) / Math.abs(row.value(column)),
+    text: (row) => (Number.isNaN(ends(row)[0]) ? "–" : ends(row).map(significant).join(" to ")),
+  };
+}
+
+function columnsFor({ findings, groups }: Results): Column[] {
+  const name = findings.intervals?.design.isRange ? "Range" : "95% interval";
   return [
-    plain("Speed", "Root mean square of the velocity over cells", "speed", fixed),
-    plain("R²", "Of the steady-state fit", "r2", fixed),
-    plain("Slope", "Degradation rate over splicing rate", "gamma", significant),
+    plain("Speed", "Root mean square of the velocity over all cells", "speed", fixed),
+    plain("In", "The group at which the velocity is given", "group", (group) => groups.names[group] ?? "–"),
+    plain("Velocity", "The group’s mean, in normalised counts per splicing time", "velocity", significant),
+    interval(name, "velocity"),
+    plain("Sign kept", "Share of resamples that keep the velocity’s sign", "sign_kept", percent),
     {
-      title: intervalName(resamples),
-      help: "For the slope; sorts by its width relative to the slope",
-      value: ({ gamma, gammaLow, gammaHigh }) => (gammaHigh - gammaLow) / gamma,
-      text: ({ gammaLow, gammaHigh }) =>
-        Number.isNaN(gammaLow) ? "–" : `${significant(gammaLow)}–${significant(gammaHigh)}`,
+      title: "Flags",
+      help: "Reasons for doubt",
+      value: ({ flags }) => flags.length,
+      text: ({ flags }) => flags.join(", "),
     },
-    plain("Up", "Cells whose velocity interval lies above zero", "rising", percent),
-    plain("Down", "Cells whose velocity interval lies below zero", "falling", percent),
+    plain("Slope", "Degradation rate over splicing rate", "gamma", significant),
+    interval(`Slope’s ${name.toLowerCase()}`, "gamma"),
+    plain("R²", "Of the steady-state fit", "r2", fixed),
+    plain("Up", "Cells whose own interval lies above zero", "rising", percent),
+    plain("Down", "Cells whose own interval lies below zero", "falling", percent),
     plain("Halves", "Correlation of the two halves’ velocities across cells", "agreement", fixed),
   ];
 }
@@ -46,7 +58,7 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
   const [onlyUsed, setOnlyUsed] = useState(true);
   const [order, setOrder] = useState({ column: 0, sign: -1 });
   const [limit, setLimit] = useState(rowsAtOnce);
-  const columns = columnsFor(results.options.resamples);
+  const columns = columnsFor(results);
   const wanted = search.trim().toLowerCase();
   const key = (row: GeneRow): number => {
     if (row.name.toLowerCase() === wanted) return -Number.MAX_VALUE;

@@ -1,18 +1,39 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import type { GeneFit } from "../../../wasm/analysis/gene.js";
-import type { BinnedPortrait } from "../../../wasm/core/resampling.js";
+import { traits } from "../../../wasm/analysis/method-traits.js";
+import type { Portraits } from "../../../wasm/analysis/portraits.js";
+import type { Design } from "../../../wasm/analysis/results.js";
+import type { Outline } from "../../../wasm/core/genes.js";
+import type { GeneStudy } from "../../../wasm/study/results.js";
+import { intervalName } from "../../../wasm/study/sentence.js";
 import { columnsOf, type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
 import type { Key } from "../../figures/legend.js";
 import { byGroup, extent, grey, groupColour, ink } from "../../figures/palette.js";
 import { counted, significant } from "../../format.js";
 import { type Scene, useScene } from "../../state/context.js";
-import { type GeneRow, intervalName } from "./rows.js";
+import type { GeneRow } from "./rows.js";
 
-/** The axes, the fitted line and its band, for a portrait that reaches this far. */
+/** What is drawn over the cells. */
+interface Fitted {
+  gamma: number;
+  band?: { low: number; high: number; design: Design };
+  curve?: Outline;
+  resampledCurves?: Outline[];
+  /** Where the velocity is taken, as spliced and unspliced. */
+  place?: number[];
+}
+
+function curveMark(curves: Outline[], style: Plot.LineOptions): Plot.Markish {
+  const points = curves.flatMap(({ spliced, unspliced }, z) =>
+    Array.from(spliced, (x, at) => ({ x, y: unspliced[at], z })),
+  );
+  return Plot.line(points, { x: "x", y: "y", z: "z", stroke: ink, clip: true, ...style });
+}
+
+/** The axes and the fit, for a portrait that reaches this far. */
 function frame(
   { results }: Scene,
-  { gamma, gammaLow, gammaHigh }: GeneRow,
+  { gamma, band, curve, resampledCurves = [], place }: Fitted,
   width: number,
   [right, top]: number[],
   cells: Plot.Markish = [],
@@ -20,51 +41,64 @@ function frame(
   const ends = [0, right];
   const x = (spliced: number): number => spliced;
   const { legend } = byGroup(results.groups.names, results.findings.cells.group);
-  const band: Key[] = Number.isNaN(gammaLow)
-    ? []
-    : [{ label: `${intervalName(results.options.resamples)}, slope only`, colour: `${grey}66`, shape: "box" }];
+  const keys: (Key | undefined)[] = [
+    { label: "Steady state", colour: ink, shape: "dashed" },
+    band && { label: `Its ${intervalName(band.design)}, slope only`, colour: `${grey}66`, shape: "box" },
+    curve && {
+      label:
+        resampledCurves.length > 0 ? `Fitted curve, over those of ${resampledCurves.length} resamples` : "Fitted curve",
+      colour: ink,
+      shape: "line",
+    },
+  ];
   return {
     plot: {
-      height: plotHeight(width, 0.74),
-      x: { label: "Spliced (smoothed, normalised counts)", domain: [0, right || 1] },
-      y: { label: "Unspliced (smoothed, normalised counts)", domain: [0, top || 1] },
+      height: plotHeight(width, 0.9),
+      x: { label: "Spliced (normalised counts)", domain: [0, right || 1], ticks: 6 },
+      y: { label: "Unspliced (normalised counts)", domain: [0, top || 1], ticks: 6 },
       color: { type: "identity" },
       opacity: { type: "identity" },
       marks: [
         cells,
-        Plot.areaY(ends, {
-          x,
-          y1: (at: number) => at * gammaLow,
-          y2: (at: number) => at * gammaHigh,
-          fill: grey,
-          fillOpacity: 0.4,
-          clip: true,
-        }),
-        Plot.line(ends, { x, y: (at: number) => at * gamma, stroke: ink, clip: true }),
+        band &&
+          Plot.areaY(ends, {
+            x,
+            y1: (at: number) => at * band.low,
+            y2: (at: number) => at * band.high,
+            fill: grey,
+            fillOpacity: 0.4,
+            clip: true,
+          }),
+        curveMark(resampledCurves, { strokeOpacity: 0.1, strokeWidth: 1 }),
+        curveMark(curve ? [curve] : [], { strokeWidth: 2 }),
+        Plot.line(ends, { x, y: (at: number) => at * gamma, stroke: ink, strokeDasharray: "5 3", clip: true }),
+        Plot.dot(place ? [place] : [], { symbol: "star", r: 7, fill: "white", stroke: "black" }),
         Plot.ruleX([0], { strokeOpacity: 0.4 }),
         Plot.ruleY([0], { strokeOpacity: 0.4 }),
       ],
     },
-    legend: {
-      keys: [
-        { label: "Fitted steady state", colour: ink, shape: "line" },
-        ...band,
-        ...("keys" in legend ? legend.keys : []),
-      ],
-    },
+    legend: { keys: [...keys.filter((key) => key !== undefined), ...("keys" in legend ? legend.keys : [])] },
   };
 }
 
-const reading = "Cells above the line are being induced, and cells below it repressed.";
+const reading = "Values are smoothed. Cells above the dashed line are being induced, and cells below it repressed.";
 
-export function Portrait({ row, fit }: { row: GeneRow; fit: GeneFit }): JSX.Element {
+export function Portrait({ study }: { study: GeneStudy }): JSX.Element {
   const scene = useScene();
   const { index, group } = scene.results.findings.cells;
-  const { ms, mu } = fit;
+  const { gamma, bootstrap, quality, place } = study;
+  const { ms, mu } = study.cells;
+  const fitted = {
+    gamma,
+    band: bootstrap && { ...bootstrap.gamma, design: bootstrap.design },
+    curve: traits[study.method].hasTime ? quality?.curve : undefined,
+    resampledCurves: bootstrap?.curves,
+    place: [place.spliced, place.unspliced],
+  };
   const draw = (width: number): Drawing => ({
     ...frame(
       scene,
-      row,
+      fitted,
       width,
       [ms, mu].map((values) => 1.03 * extent(values)[1]),
     ),
@@ -72,6 +106,7 @@ export function Portrait({ row, fit }: { row: GeneRow; fit: GeneFit }): JSX.Elem
       x: ms,
       y: mu,
       cells: index,
+      clickPicksCell: true,
       colour: (cell) => groupColour(group[cell]),
       describe: (cell) => [`Spliced ${significant(ms[cell])}`, `Unspliced ${significant(mu[cell])}`],
     },
@@ -79,16 +114,16 @@ export function Portrait({ row, fit }: { row: GeneRow; fit: GeneFit }): JSX.Elem
   return (
     <Figure
       id="portrait"
-      title={`Phase portrait of ${row.name}`}
-      caption={`${reading} The band leaves out each cell’s own noise, so lying outside it does not settle a cell’s sign.`}
-      inputs={[fit, row.gamma, String(row.gammaLow)]}
+      title={`Phase portrait of ${study.gene}`}
+      caption={`${reading} The band leaves out each cell’s own noise. The star marks ${place.name}; click a cell to move it there.`}
+      inputs={[study.cells, bootstrap, fitted.curve, place]}
       draw={draw}
       table={() => ({ cell: index.map((cell) => cell + 1), spliced: ms, unspliced: mu })}
     />
   );
 }
 
-export function BinnedPortraitFigure({ row, portrait }: { row: GeneRow; portrait: BinnedPortrait }): JSX.Element {
+export function BinnedPortraitFigure({ row, portrait }: { row: GeneRow; portrait: Portraits[number] }): JSX.Element {
   const scene = useScene();
   const { names } = scene.results.groups;
   const bins = Array.from(portrait.cells, (cells, bin) => ({
@@ -112,7 +147,12 @@ export function BinnedPortraitFigure({ row, portrait }: { row: GeneRow; portrait
       (extent(portrait.column)[1] + 1) * portrait.splicedStep,
       (extent(portrait.row)[1] + 1) * portrait.unsplicedStep,
     ];
-    return frame(scene, row, width, reach, dots);
+    const design = scene.results.findings.intervals?.design;
+    const band =
+      design && !Number.isNaN(row.value("gamma_low"))
+        ? { low: row.value("gamma_low"), high: row.value("gamma_high"), design }
+        : undefined;
+    return frame(scene, { gamma: row.value("gamma"), band, curve: portrait.curve }, width, reach, dots);
   };
   return (
     <Figure

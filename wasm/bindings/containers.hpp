@@ -1,10 +1,13 @@
-// Lets a std::vector cross as a copy that JavaScript owns: a typed array for numbers, else an array. Nothing to free.
+// Lets containers cross as copies that JavaScript owns, with nothing to free: a vector of numbers as a typed array,
+// any other vector as an array, and a method's parameters as an object.
 #pragma once
 
 #include <emscripten/bind.h>
 
 #include <type_traits>
 #include <vector>
+
+#include "velocity/method.hpp"
 
 namespace emscripten::internal {
 
@@ -37,6 +40,31 @@ struct BindingType<std::vector<T>> {
     } else {
       return vecFromJSArray<T>(values);
     }
+  }
+};
+
+template <>
+struct TypeID<velosplit::Parameters> : TypeID<val> {};
+template <>
+struct TypeID<const velosplit::Parameters&> : TypeID<val> {};
+
+template <>
+struct BindingType<velosplit::Parameters> {
+  using WireType = BindingType<val>::WireType;
+
+  static WireType toWireType(const velosplit::Parameters& parameters, rvp::default_tag tag) {
+    val object = val::object();
+    for (const auto& [name, values] : parameters) object.set(name, values);
+    return BindingType<val>::toWireType(std::move(object), tag);
+  }
+
+  static velosplit::Parameters fromWireType(WireType wire) {
+    const val object = BindingType<val>::fromWireType(wire);
+    velosplit::Parameters parameters;
+    for (const auto& name : vecFromJSArray<std::string>(val::global("Object").call<val>("keys", object))) {
+      parameters[name] = convertJSArrayToNumberVector<float>(object[name]);
+    }
+    return parameters;
   }
 };
 

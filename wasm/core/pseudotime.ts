@@ -1,24 +1,6 @@
-// The types of wasm/bindings/resampling.cpp. The headers in src/ document the fields.
+// The types of wasm/bindings/pseudotime.cpp. The headers in src/ document the fields.
 import type { PackedCounts } from "./counts.js";
-import type { BlockArguments, MethodOptions, Preprocessed, PreprocessOptions } from "./fit.js";
-
-export interface GeneIntervals {
-  gammaLow: Float32Array;
-  gammaHigh: Float32Array;
-  rising: Float32Array;
-  falling: Float32Array;
-  /** Gene after gene; empty unless asked for. */
-  margin: Float32Array;
-}
-
-export interface BinnedPortrait {
-  splicedStep: number;
-  unsplicedStep: number;
-  column: Uint32Array;
-  row: Uint32Array;
-  cells: Uint32Array;
-  group: Uint32Array;
-}
+import type { Preprocessed, PreprocessOptions } from "./fit.js";
 
 export interface Ordering {
   time: Float32Array;
@@ -39,16 +21,7 @@ export interface RankIntervals {
   refits: Uint32Array;
 }
 
-export interface ResamplingBindings {
-  bootstrap(
-    ...args: [
-      ...BlockArguments,
-      method: MethodOptions,
-      options: { seed: number; resamples: number },
-      withMargins: boolean,
-    ]
-  ): GeneIntervals;
-  binPortrait(ms: Float32Array, mu: Float32Array, groups: Uint32Array): BinnedPortrait;
+export interface PseudotimeBindings {
   orderCells(preprocessed: Preprocessed, rootRegion: Uint32Array): Ordering;
   orderSubsample(
     counts: PackedCounts,

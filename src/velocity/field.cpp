@@ -1,0 +1,24 @@
+#include "velocity/field.hpp"
+
+#include "coherence/local.hpp"
+#include "pseudotime/root.hpp"
+#include "stats/summary.hpp"
+#include "velocity/velocity_graph.hpp"
+
+namespace velosplit {
+
+Field velocity_field(const Velocities& velocities, const Neighbours& neighbours, const Points& map,
+                     const Method& method, bool with_root) {
+  const Index cells = neighbours.lists();
+  const std::vector<Index> chosen = method.velocity_genes(velocities);
+  const CellVectors vectors(picked_rows(velocities.values, cells, chosen), cells);
+  const Graph graph = velocity_graph(CellVectors(picked_rows(velocities.ms, cells, chosen), cells), vectors, neighbours,
+                                     method.compares_roots());
+  Field field{.arrows = embedded_arrows(graph, map), .local_coherence = local_coherence(vectors, neighbours)};
+  for (const Index at : chosen) field.genes.push_back(velocities.genes[at]);
+  field.grid = arrow_grid(map, field.arrows);
+  if (with_root) field.root_region = inferred_root_region(graph);
+  return field;
+}
+
+}  // namespace velosplit

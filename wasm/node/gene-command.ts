@@ -1,0 +1,46 @@
+import { readFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { withDefaults } from "../analysis/option-table.js";
+import { type Method, methodOption, type Options } from "../analysis/options.js";
+import { InputError, listed } from "../errors.js";
+import { parseGeneList } from "../io/gene-list.js";
+import { studyJson } from "../io/study-files.js";
+import type { ChosenCells } from "../study/results.js";
+import { onDisk, prepareOutput, writeStudy } from "./files.js";
+import { open, type Workers } from "./library.js";
+
+interface Flags extends Partial<Options>, Workers {
+  gene: string;
+  method?: Method;
+  cell?: string;
+  withoutCells?: string[];
+  out?: string;
+}
+
+async function readCells(path: string, names: string[]): Promise<ChosenCells> {
+  const entries = new Set(parseGeneList(await onDisk("read", path, readFile(path, "utf8"))));
+  const cells = [...names.keys()].filter((cell) => entries.has(names[cell]));
+  if (cells.length === 0)
+    throw new InputError(`${path} lists no cell of the file, whose cells are named like ${listed(names.slice(0, 2))}.`);
+  for (const cell of cells) entries.delete(names[cell]);
+  if (entries.size > 0) console.error(`Entries of ${path} that are not cells of the file: ${listed([...entries])}`);
+  return { label: `the ${cells.length} cells of ${basename(path)}`, cells };
+}
+
+export async function printGeneStudy(
+  input: string,
+  { gene, method, withoutCells = [], out, workers, ...options }: Flags,
+): Promise<void> {
+  const methods = [withDefaults(methodOption, { method }).method];
+  const data = await open(input, { workers });
+  const names = data.annotations.cells;
+  try {
+    if (out !== undefined) await prepareOutput(join(out, "gene.json"), input);
+    const chosen = await Promise.all(withoutCells.map((path) => readCells(path, names)));
+    const study = await data.gene(gene, { ...options, methods, withoutCells: chosen });
+    if (out !== undefined) await writeStudy(out, study, names);
+    process.stdout.write(studyJson(study, names));
+  } finally {
+    data.close();
+  }
+}

@@ -1,0 +1,93 @@
+import type { Design } from "../analysis/results.js";
+import type { BootstrapStudy, CurvatureStudy, GeneStudy, Sensitivity } from "./results.js";
+
+export const curvatureDoubts: Record<CurvatureStudy["flags"][number], string> = {
+  unconverged: "the fit did not converge",
+  boundary: "a rate is at the boundary of its range",
+  flat: "the likelihood is nearly flat in the slope",
+  correlated: "the rates are too highly correlated",
+};
+
+function number(value: number): string {
+  return String(Number(value.toPrecision(3))).replace("-", "−");
+}
+
+function span({ low, high }: { low: number; high: number }): string {
+  return `${number(low)} to ${number(high)}`;
+}
+
+export function intervalName({ isRange }: Design): string {
+  return isRange ? "range" : "95% interval";
+}
+
+export function designInWords({ unit, column, units, resamples, redone }: Design): string {
+  const drawn = {
+    cells: "cells",
+    strata: `cells within each value of “${column}”`,
+    donors: `the ${units} whole units of “${column}”`,
+  }[unit];
+  return `${resamples} resamples of ${drawn}, ${redone ? "each preprocessed afresh" : "smoothed again on a fixed neighbour graph"}`;
+}
+
+function ofBootstrap({ design, velocity, gamma }: BootstrapStudy): string {
+  const failures = gamma.failed > 0 ? `, and ${gamma.failed} refits failed` : "";
+  if (Number.isNaN(velocity.low))
+    return `Of ${designInWords(design)}, too few gave a velocity there for an interval${failures}.`;
+  const result = design.isRange
+    ? `it ranged from ${span(velocity)} (too few for a 95% interval)`
+    : `its 95% bootstrap interval was ${span(velocity)}`;
+  return `Over ${designInWords(design)}, ${result}; ${Math.floor(100 * velocity.signKept + 1e-4)}% of them kept its sign${failures}.`;
+}
+
+function ofCurvature({ intervals, flags }: CurvatureStudy): string {
+  if (!intervals)
+    return `The curvature of a raw-count likelihood gave no interval, because ${flags.map((flag) => curvatureDoubts[flag]).join(" and ")}.`;
+  const { fixedState, withState } = intervals;
+  return `A raw-count likelihood gave ${number(fixedState.estimate)}, with a delta-method 95% interval of ${span(fixedState)} at a fixed state and ${span(withState)} with the state’s uncertainty.`;
+}
+
+function ofSensitivity({ ranges, subsets }: Sensitivity): string {
+  const tried = subsets.filter(({ kind }) => kind === "exploratory").length;
+  const names = {
+    "without group": "without each group in turn",
+    "only group": "on each group alone",
+    exploratory: `on ${tried} exploratory subsets`,
+  };
+  const parts = Object.entries(ranges).flatMap(([kind, found]) => {
+    const failures = found.failed > 0 ? ` (${found.failed} failed)` : "";
+    const name = names[kind as keyof typeof names];
+    if (Number.isNaN(found.low)) return found.failed > 0 ? [`nothing ${name}${failures}`] : [];
+    return [`${span(found)} ${name}${failures}`];
+  });
+  return `Refits gave ${new Intl.ListFormat("en-GB").format(parts)}; these are not confidence intervals.`;
+}
+
+export function sentenceFor({
+  gene,
+  method,
+  used,
+  place,
+  velocity,
+  bootstrap,
+  curvature,
+  sensitivity,
+}: GeneStudy): string {
+  const chosen = place.chosenForSpeed ? ", chosen as the group where it is largest" : "";
+  const where = place.kind === "cell" ? `in cell ${place.name}` : `in ${place.name} (${place.cells} cells${chosen})`;
+  const donors =
+    bootstrap?.design.unit === "donors"
+      ? curvature?.intervals
+        ? " Only the bootstrap allows for variation between donors."
+        : ""
+      : " Cells were treated as independent, so variation between donors is not included.";
+  return [
+    `The velocity of ${gene} ${where} was ${number(velocity)} normalised counts per splicing time (u − γs at the smoothed state, ${method} model).`,
+    used ? "" : "The model fits this gene poorly, and it is not among the velocity genes.",
+    bootstrap ? ofBootstrap(bootstrap) : "",
+    curvature ? ofCurvature(curvature) : "",
+    sensitivity ? ofSensitivity(sensitivity) : "",
+    `This is a model-based instantaneous rate, conditional on the model.${donors}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

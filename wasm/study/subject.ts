@@ -1,0 +1,91 @@
+import { type Sample, wholeSample } from "../analysis/fit.js";
+import { groupToReport } from "../analysis/intervals.js";
+import { priority, type Run } from "../analysis/run.js";
+import { picked, range } from "../arrays.js";
+import { InputError, listed } from "../errors.js";
+import type { GeneStudy, StudyRequest } from "./results.js";
+
+/** The gene and the place that the three approaches share. */
+export interface Subject {
+  run: Run;
+  sample: Sample;
+  gene: number;
+  /** Among the analysed cells. */
+  placeCells: Uint32Array;
+  /** Absent if the place is one cell. */
+  group?: number;
+  study: GeneStudy;
+}
+
+function analysedCell({ engine, cells }: Run, cell: string | number): number {
+  const names = engine.annotations.cells;
+  const inFile = typeof cell === "number" ? cell : names.indexOf(cell);
+  if (names[inFile] === undefined)
+    throw new InputError(
+      `The file has no cell ${listed([String(cell)])}. Its cells are named like ${listed(names.slice(0, 2))}.`,
+    );
+  if (typeof cell === "string" && names.lastIndexOf(cell) !== inFile)
+    throw new InputError(`Several cells are named ${listed([cell])}.`);
+  if (!cells.index.includes(inFile))
+    throw new InputError(`The cell ${listed([names[inFile]])} has too few molecules to be analysed.`);
+  return cells.index.indexOf(inFile);
+}
+
+export async function subjectOf(run: Run, name: string, request: StudyRequest): Promise<Subject> {
+  const { core, options, cells, groups } = run;
+  const gene = run.geneNamed(name);
+  const cell = request.cell === undefined ? undefined : analysedCell(run, request.cell);
+  const sample = await wholeSample(run);
+  const method = run.method(options.methods[0]);
+  const onGene = [sample.selection, sample.preprocessed, Uint32Array.of(gene)] as const;
+  const { used, alpha, gamma, moments, residual } = await run.cached(["gene", method, gene], async () => {
+    const { slopes } = await run.task(priority.request, "keptFit", ...onGene, method);
+    // A method may pass over a gene with a poor R², but a user who asks for it gets its fit.
+    const slope = Number.isNaN(slopes.gamma[0])
+      ? await run.task(priority.request, "slopesOn", sample, gene, false, method, [
+          Uint32Array.from(cells.index.keys()),
+        ])
+      : slopes.gamma;
+    return {
+      used: slopes.used[0] === 1,
+      alpha: slopes.alpha[0],
+      gamma: slope[0],
+      ...(await run.task(priority.request, "blockLayers", ...onGene, slope)),
+    };
+  });
+  if (Number.isNaN(gamma) || !moments.spliced.some(Boolean)) {
+    throw new InputError(
+      `${listed([name])} has too few cells with both spliced and unspliced counts for the ${method.name} model.`,
+    );
+  }
+
+  const meanIn = (values: Float32Array, members: Uint32Array): number => core.mean(picked(values, members));
+  const group =
+    cell === undefined
+      ? groupToReport(
+          run,
+          range(groups.names.length).map((code) => meanIn(residual, run.cellsOfGroup(code))),
+        )
+      : undefined;
+  const placeCells = group === undefined ? Uint32Array.of(cell ?? 0) : run.cellsOfGroup(group);
+  if (placeCells.length === 0)
+    throw new InputError(`No cell of ${listed([options.at ?? ""])} has enough molecules to be analysed.`);
+  const study: GeneStudy = {
+    gene: run.engine.annotations.genes[gene],
+    method: options.methods[0],
+    used,
+    alpha,
+    gamma,
+    place: {
+      kind: group === undefined ? "cell" : "group",
+      name: group === undefined ? run.engine.annotations.cells[cells.index[placeCells[0]]] : groups.names[group],
+      cells: placeCells.length,
+      chosenForSpeed: group !== undefined && options.at === undefined && groups.names.length > 1,
+      unspliced: meanIn(moments.unspliced, placeCells),
+      spliced: meanIn(moments.spliced, placeCells),
+    },
+    velocity: meanIn(residual, placeCells),
+    cells: { index: cells.index, ms: moments.spliced, mu: moments.unspliced, velocity: residual },
+  };
+  return { run, sample, gene, placeCells, group, study };
+}

@@ -1,0 +1,112 @@
+import * as Plot from "@observablehq/plot";
+import type { JSX } from "preact";
+import type { GeneStudy } from "../../../wasm/study/results.js";
+import { curvatureDoubts, intervalName } from "../../../wasm/study/sentence.js";
+import { columnsOf, type Drawing, Figure } from "../../figures/Figure.js";
+import { accent, amber, extent, grey } from "../../figures/palette.js";
+import { inWords, significant } from "../../format.js";
+
+export const velocityAxis = "Velocity (normalised counts per splicing time)";
+
+interface Row {
+  approach: string;
+  estimate: number;
+  low: number;
+  high: number;
+  colour: string;
+  /** In place of an interval. */
+  note?: string;
+}
+
+function rowsOf({ velocity, bootstrap, curvature, sensitivity }: GeneStudy): Row[] {
+  const row = (
+    approach: string,
+    colour: string,
+    found: { estimate?: number; low: number; high: number } | undefined,
+    note = "computing…",
+  ): Row => ({
+    approach,
+    colour,
+    estimate: found?.estimate ?? (found ? velocity : Number.NaN),
+    low: found?.low ?? Number.NaN,
+    high: found?.high ?? Number.NaN,
+    note: found ? (Number.isNaN(found.low) ? "no refit gave a value" : undefined) : note,
+  });
+  const doubt = curvature && `none: ${inWords(curvature.flags.map((flag) => curvatureDoubts[flag]))}`;
+  const hasGroups = sensitivity?.subsets.some(({ kind }) => kind === "without group") ?? true;
+  return [
+    row(`Bootstrap, ${bootstrap ? intervalName(bootstrap.design) : "95% interval"}`, accent, bootstrap?.velocity),
+    row("Curvature, 95% with the state held fixed", amber, curvature?.intervals?.fixedState, doubt),
+    row("Curvature, 95% with the state’s uncertainty", amber, curvature?.intervals?.withState, doubt),
+    ...(hasGroups ? [row("Sensitivity, range without each group", grey, sensitivity?.ranges["without group"])] : []),
+    row("Sensitivity, range over exploratory subsets", grey, sensitivity?.ranges.exploratory),
+  ];
+}
+
+export function Approaches({ study }: { study: GeneStudy }): JSX.Element {
+  const rows = rowsOf(study);
+  const found = rows.filter(({ note }) => !note);
+  const describe = ({ estimate, low, high }: Row): string =>
+    `${significant(estimate)} (${significant(low)} to ${significant(high)})`;
+  const draw = (): Drawing => ({
+    plot: {
+      height: 56 + 58 * rows.length,
+      marginLeft: 16,
+      x: {
+        label: velocityAxis,
+        domain: extent([0, study.velocity, ...found.flatMap(({ low, high }) => [low, high])]),
+        nice: true,
+        inset: 8,
+        ticks: 6,
+      },
+      y: { type: "band", domain: rows.map(({ approach }) => approach), axis: null },
+      color: { type: "identity" },
+      marks: [
+        Plot.ruleX([0], { strokeOpacity: 0.45 }),
+        Plot.text(rows, {
+          y: "approach",
+          text: "approach",
+          frameAnchor: "left",
+          dy: -12,
+          stroke: "var(--plot-background, white)",
+          fill: "currentColor",
+        }),
+        Plot.text(
+          rows.filter(({ note }) => note),
+          {
+            y: "approach",
+            text: "note",
+            frameAnchor: "left",
+            dy: 8,
+            fontStyle: "italic",
+            stroke: "var(--plot-background, white)",
+            fill: "currentColor",
+            fillOpacity: 0.7,
+          },
+        ),
+        Plot.ruleY(found, { y: "approach", x1: "low", x2: "high", stroke: "colour", strokeWidth: 5, dy: 8 }),
+        Plot.dot(found, {
+          y: "approach",
+          x: "estimate",
+          r: 4,
+          fill: "currentColor",
+          dy: 8,
+          title: describe,
+          tip: true,
+        }),
+      ],
+    },
+  });
+  return (
+    <Figure
+      id="approaches"
+      title={`Velocity of ${study.gene} in ${study.place.name}`}
+      caption="Curvature comes from a likelihood of the raw counts, so it has an estimate of its own. The grey ranges show dependence on which cells are fitted, and are not confidence intervals."
+      inputs={[study]}
+      draw={draw}
+      table={() =>
+        columnsOf(rows.map(({ approach, estimate, low, high, note }) => ({ approach, estimate, low, high, note })))
+      }
+    />
+  );
+}

@@ -1,0 +1,69 @@
+import type { JSX } from "preact";
+import type { GeneStudy } from "../../../wasm/study/results.js";
+import { useScene } from "../../state/context.js";
+import { Section } from "../parts.js";
+import { Approaches } from "./Approaches.js";
+import { BootstrapFigures } from "./BootstrapFigures.js";
+import { CellVelocities } from "./CellVelocities.js";
+import { QualitySection } from "./QualitySection.js";
+import { SensitivitySection } from "./SensitivitySection.js";
+
+function CellChoice(): JSX.Element {
+  const { data, cell, pickCell, store } = useScene();
+  const names = data?.engine.contents.cellNames ?? [];
+  const choose = (name: string): void => {
+    if (name !== "" && !names.includes(name)) store.fail(`The file has no cell named “${name}”.`);
+    else pickCell(name === "" ? undefined : names.indexOf(name));
+  };
+  return (
+    <p class="row">
+      <label class="field">
+        <span>Look at one cell instead</span>
+        <input
+          key={cell}
+          name="cell"
+          size={28}
+          placeholder="Click a cell, or type its name"
+          defaultValue={cell === undefined ? "" : names[cell]}
+          onChange={({ currentTarget }) => choose(currentTarget.value.trim())}
+        />
+      </label>
+      {cell !== undefined && (
+        <button type="button" onClick={() => pickCell(undefined)}>
+          Back to the group
+        </button>
+      )}
+    </p>
+  );
+}
+
+export function StudyPanel({ study }: { study: GeneStudy }): JSX.Element {
+  const { bootstrap, sensitivity, sentence } = study;
+  return (
+    <>
+      <Section title={`Does the velocity of ${study.gene} hold up?`}>
+        <CellChoice />
+        <div class="figures">
+          <Approaches study={study} />
+          <div class="sentence">
+            <h3>For a paper</h3>
+            <blockquote>{sentence ?? "The wording will appear when every part has finished."}</blockquote>
+            <button type="button" disabled={!sentence} onClick={() => navigator.clipboard.writeText(sentence ?? "")}>
+              Copy
+            </button>
+          </div>
+        </div>
+        {bootstrap ? (
+          <>
+            <BootstrapFigures study={study} bootstrap={bootstrap} />
+            <CellVelocities study={study} bootstrap={bootstrap} />
+          </>
+        ) : (
+          <p class="pending tall">Bootstrapping {study.gene}…</p>
+        )}
+      </Section>
+      {sensitivity && <SensitivitySection study={study} sensitivity={sensitivity} />}
+      <QualitySection study={study} />
+    </>
+  );
+}
