@@ -148,7 +148,7 @@ std::vector<float> normalising_factors(const std::vector<float>& depth) {
 
 Preprocessed preprocess(const Sample& sample, const PreprocessOptions& options) {
   if (sample.cells() < std::max<Index>(options.neighbours, 3)) {
-    throw InputError("There are " + std::to_string(sample.cells()) + " cells, too few for neighbourhoods of " +
+    throw InputError("The number of cells, " + std::to_string(sample.cells()) + ", is too few for neighbourhoods of " +
                      std::to_string(options.neighbours) + ". Use more cells or fewer neighbours.");
   }
   SplicedBlocks spliced(sample);

@@ -220,7 +220,7 @@ test("bad input exits 2 with its cause on stderr, and writes nothing", () => {
   const out = scratch("results");
   const cases = [
     [["analyze", fixture("lzf.h5ad"), "--out", out], /LZF/],
-    [["analyze", fixture("int64.h5ad"), "--out", out], /4 cells, too few/],
+    [["analyze", fixture("int64.h5ad"), "--out", out], /cells, 1, is too few.*too few molecules.*: 3/],
     [["analyze", simulated, "--out", out, "--seeds", "many"], /must be a number/],
     [["analyze", simulated, "--out", out, "--methods", "magic"], /steady-state, stochastic/],
     [["analyze", simulated, "--out", out, "--workers", 0], /--workers/],

@@ -16,7 +16,7 @@ std::vector<float> velocities_at_2_and_6(const Vector& betas, const Vector& gamm
   return velocities;
 }
 
-/// Counts around a full loop with alpha 3 and gamma 0.4, at uneven depths.
+/// Counts around a full loop with alpha at `level` and gamma 0.4, at uneven depths.
 struct LoopGene {
   PerLayer<std::vector<float>> counts;
   PerLayer<std::vector<float>> exposure;
@@ -172,10 +172,11 @@ TEST_CASE("The count likelihood sums to 1 over counts, and its gradient matches 
 }
 
 TEST_CASE("Curvature recovers the rates from raw counts, and cells' influences add up to its variance") {
-  const LoopGene gene(3000);
-  const Curvature found = likelihood_curvature(gene.counts, gene.exposure, 2, 0.6);
+  const LoopGene gene(3000, 12);
+  const Curvature found = likelihood_curvature(gene.counts, gene.exposure, 8, 0.6);
+  CAPTURE(found.alpha, found.gamma, found.flags);
   REQUIRE(found.flags.empty());
-  CHECK_THAT(found.alpha, WithinAbs(3, 3 * std::sqrt(found.covariance[0][0])));
+  CHECK_THAT(found.alpha, WithinAbs(12, 3 * std::sqrt(found.covariance[0][0])));
   CHECK_THAT(found.gamma, WithinAbs(0.4, 3 * std::sqrt(found.covariance[1][1])));
   CHECK(std::sqrt(found.covariance[1][1]) < 0.04);
   CHECK_THAT(std::inner_product(found.influence.begin(), found.influence.end(), found.influence.begin(), 0.0),

@@ -95,7 +95,9 @@ test("leaving out a group fits what a file without it would", async () => {
   const options = { ...quick, root: "Progenitor", map: "pca" };
   const { without } = await analyze({ counts }, { ...options, leaveOut: ["Transition"] });
   const { findings } = await analyze({ counts: reduced }, options);
-  for (const part of ["genes", "sizes", "intervals"]) assert.deepEqual(without.findings[part], findings[part]);
+  for (const part of ["genes", "sizes"]) assert.deepEqual(without.findings[part], findings[part]);
+  // The two files number their groups differently.
+  assert.deepEqual({ ...without.findings.intervals, group: [] }, { ...findings.intervals, group: [] });
   assert.deepEqual(without.findings.pseudotime.rankLow, findings.pseudotime.rankLow);
   // Draws are keyed by a cell's place in its file, so the two splits differ.
   assertNear(

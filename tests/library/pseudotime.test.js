@@ -33,6 +33,6 @@ test("refits that fail are counted with their cause, and give no ranks", async (
   const { pseudotime } = (await analyze(small, { only: ["pseudotime"], refits: 3, fraction: 0.1, neighbours: 50 }))
     .findings;
   assert.equal(pseudotime.failures.length, 3);
-  assert.match(pseudotime.failures[0], /40 cells, too few/);
+  assert.match(pseudotime.failures[0], /cells, 40, is too few/);
   assert.ok(Number.isNaN(pseudotime.spearmanMedian) && pseudotime.rankLow.every(Number.isNaN));
 });

@@ -107,7 +107,7 @@ test("the dropped pancreas gives Node's numbers, and every view plots them", nee
   const at = findings.genes.fitted.indexOf(geneNames.indexOf("Cpe"));
   const lineSlope = await tab.page.$eval('[data-figure="portrait"] .plot svg', (svg) => {
     const [x, y] = svg
-      .querySelector('[aria-label="line"][stroke-dasharray] path')
+      .querySelector('[stroke-dasharray="5 3"] path')
       .getAttribute("d")
       .split("L")[1]
       .split(",")
@@ -191,7 +191,7 @@ test("an error names its cause and leaves the last good result, which still work
   const lead = await tab.text(".lead");
   const mistakes = [
     [() => tab.drop(fixture("lzf.h5ad")), /lzf.h5ad: .*LZF/],
-    [() => tab.drop(fixture("int64.h5ad")), /int64.h5ad: .*4 cells, too few/],
+    [() => tab.drop(fixture("int64.h5ad")), /int64.h5ad: .*too few for neighbourhoods/],
     [() => tab.enter("seeds", 0), /Seeds .* from 1 to 100, not 0/],
   ];
   for (const [mistake, message] of mistakes) {

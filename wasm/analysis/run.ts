@@ -30,6 +30,7 @@ export class Run {
   readonly core: Core;
   readonly groups: Groups;
   readonly cells: Findings["cells"];
+  readonly shallowCells: number;
   readonly selection: Selection;
   readonly listedGenes?: MatchedGenes;
   readonly preprocessing: PreprocessOptions;
@@ -46,7 +47,9 @@ export class Run {
     this.groups = chooseGroups(engine.annotations, options.groups);
     const { codes, names, column } = this.groups;
     const leftOut = (scope.leftOut ?? []).map((name) => groupNamed(this.groups, name)).sort();
-    const index = this.core.deepEnough(engine.depth, options.minDepth).filter((cell) => !leftOut.includes(codes[cell]));
+    const deep = this.core.deepEnough(engine.depth, options.minDepth);
+    this.shallowCells = codes.length - deep.length;
+    const index = deep.filter((cell) => !leftOut.includes(codes[cell]));
     if (index.length === 0)
       throw new InputError(
         scope.leftOut ? "Leaving out these groups leaves no cells." : "No cell is deep enough in both layers.",

@@ -32,12 +32,11 @@ export async function singleFit(run: Run): Promise<SingleFit> {
   const [name] = run.options.methods;
   namedRootRegion(run);
   const map = cellMap(run, chooseMap(run.engine.annotations, run.options.map));
-  const [{ preprocessed }, { slopes, velocities }, field, time] = await Promise.all([
+  const [{ preprocessed }, { slopes, velocities }, field, time, shownMap] = await Promise.all([
     wholeSample(run),
     wholeFit(run, name),
     wholeField(run, name, map),
-    latentTime(run, name, map),
-  ]);
+    latentTime(run, name, map), map]);
   const cells = run.cells.index.length;
   const rowOf = new Map(Array.from(velocities.genes, (gene, row) => [gene, row]));
   const withUsed = (into: Float32Array, genes: Uint32Array, from: Float32Array): Float32Array => {
@@ -54,7 +53,7 @@ export async function singleFit(run: Run): Promise<SingleFit> {
       preprocessed,
       slopes,
       connectivities,
-      map: await map,
+      map: shownMap,
       field,
       latentTime: time,
     }),
