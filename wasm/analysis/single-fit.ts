@@ -36,7 +36,9 @@ export async function singleFit(run: Run): Promise<SingleFit> {
     wholeSample(run),
     wholeFit(run, name),
     wholeField(run, name, map),
-    latentTime(run, name, map), map]);
+    latentTime(run, name, map),
+    map,
+  ]);
   const cells = run.cells.index.length;
   const rowOf = new Map(Array.from(velocities.genes, (gene, row) => [gene, row]));
   const withUsed = (into: Float32Array, genes: Uint32Array, from: Float32Array): Float32Array => {
