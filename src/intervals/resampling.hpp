@@ -35,7 +35,9 @@ struct IntervalRule {
   Kind kind = Kind::range;
   float standard_errors = 0;  ///< How many make up half of a symmetric interval.
 
-  static IntervalRule of(const Resampling& resampling);
+  /// For a quantity that rests on this many of the units.
+  static IntervalRule of(const Resampling& resampling, Index units);
+  static IntervalRule of(const Resampling& resampling) { return of(resampling, resampling.units()); }
 };
 
 /// Missing refits are those that failed.
@@ -46,6 +48,7 @@ struct Spread {
   float deviation = 0;
   float sign_kept = 0;  ///< The share of the other refits with the estimate's sign.
   Index failed = 0;
+  bool is_range = false;  ///< By the rule, or because too few refits succeeded.
 };
 
 Spread spread_of(float estimate, const std::vector<float>& refits, const IntervalRule& rule);

@@ -10,7 +10,7 @@ KeptFit kept_fit(const GeneBlock& block, std::span<const Index> genes, const Nei
                  const Method& method) {
   const BlockFit fit = method.fit(block, Draw(neighbourhoods(neighbours)), nullptr);
   KeptFit kept{fit.slopes, {}, used_velocities(fit, genes, genes)};
-  for (const Panel& velocity : fit.velocity) {
+  for (const Panel& velocity : residuals(fit.moments, fit.slopes.gamma)) {
     const auto cells = static_cast<Index>(velocity.size());
     const Lanes squares =
         sum_of(cells, [&](Index cell) { return velocity[cell] * velocity[cell]; }) / static_cast<float>(cells);

@@ -6,7 +6,7 @@ namespace velosplit {
 
 struct KeptFit {
   Slopes slopes;
-  std::vector<float> speed;  ///< Per gene, the root mean square of the velocity over cells.
+  std::vector<float> speed;  ///< Per gene, the root mean square of Mu - gamma Ms over cells.
   Velocities velocities;
 };
 

@@ -103,8 +103,46 @@ test("too few donors or resamples give a range, which is not called a 95% interv
       [bootstrap.gamma.low, bootstrap.gamma.high],
       [Math.min(...bootstrap.draws.gamma), Math.max(...bootstrap.draws.gamma)],
     );
-    assert.match(sentence, /ranged from .*too few for a 95% interval/);
+    assert.match(sentence, /ranged from .*too few .* for a 95% interval/);
   }
+});
+
+test("a group that lies in one donor gets no donor interval, and its missing resamples are counted", async () => {
+  await using(small, async (data) => {
+    const options = { donors: "cell_type", at: "Transition", approaches: ["bootstrap"] };
+    const { bootstrap, sentence } = await data.gene("gene-2", options);
+    assert.deepEqual([bootstrap.gamma.isRange, bootstrap.velocity.isRange], [false, true]);
+    assertNear(bootstrap.velocity.failed / 200, (7 / 8) ** 8, 0.1);
+    assert.match(sentence, new RegExp(`Over ${200 - bootstrap.velocity.failed} of 200.*too few donors there`));
+    const width = ({ low, high }) => median(high.map((end, cell) => end - low[cell]));
+    assertAbove(
+      width(bootstrap),
+      width((await data.gene("gene-2", { approaches: ["bootstrap"] })).bootstrap),
+      "cells' intervals",
+    );
+  });
+});
+
+test("a picked gene that is no longer fitted does not stop the analysis without a group", async () => {
+  await using({ simulation: { ...small.simulation, genes: 40 } }, async (data) => {
+    const options = {
+      methods: ["dynamical"],
+      only: ["intervals"],
+      resamples: 2,
+      leaveOut: ["Progenitor", "Transition"],
+      map: "pca",
+    };
+    const { findings, without, geneNames } = await data.analyze(options);
+    const usedIn = ({ genes, fits }) => [...genes.fitted].filter((_, at) => fits.dynamical.used[at]);
+    const lost = usedIn(findings).find((position) => !usedIn(without.findings).includes(position));
+    const picked = await data.analyze({ ...options, pick: [geneNames[lost]] });
+    assert.deepEqual(
+      [picked.findings, picked.without.findings].map(
+        ({ intervals }) => intervals.gammaLow.filter(Number.isFinite).length,
+      ),
+      [1, 0],
+    );
+  });
 });
 
 test("a planted outlier is the most influential cell, and without it the slope is the clean one", async () => {
@@ -175,12 +213,13 @@ test("the dynamical model serves every analysis, and its latent time follows the
 
 test("a study that cannot be made is refused with its cause", async () => {
   const counts = await denseCounts(small);
-  for (const cell of range(400)) counts.spliced[cell * 150] = 0;
+  for (const cell of range(400)) counts.spliced[cell * 150] = counts.unspliced[cell * 150 + 2] = 0;
   counts.groups[3] = "";
   await using({ counts }, async (data) => {
     const cases = [
       ["Ins2", {}, /no gene named "Ins2"/],
       ["gene-1", {}, /too few cells with both/],
+      ["gene-3", {}, /too few cells with both/],
       ["gene-2", { cell: "AAAC" }, /no cell "AAAC"/],
       ["gene-2", { at: "Beta" }, /no group named "Beta"/],
       ["gene-2", { donors: "group" }, /1 cells have no value in "group"/],

@@ -248,6 +248,7 @@ test("a gene's study shows Node's numbers at a group, at a clicked cell and with
   await tab.page.select(".toolbar .choice select", "dynamical");
   await tab.settled();
   const name = await tab.text('tr[aria-current="true"] th');
+  await tab.press(name, ".gene-table");
   const options = { methods: ["dynamical"] };
   const shows = async (request) => {
     const study = await gene(smallFile, name, { ...options, ...request });

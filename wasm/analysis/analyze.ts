@@ -3,8 +3,7 @@ import { InputError } from "../errors.js";
 import { designOf } from "./bootstrap.js";
 import { coherenceStage, halfFields } from "./coherence.js";
 import { chosenGenes, fitStage, namedRootRegion } from "./fit.js";
-import { groupNamed } from "./groups.js";
-import { intervalsStage } from "./intervals.js";
+import { intervalsStage, requireReportedGroup } from "./intervals.js";
 import { cellMap, chooseMap, restrictedMap } from "./map.js";
 import { traits } from "./method-traits.js";
 import type { Dispersion, Options } from "./options.js";
@@ -116,8 +115,8 @@ export async function analyze(
   const mapName = chooseMap(engine.annotations, options.map);
   // Options that do not suit the data are refused before any work.
   namedRootRegion(reduced ?? full);
-  designOf(reduced ?? full);
-  if (options.at !== undefined) groupNamed(full.groups, options.at);
+  designOf(full);
+  requireReportedGroup(full);
   for (const name of options.pick ?? []) full.geneNamed(name);
   engine.cache.age();
 

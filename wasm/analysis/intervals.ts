@@ -11,6 +11,12 @@ const genesPerBootstrap = 48;
 /** A smaller group's mean is too noisy to stand for a gene. */
 const fewestCellsToStandFor = 20;
 
+export function requireReportedGroup(run: Run): void {
+  const { at } = run.options;
+  if (at !== undefined && run.cells.perGroup[groupNamed(run.groups, at)] === 0)
+    throw new InputError(`No cell of ${listed([at])} has enough molecules to be analysed.`);
+}
+
 /** The group that the user named, else the one where the gene moves fastest. */
 export function groupToReport(run: Run, velocityByGroup: ArrayLike<number>): number {
   const { at } = run.options;
@@ -24,14 +30,14 @@ export function groupToReport(run: Run, velocityByGroup: ArrayLike<number>): num
 /** Positions among the fitted genes, in blocks, each with its urgency. A slow method gets the picked genes only. */
 function blocksOf(run: Run, fitted: Uint32Array, used: Uint8Array): [Uint32Array, number][] {
   const { methods, pick } = run.options;
-  const picks = (pick ?? []).map((name) => {
+  const picks = (pick ?? []).flatMap((name) => {
     const position = fitted.indexOf(run.geneNamed(name));
-    if (position < 0 || (traits[methods[0]].slow && !used[position])) {
-      throw new InputError(
-        `The picked gene ${listed([name])} was not fitted. \`velosplit gene\` can study it all the same.`,
-      );
-    }
-    return position;
+    if (position >= 0 && (used[position] || !traits[methods[0]].slow)) return [position];
+    // A gene may well drop out of the fit with the groups that express it.
+    if (run.isReduced) return [];
+    throw new InputError(
+      `The picked gene ${listed([name])} was not fitted. \`velosplit gene\` can study it all the same.`,
+    );
   });
   if (traits[methods[0]].slow) return picks.map((position) => [Uint32Array.of(position), priority.intervals]);
   return [1, 0].flatMap((flag) =>
@@ -76,11 +82,12 @@ export async function intervalsStage(run: Run, report: Report): Promise<void> {
       const { intervals } = await bootstrap(run, order + block / blocks.length / 4, genes, asStudy, ticks);
       intervals.forEach(({ gamma: slope, velocity, velocitySpread, rising, falling }, at) => {
         const group = groupToReport(run, velocity);
-        const { low, high, signKept } = velocitySpread[group];
+        const { low, high, signKept, failed, isRange } = velocitySpread[group];
         const values = {
           gammaLow: slope.low,
           gammaHigh: slope.high,
-          failed: slope.failed,
+          failed,
+          isRange: Number(isRange),
           rising,
           falling,
           group,

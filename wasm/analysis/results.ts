@@ -30,7 +30,7 @@ export interface CellMap {
 
 /** One method's fit on whole counts. Per-gene values follow `Findings.genes.fitted`. */
 export interface Fit extends Slopes {
-  /** The root mean square of the velocity over cells. */
+  /** The root mean square of Mu - gamma Ms over cells. */
   speed: Float32Array;
   usedGenes: number;
   grid: ArrowGrid;
@@ -94,7 +94,7 @@ export interface Design {
 export const intervalFields = [
   "gammaLow",
   "gammaHigh",
-  /** How many refits did. */
+  /** How many refits gave no slope, or no velocity in the group. */
   "failed",
   /** The shares of cells whose velocity interval lies wholly above and below zero. */
   "rising",
@@ -105,6 +105,8 @@ export const intervalFields = [
   "velocityLow",
   "velocityHigh",
   "signKept",
+  /** 1 where too few donors or usable refits leave only a range. */
+  "isRange",
 ] as const;
 
 /** For the first method. Values follow `Findings.genes.fitted`, and are NaN for a gene that is not done. */

@@ -71,6 +71,10 @@ export class Run {
     ];
   }
 
+  get isReduced(): boolean {
+    return this.scope.leftOut !== undefined;
+  }
+
   method(name: Method): MethodOptions {
     return { name, minR2: this.options.minR2 };
   }

@@ -58,7 +58,8 @@ void bind_bootstrap_types() {
       .field("mean", &Spread::mean)
       .field("deviation", &Spread::deviation)
       .field("signKept", &Spread::sign_kept)
-      .field("failed", &Spread::failed);
+      .field("failed", &Spread::failed)
+      .field("isRange", &Spread::is_range);
   value_object<GeneIntervals>("GeneIntervals")
       .field("gamma", &GeneIntervals::gamma)
       .field("velocity", &GeneIntervals::velocity)

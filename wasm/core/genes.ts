@@ -33,6 +33,8 @@ export interface Spread {
   /** The share of the successful refits that have the estimate's sign. */
   signKept: number;
   failed: number;
+  /** With too few donors or usable refits, low and high are the extremes of the refits and not a 95% interval. */
+  isRange: boolean;
 }
 
 export interface GeneIntervals {

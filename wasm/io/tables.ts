@@ -88,6 +88,7 @@ export function geneColumns({ findings, options, input }: Results): Record<strin
     velocity: at(genes?.fitted, intervals?.velocity),
     velocity_low: at(genes?.fitted, intervals?.velocityLow),
     velocity_high: at(genes?.fitted, intervals?.velocityHigh),
+    is_range: at(genes?.fitted, intervals?.isRange),
     sign_kept: at(genes?.fitted, intervals?.signKept),
     rising: at(genes?.fitted, intervals?.rising),
     falling: at(genes?.fitted, intervals?.falling),
@@ -107,6 +108,7 @@ export function geneFlags(columns: Record<string, Float32Array>, gene: number): 
     "poor fit": columns.velocity_gene[gene] === 0 || columns.fit_likelihood?.[gene] < 0.1,
     "wide slope": columns.gamma_high[gene] > 2 * columns.gamma_low[gene],
     "sign unsettled": columns.velocity_low[gene] <= 0 && columns.velocity_high[gene] >= 0,
+    "range only": columns.is_range[gene] === 1,
     "failed refits": columns.failed_refits[gene] > 0,
   };
   return Object.entries(doubts).flatMap(([flag, applies]) => (applies ? [flag] : []));

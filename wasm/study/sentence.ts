@@ -16,7 +16,7 @@ function span({ low, high }: { low: number; high: number }): string {
   return `${number(low)} to ${number(high)}`;
 }
 
-export function intervalName({ isRange }: Design): string {
+export function intervalName({ isRange }: { isRange: boolean }): string {
   return isRange ? "range" : "95% interval";
 }
 
@@ -29,14 +29,16 @@ export function designInWords({ unit, column, units, resamples, redone }: Design
   return `${resamples} resamples of ${drawn}, ${redone ? "each preprocessed afresh" : "smoothed again on a fixed neighbour graph"}`;
 }
 
-function ofBootstrap({ design, velocity, gamma }: BootstrapStudy): string {
-  const failures = gamma.failed > 0 ? `, and ${gamma.failed} refits failed` : "";
+function ofBootstrap({ design, velocity }: BootstrapStudy): string {
+  const usable = design.resamples - velocity.failed;
+  const failures = velocity.failed > 0 ? ` The other ${velocity.failed} failed, or gave no velocity there.` : "";
   if (Number.isNaN(velocity.low))
-    return `Of ${designInWords(design)}, too few gave a velocity there for an interval${failures}.`;
-  const result = design.isRange
-    ? `it ranged from ${span(velocity)} (too few for a 95% interval)`
+    return `Of ${designInWords(design)}, ${usable} gave a velocity there, too few for an interval.`;
+  const lacking = design.unit === "donors" ? "donors there, or usable resamples," : "usable resamples";
+  const result = velocity.isRange
+    ? `it ranged from ${span(velocity)} (there are too few ${lacking} for a 95% interval)`
     : `its 95% bootstrap interval was ${span(velocity)}`;
-  return `Over ${designInWords(design)}, ${result}; ${Math.floor(100 * velocity.signKept + 1e-4)}% of them kept its sign${failures}.`;
+  return `Over ${velocity.failed > 0 ? `${usable} of ` : ""}${designInWords(design)}, ${result}; ${Math.floor(100 * velocity.signKept + 1e-4)}% of them kept its sign.${failures}`;
 }
 
 function ofCurvature({ intervals, flags }: CurvatureStudy): string {
@@ -56,7 +58,7 @@ function ofSensitivity({ ranges, subsets }: Sensitivity): string {
   const parts = Object.entries(ranges).flatMap(([kind, found]) => {
     const failures = found.failed > 0 ? ` (${found.failed} failed)` : "";
     const name = names[kind as keyof typeof names];
-    if (Number.isNaN(found.low)) return found.failed > 0 ? [`nothing ${name}${failures}`] : [];
+    if (Number.isNaN(found.low)) return found.failed > 0 ? [`no value ${name}`] : [];
     return [`${span(found)} ${name}${failures}`];
   });
   return `Refits gave ${new Intl.ListFormat("en-GB").format(parts)}; these are not confidence intervals.`;
@@ -73,10 +75,13 @@ export function sentenceFor({
   sensitivity,
 }: GeneStudy): string {
   const chosen = place.chosenForSpeed ? ", chosen as the group where it is largest" : "";
-  const where = place.kind === "cell" ? `in cell ${place.name}` : `in ${place.name} (${place.cells} cells${chosen})`;
+  const where =
+    place.kind === "cell"
+      ? `in cell ${place.name}`
+      : `in ${place.name} (${place.cells === 1 ? "1 cell" : `${place.cells} cells`}${chosen})`;
   const donors =
     bootstrap?.design.unit === "donors"
-      ? curvature?.intervals
+      ? curvature?.intervals && !bootstrap.velocity.isRange
         ? " Only the bootstrap allows for variation between donors."
         : ""
       : " Cells were treated as independent, so variation between donors is not included.";

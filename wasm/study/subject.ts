@@ -1,5 +1,5 @@
 import { type Sample, wholeSample } from "../analysis/fit.js";
-import { groupToReport } from "../analysis/intervals.js";
+import { groupToReport, requireReportedGroup } from "../analysis/intervals.js";
 import { priority, type Run } from "../analysis/run.js";
 import { picked, range } from "../arrays.js";
 import { InputError, listed } from "../errors.js";
@@ -34,6 +34,7 @@ function analysedCell({ engine, cells }: Run, cell: string | number): number {
 export async function subjectOf(run: Run, name: string, request: StudyRequest): Promise<Subject> {
   const { core, options, cells, groups } = run;
   const gene = run.geneNamed(name);
+  requireReportedGroup(run);
   const cell = request.cell === undefined ? undefined : analysedCell(run, request.cell);
   const sample = await wholeSample(run);
   const method = run.method(options.methods[0]);
@@ -53,7 +54,7 @@ export async function subjectOf(run: Run, name: string, request: StudyRequest): 
       ...(await run.task(priority.request, "blockLayers", ...onGene, slope)),
     };
   });
-  if (Number.isNaN(gamma) || !moments.spliced.some(Boolean)) {
+  if (Number.isNaN(gamma) || !moments.spliced.some((value, at) => value > 0 && moments.unspliced[at] > 0)) {
     throw new InputError(
       `${listed([name])} has too few cells with both spliced and unspliced counts for the ${method.name} model.`,
     );
@@ -68,8 +69,6 @@ export async function subjectOf(run: Run, name: string, request: StudyRequest): 
         )
       : undefined;
   const placeCells = group === undefined ? Uint32Array.of(cell ?? 0) : run.cellsOfGroup(group);
-  if (placeCells.length === 0)
-    throw new InputError(`No cell of ${listed([options.at ?? ""])} has enough molecules to be analysed.`);
   const study: GeneStudy = {
     gene: run.engine.annotations.genes[gene],
     method: options.methods[0],

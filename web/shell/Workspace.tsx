@@ -63,9 +63,11 @@ function useSceneState(shown: Shown, running: State["running"], store: Store): S
         group,
       ),
     tried,
-    tryWithoutPicked: () =>
-      picked &&
-      setTried([...tried, { label: `selection ${tried.length + 1}`, cells: positionsWhere(picked.cells, Boolean) }]),
+    tryWithoutPicked: () => {
+      const cells = positionsWhere(picked?.cells ?? [], Boolean);
+      if (!tried.some((subset) => String(subset.cells) === String(cells)))
+        setTried([...tried, { label: `selection ${tried.length + 1}`, cells }]);
+    },
     cell,
     pickCell,
     gene,

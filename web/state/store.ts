@@ -36,6 +36,8 @@ export interface State {
 export class Store {
   state: State = {};
   onChange = (): void => {};
+  /** Tells work that runs beside the analysis to stop too. */
+  readonly cancelled = new EventTarget();
   readonly isReport: boolean;
   /** What comes back on screen after an error. */
   private lastGood?: Shown;
@@ -123,6 +125,7 @@ export class Store {
   }
 
   cancel(): void {
+    this.cancelled.dispatchEvent(new Event("cancel"));
     this.job?.abort();
   }
 

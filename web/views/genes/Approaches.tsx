@@ -35,7 +35,7 @@ function rowsOf({ velocity, bootstrap, curvature, sensitivity }: GeneStudy): Row
   const doubt = curvature && `none: ${inWords(curvature.flags.map((flag) => curvatureDoubts[flag]))}`;
   const hasGroups = sensitivity?.subsets.some(({ kind }) => kind === "without group") ?? true;
   return [
-    row(`Bootstrap, ${bootstrap ? intervalName(bootstrap.design) : "95% interval"}`, accent, bootstrap?.velocity),
+    row(`Bootstrap, ${bootstrap ? intervalName(bootstrap.velocity) : "95% interval"}`, accent, bootstrap?.velocity),
     row("Curvature, 95% with the state held fixed", amber, curvature?.intervals?.fixedState, doubt),
     row("Curvature, 95% with the state’s uncertainty", amber, curvature?.intervals?.withState, doubt),
     ...(hasGroups ? [row("Sensitivity, range without each group", grey, sensitivity?.ranges["without group"])] : []),
@@ -101,7 +101,7 @@ export function Approaches({ study }: { study: GeneStudy }): JSX.Element {
     <Figure
       id="approaches"
       title={`Velocity of ${study.gene} in ${study.place.name}`}
-      caption="Curvature comes from a likelihood of the raw counts, so it has an estimate of its own. The grey ranges show dependence on which cells are fitted, and are not confidence intervals."
+      caption="Curvature comes from a likelihood of the raw counts, so it has an estimate of its own. Where a group’s cells also set the slope, the two errors partly cancel, and including the state can narrow the interval. The grey ranges show dependence on which cells are fitted, and are not confidence intervals."
       inputs={[study]}
       draw={draw}
       table={() =>

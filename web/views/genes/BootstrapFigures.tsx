@@ -9,7 +9,7 @@ import { percent, significant, whole } from "../../format.js";
 import { velocityAxis } from "./Approaches.js";
 
 export function BootstrapFigures({ study, bootstrap }: { study: GeneStudy; bootstrap: BootstrapStudy }): JSX.Element {
-  const { design, draws, velocity, gamma } = bootstrap;
+  const { design, draws, velocity } = bootstrap;
   const drawRates = (width: number): Drawing => ({
     plot: {
       height: plotHeight(width, 0.52),
@@ -53,7 +53,7 @@ export function BootstrapFigures({ study, bootstrap }: { study: GeneStudy; boots
         bins={24}
         rule={study.velocity}
         series={[{ label: "Resamples", values: [draws.velocity], colour: accent, shape: "box" }]}
-        caption={`From ${designInWords(design)}. ${percent(velocity.signKept)} keep the sign of the estimate (the line), and ${whole(gamma.failed)} refits failed.`}
+        caption={`From ${designInWords(design)}. ${percent(velocity.signKept)} keep the sign of the estimate (the line), and ${whole(velocity.failed)} failed or gave no velocity there.`}
       />
       <Figure
         id="bootstrap-rates"

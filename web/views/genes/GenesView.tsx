@@ -62,6 +62,8 @@ function HowComputed(): JSX.Element {
       <p>
         Velocity here is u − γs at the smoothed state, with γ the {options.methods[0]} model’s slope, so that every
         model and approach has one unit.
+        {traits[options.methods[0]].hasTime &&
+          " The model’s arrows use another velocity, read from its curve, which can differ from this one in size and sign."}
         {design && ` The bootstrap refits that model in each of ${designInWords(design)}.`}
         {design?.isRange &&
           " That is too few for a 95% interval, which needs 100 resamples and, with donors, 5 of them; the lowest and highest refits are shown instead."}{" "}
@@ -86,7 +88,7 @@ export function GenesView(): JSX.Element {
   const { findings, options } = results;
   const rows = useMemo(() => (findings.fits[options.methods[0]] ? geneRows(results) : []), [results]);
   const row = rows.find((candidate) => candidate.gene === gene) ?? rows.at(0);
-  const { study, failure } = useStudy(row?.name);
+  const { study, failure, stopped, toggle } = useStudy(row?.name);
   return (
     <>
       <Lead />
@@ -106,7 +108,7 @@ export function GenesView(): JSX.Element {
               {row.name} is not a velocity gene: the model fits it poorly, so it takes no part in the arrows.
             </p>
           )}
-          {study && <StudyPanel study={study} />}
+          {study && <StudyPanel study={study} stopped={stopped} onToggle={toggle} />}
         </>
       ) : (
         <Pending what="The gene table" />

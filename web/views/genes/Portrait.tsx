@@ -2,7 +2,6 @@ import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { traits } from "../../../wasm/analysis/method-traits.js";
 import type { Portraits } from "../../../wasm/analysis/portraits.js";
-import type { Design } from "../../../wasm/analysis/results.js";
 import type { Outline } from "../../../wasm/core/genes.js";
 import type { GeneStudy } from "../../../wasm/study/results.js";
 import { intervalName } from "../../../wasm/study/sentence.js";
@@ -16,7 +15,7 @@ import type { GeneRow } from "./rows.js";
 /** What is drawn over the cells. */
 interface Fitted {
   gamma: number;
-  band?: { low: number; high: number; design: Design };
+  band?: { low: number; high: number; isRange: boolean };
   curve?: Outline;
   resampledCurves?: Outline[];
   /** Where the velocity is taken, as spliced and unspliced. */
@@ -43,7 +42,7 @@ function frame(
   const { legend } = byGroup(results.groups.names, results.findings.cells.group);
   const keys: (Key | undefined)[] = [
     { label: "Steady state", colour: ink, shape: "dashed" },
-    band && { label: `Its ${intervalName(band.design)}, slope only`, colour: `${grey}66`, shape: "box" },
+    band && { label: `Its ${intervalName(band)}, slope only`, colour: `${grey}66`, shape: "box" },
     curve && {
       label:
         resampledCurves.length > 0 ? `Fitted curve, over those of ${resampledCurves.length} resamples` : "Fitted curve",
@@ -90,7 +89,7 @@ export function Portrait({ study }: { study: GeneStudy }): JSX.Element {
   const { ms, mu } = study.cells;
   const fitted = {
     gamma,
-    band: bootstrap && { ...bootstrap.gamma, design: bootstrap.design },
+    band: bootstrap?.gamma,
     curve: traits[study.method].hasTime ? quality?.curve : undefined,
     resampledCurves: bootstrap?.curves,
     place: [place.spliced, place.unspliced],
@@ -147,11 +146,9 @@ export function BinnedPortraitFigure({ row, portrait }: { row: GeneRow; portrait
       (extent(portrait.column)[1] + 1) * portrait.splicedStep,
       (extent(portrait.row)[1] + 1) * portrait.unsplicedStep,
     ];
-    const design = scene.results.findings.intervals?.design;
-    const band =
-      design && !Number.isNaN(row.value("gamma_low"))
-        ? { low: row.value("gamma_low"), high: row.value("gamma_high"), design }
-        : undefined;
+    const band = Number.isNaN(row.value("gamma_low"))
+      ? undefined
+      : { low: row.value("gamma_low"), high: row.value("gamma_high"), isRange: row.value("is_range") === 1 };
     return frame(scene, { gamma: row.value("gamma"), band, curve: portrait.curve }, width, reach, dots);
   };
   return (

@@ -64,8 +64,9 @@ export function SensitivitySection({
     <Section title="Does it depend on which cells are fitted?">
       <p>
         The slope is refitted on each subset, and applied to the same state. This is not a confidence interval. Subsets
-        chosen after seeing the results are marked exploratory, and every one that was tried stays in the list. A group
-        in which the gene is silent says little about its slope.
+        chosen after seeing the results are marked exploratory, and every one that was tried stays in the list. A subset
+        of under 20 cells is not fitted, and counts as failed. A group in which the gene is silent says little about its
+        slope.
       </p>
       <p>
         <button type="button" disabled={!picked} onClick={tryWithoutPicked}>

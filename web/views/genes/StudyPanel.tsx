@@ -9,10 +9,12 @@ import { QualitySection } from "./QualitySection.js";
 import { SensitivitySection } from "./SensitivitySection.js";
 
 function CellChoice(): JSX.Element {
-  const { data, cell, pickCell, store } = useScene();
+  const { data, results, cell, pickCell, store } = useScene();
   const names = data?.engine.contents.cellNames ?? [];
   const choose = (name: string): void => {
     if (name !== "" && !names.includes(name)) store.fail(`The file has no cell named “${name}”.`);
+    else if (name !== "" && !results.findings.cells.index.includes(names.indexOf(name)))
+      store.fail(`The cell “${name}” has too few molecules to be analysed.`);
     else pickCell(name === "" ? undefined : names.indexOf(name));
   };
   return (
@@ -37,7 +39,15 @@ function CellChoice(): JSX.Element {
   );
 }
 
-export function StudyPanel({ study }: { study: GeneStudy }): JSX.Element {
+export function StudyPanel({
+  study,
+  stopped,
+  onToggle,
+}: {
+  study: GeneStudy;
+  stopped: boolean;
+  onToggle(): void;
+}): JSX.Element {
   const { bootstrap, sensitivity, sentence } = study;
   return (
     <>
@@ -59,7 +69,12 @@ export function StudyPanel({ study }: { study: GeneStudy }): JSX.Element {
             <CellVelocities study={study} bootstrap={bootstrap} />
           </>
         ) : (
-          <p class="pending tall">Bootstrapping {study.gene}…</p>
+          <div class="pending tall">
+            <p>{stopped ? "The bootstrap was stopped." : `Bootstrapping ${study.gene}…`}</p>
+            <button type="button" onClick={onToggle}>
+              {stopped ? "Continue" : "Stop"}
+            </button>
+          </div>
         )}
       </Section>
       {sensitivity && <SensitivitySection study={study} sensitivity={sensitivity} />}

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { traits } from "../../../wasm/analysis/method-traits.js";
 import type { GeneStudy } from "../../../wasm/study/results.js";
 import { useScene } from "../../state/context.js";
@@ -10,34 +10,40 @@ interface StudyState {
 }
 
 /** Asks the engine for a gene's study, which fills in as its parts finish. */
-export function useStudy(name: string | undefined): StudyState {
-  const { data, results, cell, tried, running, store } = useScene();
-  const [state, setState] = useState<StudyState & { name?: string }>({});
+export function useStudy(name: string | undefined): StudyState & { stopped: boolean; toggle(): void } {
+  const { data, results, gene, cell, tried, running, store } = useScene();
   const { options } = results;
-  const relevant = JSON.stringify({ ...options, pick: undefined });
+  const request = useMemo(() => ({ name }), [data, name, JSON.stringify({ ...options, pick: undefined }), cell, tried]);
+  const [state, setState] = useState<StudyState & { request?: typeof request }>({});
+  const [stoppedRequest, setStoppedRequest] = useState<typeof request>();
+  const stopped = stoppedRequest === request;
 
   useEffect(() => {
-    if (!data || name === undefined) return;
+    if (!data || name === undefined || stopped) return;
     const controller = new AbortController();
-    const show = (study: GeneStudy): void => setState((earlier) => ({ name, study: reuse(earlier.study, study) }));
+    const { signal } = controller;
+    store.cancelled.addEventListener("cancel", () => setStoppedRequest(request), { signal });
+    const show = (study: GeneStudy): void => setState((earlier) => ({ request, study: reuse(earlier.study, study) }));
     data.engine
-      .call("gene", [name, { ...options, cell, withoutCells: tried }], { signal: controller.signal, onUpdate: show })
-      .then(show, (error) => error.name !== "AbortError" && setState({ name, failure: error.message }));
+      .call("gene", [name, { ...options, cell, withoutCells: tried }], { signal, onUpdate: show })
+      .then(show, (error) => error.name !== "AbortError" && setState({ request, failure: error.message }));
     return () => controller.abort();
-  }, [data, name, relevant, cell, tried]);
+  }, [request, stopped]);
 
-  // A slow model is bootstrapped only for picked genes, so a finished study joins them in the table and the exports.
-  const { study } = state;
-  const isNewPick =
-    study?.sentence &&
-    study.used &&
-    traits[options.methods[0]].slow &&
-    study.method === options.methods[0] &&
-    !options.pick?.includes(study.gene);
+  // A slow model is bootstrapped only for picked genes, so their finished studies join the table and the exports.
+  const done = state.request === request && state.study?.sentence ? state.study : undefined;
+  const isPicked = gene !== undefined && results.geneNames[gene] === name;
+  const isNewPick = done?.used && isPicked && traits[done.method].slow && !options.pick?.includes(done.gene);
   useEffect(() => {
-    if (isNewPick && !running && results.complete && state.name === name)
-      store.change({ pick: [...(options.pick ?? []), study.gene] });
-  }, [isNewPick, study?.gene, running]);
+    if (isNewPick && !running && results.complete) store.change({ pick: [...(options.pick ?? []), done.gene] });
+  }, [isNewPick, done?.gene, running]);
 
-  return state.name === name ? state : {};
+  const toggle = (): void => setStoppedRequest(stopped ? undefined : request);
+  if (state.request === request) return { ...state, stopped, toggle };
+  // The same gene's figures stay until the new ones come, but not their sentence.
+  return {
+    study: state.study && state.request?.name === name ? { ...state.study, sentence: undefined } : undefined,
+    stopped,
+    toggle,
+  };
 }
