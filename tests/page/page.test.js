@@ -305,6 +305,20 @@ test("a typo does not stop a run, and a cancelled rerun can be taken back", asyn
   assert.equal(await tab.savedFromMenu("Gene table"), table);
 });
 
+test("changes of option in quick succession end in the last one's results", async (context) => {
+  const tab = await openTab(context, smallFile);
+  await tab.view("Data");
+  await tab.page.$eval('[name="components"]', async (field) => {
+    for (let components = 5; components <= 28; components++) {
+      field.value = components;
+      field.dispatchEvent(new Event("change"));
+      await new Promise((resolve) => setTimeout(resolve, 3 * components));
+    }
+  });
+  await tab.settled();
+  await assertSameAsNode(tab, smallFile, { components: 28 });
+});
+
 test("figures save as SVG and PNG, and no view overflows a phone", async (context) => {
   const tab = await openTab(context, smallFile, { width: 375, height: 740 });
   const svg = String(await tab.saved("SVG", '[data-figure="half-1"]'));

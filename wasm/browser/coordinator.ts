@@ -2,34 +2,35 @@ import { mapNames } from "../analysis/map.js";
 import { Dataset } from "../dataset.js";
 import { sendable } from "../errors.js";
 import type { Platform } from "../pool/pool.js";
-import type { Answer, Call, Coordinator, EngineAssets } from "./protocol.js";
-
-function browserPlatform({ module, script, hdf5Url }: EngineAssets): Platform {
-  const url = URL.createObjectURL(script);
-  return {
-    module,
-    cores: navigator.hardwareConcurrency,
-    spawn(onReply) {
-      const worker = new Worker(url, { name: "compute" });
-      worker.postMessage(hdf5Url);
-      worker.onmessage = ({ data }) => onReply(data);
-      worker.onerror = (event) => {
-        event.preventDefault();
-        onReply({ error: sendable(new Error(`A worker stopped unexpectedly. ${event.message ?? ""}`)) });
-      };
-      return { post: (request) => worker.postMessage(request), terminate: () => worker.terminate() };
-    },
-  };
-}
+import type { Reply } from "../pool/worker.js";
+import type { Coordinator, FromCoordinator, ToCoordinator } from "./protocol.js";
 
 /** Owns one data set, so that the page's own thread only draws. */
-export function coordinate(send: (answer: Answer) => void): (call: Call) => Promise<void> {
+export function coordinate(
+  send: (message: FromCoordinator, transfer?: Transferable[]) => void,
+): (call: ToCoordinator) => Promise<void> {
   let data: Dataset;
   const running = new Map<number, AbortController>();
+  const replyTo: ((reply: Reply) => void)[] = [];
+
+  // The page starts the compute workers, because Firefox can hang for good when a worker starts one just after ending another.
+  const spawn: Platform["spawn"] = (onReply) => {
+    const worker = replyTo.push(onReply) - 1;
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = ({ data: reply }) => onReply(reply);
+    send({ start: worker, port: port2 }, [port2]);
+    return {
+      post: (request) => port1.postMessage(request),
+      terminate() {
+        port1.close();
+        send({ end: worker });
+      },
+    };
+  };
 
   const methodsFor = (id: number, signal: AbortSignal): Coordinator => ({
-    async open(assets, source) {
-      data = await Dataset.open(browserPlatform(assets), source);
+    async open(module, source) {
+      data = await Dataset.open({ module, cores: navigator.hardwareConcurrency, spawn }, source);
       const { cells, columns } = data.annotations;
       return {
         cellNames: cells,
@@ -45,6 +46,10 @@ export function coordinate(send: (answer: Answer) => void): (call: Call) => Prom
   });
 
   return async (call) => {
+    if ("died" in call)
+      return replyTo[call.died]({
+        error: sendable(new Error("A worker stopped unexpectedly, perhaps for lack of memory.")),
+      });
     const { id } = call;
     if ("cancel" in call) return running.get(id)?.abort();
     const controller = new AbortController();

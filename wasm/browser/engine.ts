@@ -3,6 +3,7 @@ import type { Hdf5 } from "../io/h5ad/hdf5.js";
 import type { Files } from "../io/open.js";
 import { answerer } from "../pool/worker.js";
 import { coordinate } from "./coordinator.js";
+import type { ComputeStart } from "./protocol.js";
 
 /** Defined by hdf5.js. */
 declare const h5wasm: Hdf5;
@@ -22,11 +23,11 @@ function browserFiles(hdf5Url: string): Files {
 }
 
 if (self.name === "compute") {
-  self.onmessage = ({ data: hdf5Url }) => {
-    const answer = answerer(browserFiles(hdf5Url));
-    self.onmessage = async ({ data }) => self.postMessage(await answer(data));
+  self.onmessage = ({ data: { module, port, hdf5Url } }: MessageEvent<ComputeStart>) => {
+    const answer = answerer(module, browserFiles(hdf5Url));
+    port.onmessage = async ({ data }) => port.postMessage(await answer(data));
   };
 } else {
-  const handle = coordinate((answer) => self.postMessage(answer));
+  const handle = coordinate((message, transfer = []) => self.postMessage(message, transfer));
   self.onmessage = ({ data }) => handle(data);
 }

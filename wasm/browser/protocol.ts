@@ -8,10 +8,10 @@ import type { SentError } from "../errors.js";
 import type { Source } from "../io/open.js";
 import type { GeneStudy, StudyRequest } from "../study/results.js";
 
-export interface EngineAssets {
+/** The one message that a compute worker gets from the page. Its tasks come through the port. */
+export interface ComputeStart {
   module: WebAssembly.Module;
-  /** This same script, for the compute workers. */
-  script: Blob;
+  port: MessagePort;
   /** Fetched only if a file needs it. */
   hdf5Url: string;
 }
@@ -24,14 +24,15 @@ export interface Contents {
 }
 
 export interface Coordinator {
-  open(assets: EngineAssets, source: Source): Promise<Contents>;
+  open(module: WebAssembly.Module, source: Source): Promise<Contents>;
   analyze(options: Partial<Options>): Promise<Results>;
   gene(name: string, options: Options & StudyRequest): Promise<GeneStudy>;
   portraits(options: Options): Promise<Portraits>;
   packed(): Promise<Uint8Array>;
 }
 
-export type Call = { id: number; method: keyof Coordinator; args: unknown[] } | { id: number; cancel: true };
+export type ToCoordinator =
+  { died: number } | { id: number; method: keyof Coordinator; args: unknown[] } | { id: number; cancel: true };
 
 /** What a call sends while it is under way. */
 export interface Updates extends Record<keyof Coordinator, unknown> {
@@ -39,4 +40,6 @@ export interface Updates extends Record<keyof Coordinator, unknown> {
   gene: GeneStudy;
 }
 
-export type Answer = { id: number } & ({ value: unknown } | { error: SentError } | { update: unknown });
+type Answer = { id: number } & ({ value: unknown } | { error: SentError } | { update: unknown });
+
+export type FromCoordinator = Answer | { start: number; port: MessagePort } | { end: number };

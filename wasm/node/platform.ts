@@ -12,9 +12,9 @@ export function readAsset(name: string): Promise<Buffer<ArrayBuffer>> {
   return readFile(new URL(name, pageFolder));
 }
 
-function spawn(onReply: (reply: Reply) => void): Thread {
+function spawn(module: WebAssembly.Module, onReply: (reply: Reply) => void): Thread {
   // Flags meant for the parent, such as --input-type, would stop a worker from starting.
-  const worker = new Worker(new URL("worker.js", import.meta.url), { execArgv: [] });
+  const worker = new Worker(new URL("worker.js", import.meta.url), { execArgv: [], workerData: module });
   worker.on("message", (reply: Reply) => {
     // An idle worker must not keep the program alive.
     worker.unref();
@@ -35,5 +35,6 @@ let compiled: Promise<WebAssembly.Module> | undefined;
 
 export async function nodePlatform(): Promise<Platform> {
   compiled ??= readAsset("core.wasm").then(WebAssembly.compile);
-  return { module: await compiled, cores: availableParallelism(), spawn };
+  const module = await compiled;
+  return { module, cores: availableParallelism(), spawn: (onReply) => spawn(module, onReply) };
 }

@@ -29,7 +29,6 @@ interface Job extends Urgency {
 
 interface Slot {
   thread: Thread;
-  started: boolean;
   holdsCounts: boolean;
   job?: Job;
 }
@@ -88,10 +87,9 @@ export class Pool {
       [slot.job] = this.queue.splice(0, 1);
       slot.thread.post({
         ...slot.job.request,
-        module: slot.started ? undefined : this.platform.module,
+
         counts: slot.holdsCounts ? undefined : this.counts,
       });
-      slot.started = true;
       slot.holdsCounts = this.counts !== undefined;
     }
   }
@@ -99,7 +97,7 @@ export class Pool {
   private add(): Slot {
     const slot: Slot = {
       thread: this.platform.spawn((reply) => this.settle(slot, reply)),
-      started: false,
+
       holdsCounts: false,
     };
     this.slots.add(slot);

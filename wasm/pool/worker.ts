@@ -7,20 +7,19 @@ import { createTasks, type TaskName } from "./tasks.js";
 export interface Request {
   task: TaskName;
   args: unknown[];
-  /** These two come with the first request that needs them. */
-  module?: WebAssembly.Module;
+  /** Comes once, with the first request after the counts are read. */
   counts?: Uint8Array;
 }
 
 export type Reply = { value: unknown } | { error: SentError };
 
 /** The worker's side of the pool: one reply to each request. */
-export function answerer(files: Files): (request: Request) => Promise<Reply> {
+export function answerer(module: WebAssembly.Module, files: Files): (request: Request) => Promise<Reply> {
   let core: Core;
   let counts: PackedCounts;
   return async (request) => {
     try {
-      if (request.module) core = await instantiate(request.module);
+      core ??= await instantiate(module);
       if (request.counts) counts = new core.PackedCounts(request.counts);
       const task = createTasks(core, files, () => counts)[request.task] as (...args: unknown[]) => unknown;
       return { value: await task(...request.args) };

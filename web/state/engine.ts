@@ -1,4 +1,11 @@
-import type { Answer, Call, Contents, Coordinator, EngineAssets, Updates } from "../../wasm/browser/protocol.js";
+import type {
+  ComputeStart,
+  Contents,
+  Coordinator,
+  FromCoordinator,
+  ToCoordinator,
+  Updates,
+} from "../../wasm/browser/protocol.js";
 import { received } from "../../wasm/errors.js";
 import type { Source } from "../../wasm/io/open.js";
 import { loadAsset } from "./assets.js";
@@ -13,18 +20,21 @@ interface Waiting extends Listening {
   reject(error: unknown): void;
 }
 
-let assets: Promise<EngineAssets & { scriptUrl: string }> | undefined;
+interface Assets {
+  module: WebAssembly.Module;
+  scriptUrl: string;
+}
 
-async function loadEngine(): Promise<EngineAssets & { scriptUrl: string }> {
+let assets: Promise<Assets> | undefined;
+
+async function loadEngine(): Promise<Assets> {
   const [wasm, code] = await Promise.all([loadAsset("core.wasm"), loadAsset("engine.js")]);
   if (!WebAssembly.validate(wasm))
     throw new Error("This browser lacks WebAssembly SIMD. Use a current Chrome, Edge, Firefox or Safari.");
   const script = new Blob([code], { type: "text/javascript" });
   return {
     module: await WebAssembly.compile(wasm),
-    script,
     scriptUrl: URL.createObjectURL(script),
-    hdf5Url: new URL("hdf5.js", document.baseURI).href,
   };
 }
 
@@ -34,15 +44,13 @@ export class Engine {
   private readonly waiting = new Map<number, Waiting>();
   private calls = 0;
 
-  private constructor(private readonly worker: Worker) {
-    worker.onmessage = ({ data: answer }: MessageEvent<Answer>) => {
-      const call = this.waiting.get(answer.id);
-      if ("update" in answer) return call?.onUpdate?.(answer.update);
-      this.waiting.delete(answer.id);
-      if ("error" in answer) call?.reject(received(answer.error));
-      else call?.resolve(answer.value as never);
-    };
-    worker.onerror = () => this.close(new Error("The engine stopped unexpectedly, perhaps for lack of memory."));
+  private readonly worker: Worker;
+  private readonly computing = new Map<number, Worker>();
+
+  private constructor(private readonly assets: Assets) {
+    this.worker = new Worker(assets.scriptUrl);
+    this.worker.onmessage = ({ data }) => this.receive(data);
+    this.worker.onerror = () => this.close(new Error("The engine stopped unexpectedly, perhaps for lack of memory."));
   }
 
   static async open(source: Source, signal?: AbortSignal): Promise<Engine> {
@@ -51,9 +59,9 @@ export class Engine {
       assets = undefined;
       throw error;
     });
-    const engine = new Engine(new Worker(loaded.scriptUrl));
+    const engine = new Engine(loaded);
     try {
-      engine.contents = await engine.call("open", [loaded, source], { signal });
+      engine.contents = await engine.call("open", [loaded.module, source], { signal });
       return engine;
     } catch (error) {
       engine.close();
@@ -80,14 +88,42 @@ export class Engine {
     });
   }
 
-  /** The coordinator's own workers end with it. */
   close(reason: unknown = new DOMException("Closed", "AbortError")): void {
-    this.worker.terminate();
+    this.worker.onmessage = null;
+    for (const worker of [this.worker, ...this.computing.values()]) worker.terminate();
     for (const { reject } of this.waiting.values()) reject(reason);
     this.waiting.clear();
   }
 
-  private send(call: Call): void {
+  private receive(message: FromCoordinator): void {
+    if ("start" in message) {
+      this.startCompute(message.start, message.port);
+    } else if ("end" in message) {
+      this.computing.get(message.end)?.terminate();
+      this.computing.delete(message.end);
+    } else if ("update" in message) {
+      this.waiting.get(message.id)?.onUpdate?.(message.update);
+    } else {
+      const call = this.waiting.get(message.id);
+      this.waiting.delete(message.id);
+      if ("error" in message) call?.reject(received(message.error));
+      else call?.resolve(message.value as never);
+    }
+  }
+
+  private startCompute(number: number, port: MessagePort): void {
+    const worker = new Worker(this.assets.scriptUrl, { name: "compute" });
+    const start: ComputeStart = {
+      module: this.assets.module,
+      port,
+      hdf5Url: new URL("hdf5.js", document.baseURI).href,
+    };
+    worker.postMessage(start, [port]);
+    worker.onerror = () => this.send({ died: number });
+    this.computing.set(number, worker);
+  }
+
+  private send(call: ToCoordinator): void {
     this.worker.postMessage(call);
   }
 }
