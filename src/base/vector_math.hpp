@@ -19,7 +19,8 @@ inline Float4 exp(Float4 x) {
   x = clamp(x, -80, 80);
   const Float4 shifted = x * std::numbers::log2e_v<float> + rounder;
   const Float4 power = shifted - rounder;
-  const Float4 r = (x - power * 0.693359375F) + power * 2.12194440e-4F;
+  // ln 2 in two parts, the first so short that its products are exact.
+  const Float4 r = (x - power * 0x1.63p-1F) + power * 2.12194440e-4F;  // NOLINT(modernize-use-std-numbers)
   const Float4 tail = 1.0F / 24 + r * (1.0F / 120 + r * (1.0F / 720 + r * (1.0F / 5040)));
   const Float4 series = 1 + r * (1 + r * (0.5F + r * (1.0F / 6 + r * tail)));
   return series * __builtin_bit_cast(Float4, ((__builtin_bit_cast(Int4, shifted) + 127) & 0xff) << 23);

@@ -46,7 +46,7 @@ class Summary {
     found.gamma = spread_of(
         job_.gamma[gene],
         over_refits([&](const Refits& share, std::size_t at) { return share.slopes[at].gamma[gene]; }), rule_);
-    if (found.gamma.low < 0) found.gamma.low = 0;
+    found.gamma.low = std::max(found.gamma.low, 0.0F);
     add_cells(gene, found);
     for (Index place = 0; place < job_.places(); ++place) add_place(gene, place, found);
     return found;

@@ -119,7 +119,7 @@ class CountLikelihood::LayerTable {
 
   static double digamma(double x) {
     double sum = 0;
-    for (; x < 10; ++x) sum -= 1 / x;
+    while (x < 10) sum -= 1 / x++;
     const double square = 1 / (x * x);
     return sum + std::log(x) - 0.5 / x - square * (1.0 / 12 - square * (1.0 / 120 - square / 252));
   }

@@ -15,7 +15,7 @@ struct Prior {
 /// Weak, and on nuisance coordinates only. Without them an empty state or Poisson noise would put the maximum at
 /// infinity, although the rates themselves are well determined.
 constexpr std::array<Prior, coordinate::count> priors{
-    {{0, infinity}, {0, infinity}, {0, 1}, {1, 0.7}, {-3, 1.5}, {2.3, 1.5}, {2.3, 1.5}, {0, 2}, {0, 2}, {0, 2}}};
+    {{0, HUGE_VAL}, {0, HUGE_VAL}, {0, 1}, {1, 0.7}, {-3, 1.5}, {2.3, 1.5}, {2.3, 1.5}, {0, 2}, {0, 2}, {0, 2}}};
 
 constexpr double rate_limit = 1e3;
 /// Of a rate's logarithm. Beyond it a symmetric interval is a poor guide.

@@ -38,14 +38,20 @@ function ofBootstrap({ design, velocity }: BootstrapStudy): string {
   const result = velocity.isRange
     ? `it ranged from ${span(velocity)} (there are too few ${lacking} for a 95% interval)`
     : `its 95% bootstrap interval was ${span(velocity)}`;
-  return `Over ${velocity.failed > 0 ? `${usable} of ` : ""}${designInWords(design)}, ${result}; ${Math.floor(100 * velocity.signKept + 1e-4)}% of them kept its sign.${failures}`;
+  return (
+    `Over ${velocity.failed > 0 ? `${usable} of ` : ""}${designInWords(design)}, ${result}; ` +
+    `${Math.floor(100 * velocity.signKept + 1e-4)}% of them kept its sign.${failures}`
+  );
 }
 
 function ofCurvature({ intervals, flags }: CurvatureStudy): string {
   if (!intervals)
     return `The curvature of a raw-count likelihood gave no interval, because ${flags.map((flag) => curvatureDoubts[flag]).join(" and ")}.`;
   const { fixedState, withState } = intervals;
-  return `A raw-count likelihood gave ${number(fixedState.estimate)}, with a delta-method 95% interval of ${span(fixedState)} at a fixed state and ${span(withState)} with the state’s uncertainty.`;
+  return (
+    `A raw-count likelihood gave ${number(fixedState.estimate)}, with a delta-method 95% interval of ` +
+    `${span(fixedState)} at a fixed state and ${span(withState)} with the state’s uncertainty.`
+  );
 }
 
 function ofSensitivity({ ranges, subsets }: Sensitivity): string {

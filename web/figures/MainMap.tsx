@@ -61,7 +61,10 @@ export function MainMap({ colourBy, showRoot }: { colourBy: ColourBy; showRoot?:
           />
         </>
       }
-      caption={`${field === "none" ? "" : `The ${field} are a projection of the ${scene.method} velocities; coherence is measured in gene space. `}Click a cell to select its group, or drag to select a region.`}
+      caption={
+        `${field === "none" ? "" : `The ${field} are a projection of the ${scene.method} velocities; coherence is measured in gene space. `}Click ` +
+        "a cell to select its group, or drag to select a region."
+      }
       cells={cells}
       map={map}
       grid={fits[scene.method]?.grid}

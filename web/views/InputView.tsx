@@ -18,7 +18,8 @@ const scenarios: Record<SimulationOptions["scenario"], string> = {
   "no-dynamics":
     "The cells are one population at steady state. Every true velocity is zero, so the arrows are noise, however smooth they look.",
   "resting-states":
-    "The cells differ along a continuum, but each is at steady state. Every true velocity is zero, yet a model’s bias in each state is the same in both halves, and only the null within groups reveals it.",
+    "The cells differ along a continuum, but each is at steady state. Every true velocity is zero, yet a " +
+    "model’s bias in each state is the same in both halves, and only the null within groups reveals it.",
   boost:
     "Progenitors mature along one lineage, and transcription jumps near its end. That misleads the steady-state slope, and the arrows run backwards, coherently.",
 };

@@ -8,11 +8,13 @@ import { Pending, Section, Settings, Table } from "./parts.js";
 
 const descriptions: Record<Method, string> = {
   "steady-state":
-    "Assumes that the cells highest in a gene are at equilibrium, and fits a line through them and the origin. Velocity is the unspliced level less what that line predicts.",
+    "Assumes that the cells highest in a gene are at equilibrium, and fits a line through them and the " +
+    "origin. Velocity is the unspliced level less what that line predicts.",
   stochastic:
     "Also fits the same line to the second moments of the counts, and pools the two estimates of the slope by their precision.",
   dynamical:
-    "Fits each gene’s whole course of induction and repression, and places every cell on it, so it needs no cells at equilibrium. It is about a hundred times slower.",
+    "Fits each gene’s whole course of induction and repression, and places every cell on it, so it needs " +
+    "no cells at equilibrium. It is about a hundred times slower.",
 };
 
 export function MethodsView(): JSX.Element {

@@ -172,7 +172,8 @@ export function PseudotimeView(): JSX.Element {
         </p>
         <p>
           {options.root === undefined
-            ? `The root region is where a walk against the ${options.methods[0]} velocities spends most time. It was inferred once, so the refits do not test it, and it is only as good as those velocities.`
+            ? `The root region is where a walk against the ${options.methods[0]} velocities spends most time. It ` +
+              "was inferred once, so the refits do not test it, and it is only as good as those velocities."
             : "The root region is the group that you chose, and the refits do not test that choice."}{" "}
           Each fit starts from its own cell nearest to the middle of that region.
         </p>

@@ -120,7 +120,7 @@ class Schedule {
     const CellValues error = errors(rates, time);
     double sum = 0;
     for (const Index cell : plane_.fit_cells) sum += error[cell];
-    return std::isnan(sum) ? double{infinity} : sum;
+    return std::isnan(sum) ? HUGE_VAL : sum;
   }
 
   [[nodiscard]] double per_cell(double loss) const { return loss / static_cast<double>(plane_.fit_cells.size()); }

@@ -97,7 +97,9 @@ export function CarryingGenes({ coherence }: { coherence: Coherence }): JSX.Elem
         In a seed, both halves use {span(geneCounts.map(({ both }) => both))} of the{" "}
         {span(geneCounts.map(({ either }) => either))} genes that either uses.{" "}
         {genes.carryingHalf > 0
-          ? `Half of the mean cosine comes from ${counted(genes.carryingHalf, "gene")}${genes.carryingHalf > leading.length ? ", led by" : ":"} ${inWords(leading)}.`
+          ? "Half of the mean cosine comes from " +
+            `${counted(genes.carryingHalf, "gene")}${genes.carryingHalf > leading.length ? ", led by" : ":"} ` +
+            `${inWords(leading)}.`
           : "The mean cosine is not positive, so no gene has a share of it."}
       </p>
       {genes.carryingHalf > 0 && <GeneFigures genes={genes} />}

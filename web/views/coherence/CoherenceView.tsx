@@ -27,7 +27,8 @@ function Lead({ coherence }: { coherence: Coherence }): JSX.Element {
       Fitted on two halves of the counts, a cell’s two velocities have a median cosine of{" "}
       <strong>{fixed(replicate.median)}</strong>, against <strong>{fixed(shuffled.median)}</strong> for shuffled cells
       {ranked.length > 1
-        ? ` and ${fixed(shuffledWithinGroups.median)} for cells shuffled within their group. It is lowest in ${lowest.name} (${fixed(lowest.median)}) and highest in ${highest.name} (${fixed(highest.median)}).`
+        ? ` and ${fixed(shuffledWithinGroups.median)} for cells shuffled within their group. It is lowest in ` +
+          `${lowest.name} (${fixed(lowest.median)}) and highest in ${highest.name} (${fixed(highest.median)}).`
         : "."}
     </p>
   );
@@ -44,7 +45,9 @@ function ByGroup({ coherence }: { coherence: Coherence }): JSX.Element {
     },
     { ...measureKeys.shuffled, values: coherence.shuffled },
   ];
-  const caption = `Averaged over ${counted(coherence.replicate.seeds.length, "seed")}. The lead over cells shuffled within the group is agreement beyond what the cell type gives.`;
+  const caption =
+    `Averaged over ${counted(coherence.replicate.seeds.length, "seed")}. The lead over cells shuffled ` +
+    "within the group is agreement beyond what the cell type gives.";
   return (
     <GroupBoxes
       id="coherence-by-group"
@@ -86,7 +89,10 @@ function Distributions({ coherence }: { coherence: Coherence }): JSX.Element {
           { ...pooled("shuffled"), shape: "box" },
           { ...measureKeys.local, values: local ? [local] : [], shape: "dashed" },
         ]}
-        caption="Seeds are pooled. Local coherence, the usual “velocity confidence”, compares neighbours that were smoothed together, so it is high by construction."
+        caption={
+          "Seeds are pooled. Local coherence, the usual “velocity confidence”, compares neighbours that were " +
+          "smoothed together, so it is high by construction."
+        }
       />
       <MedianDots
         id="coherence-by-seed"

@@ -41,7 +41,8 @@ function Comparison({ without }: { without: Without }): JSX.Element {
         {cosine &&
           ` The remaining cells’ velocities have a median cosine of ${fixed(cosine.median)} with those of the full fit.`}
         {without.pseudotimeSpearman !== undefined &&
-          ` Their pseudotime has a Spearman correlation of ${fixed(without.pseudotimeSpearman)} with it, over the cells that both fits reach${without.pseudotimeSpearman < 0 ? ": the order is reversed" : ""}.`}
+          ` Their pseudotime has a Spearman correlation of ${fixed(without.pseudotimeSpearman)} with it, over ` +
+            `the cells that both fits reach${without.pseudotimeSpearman < 0 ? ": the order is reversed" : ""}.`}
       </p>
       <div class="figures">
         {field("field-all-cells", "All cells", full)}

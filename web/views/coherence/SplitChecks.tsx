@@ -15,9 +15,12 @@ import { Pending, Section } from "../parts.js";
 
 const estimators: Record<Dispersion, string> = {
   "cell-aware":
-    "The cell-aware dispersion measures noise around each cell’s own mean, so the halves share the differences between cells, as real replicates would. Variation finer than a neighbourhood counts as noise.",
+    "The cell-aware dispersion measures noise around each cell’s own mean, so the halves share the " +
+    "differences between cells, as real replicates would. Variation finer than a neighbourhood counts as " +
+    "noise.",
   paper:
-    "The paper’s dispersion fits one mean to all cells. Differences between cell types then count as noise and are pulled apart, which can lower coherence a great deal.",
+    "The paper’s dispersion fits one mean to all cells. Differences between cell types then count as " +
+    "noise and are pulled apart, which can lower coherence a great deal.",
   poisson:
     "A Poisson split assumes no noise beyond counting. Any further noise is shared by the halves, which raises coherence.",
 };

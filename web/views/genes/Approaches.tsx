@@ -101,7 +101,12 @@ export function Approaches({ study }: { study: GeneStudy }): JSX.Element {
     <Figure
       id="approaches"
       title={`Velocity of ${study.gene} in ${study.place.name}`}
-      caption="Curvature comes from a likelihood of the raw counts, so it has an estimate of its own. Where a group’s cells also set the slope, the two errors partly cancel, and including the state can narrow the interval. The grey ranges show dependence on which cells are fitted, and are not confidence intervals."
+      caption={
+        "Curvature comes from a likelihood of the raw counts, so it has an estimate of its own. Where a " +
+        "group’s cells also set the slope, the two errors partly cancel, and including the state can narrow " +
+        "the interval. The grey ranges show dependence on which cells are fitted, and are not confidence " +
+        "intervals."
+      }
       inputs={[study]}
       draw={draw}
       table={() =>

@@ -53,7 +53,10 @@ export function BootstrapFigures({ study, bootstrap }: { study: GeneStudy; boots
         bins={24}
         rule={study.velocity}
         series={[{ label: "Resamples", values: [draws.velocity], colour: accent, shape: "box" }]}
-        caption={`From ${designInWords(design)}. ${percent(velocity.signKept)} keep the sign of the estimate (the line), and ${whole(velocity.failed)} failed or gave no velocity there.`}
+        caption={
+          `From ${designInWords(design)}. ${percent(velocity.signKept)} keep the sign of the estimate (the ` +
+          `line), and ${whole(velocity.failed)} failed or gave no velocity there.`
+        }
       />
       <Figure
         id="bootstrap-rates"

@@ -41,7 +41,9 @@ function PortraitPanel({ row, study, failure }: { row: GeneRow; study?: GeneStud
   const { data, portraits } = useScene();
   if (study) return <Portrait study={study} />;
   if (portraits?.[row.gene]) return <BinnedPortraitFigure row={row} portrait={portraits[row.gene]} />;
-  const absent = `This report holds no counts, and has portraits of only ${Object.keys(portraits ?? {}).length} genes: those with the highest speed, and any that its author picked.`;
+  const absent =
+    `This report holds no counts, and has portraits of only ${Object.keys(portraits ?? {}).length} ` +
+    "genes: those with the highest speed, and any that its author picked.";
   return <p class="pending tall">{failure ?? (data ? `Fitting ${row.name}…` : absent)}</p>;
 }
 

@@ -54,7 +54,11 @@ function ofCounts({ flags, logLikelihood, covariance, gamma, intervals }: Curvat
       : `converged to a log likelihood of ${whole(logLikelihood)}, with a slope of ${significant(gamma)}`;
   if (!intervals)
     return `The raw-count likelihood ${maximum}. It gives no interval, because ${inWords(flags.map((flag) => curvatureDoubts[flag]))}.`;
-  return `The raw-count likelihood ${maximum} (95% interval ${significant(intervals.gamma.low)} to ${significant(intervals.gamma.high)}). The covariance of α/β and γ/β is ${significant(covariance[0][1])}.`;
+  return (
+    `The raw-count likelihood ${maximum} (95% interval ${significant(intervals.gamma.low)} to ` +
+    `${significant(intervals.gamma.high)}). The covariance of α/β and γ/β is ` +
+    `${significant(covariance[0][1])}.`
+  );
 }
 
 export function QualitySection({ study: { quality, curvature } }: { study: GeneStudy }): JSX.Element {
