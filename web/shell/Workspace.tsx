@@ -25,7 +25,10 @@ const viewNames = Object.keys(views) as ViewName[];
 function useView({ results }: Shown): ViewName {
   const [hash, setHash] = useState(location.hash);
   useEffect(() => {
-    window.onhashchange = () => setHash(location.hash);
+    window.onhashchange = () => {
+      setHash(location.hash);
+      scrollTo(0, 0);
+    };
   }, []);
   return (
     viewNames.find((name) => `#${name.toLowerCase()}` === hash) ??
