@@ -139,7 +139,7 @@ VELOSPLIT_KERNEL Quad state_distances(const PhasePlane& plane, const Rates& rate
   for (Index four = 0; four < plane.u.fours(); ++four) {
     const Float4 off = plane.distance(four, curve.off.at(times.off.four(four)), scaling);
     const Float4 on = plane.distance(four, curve.on.at(times.on.four(four)), scaling);
-    const Float4 origin = plane.distance(four, {}, scaling);
+    const Float4 origin = plane.distance(four, Place(), scaling);
     const Float4 top = plane.distance(four, steady, scaling);
     for (int lane = 0; lane < 4; ++lane) result[4 * four + lane] = Float4{off[lane], on[lane], origin[lane], top[lane]};
   }
