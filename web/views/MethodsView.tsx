@@ -11,7 +11,7 @@ const descriptions: Record<Method, string> = {
     "Assumes that the cells highest in a gene are at equilibrium, and fits a line through them and the " +
     "origin. Velocity is the unspliced level less what that line predicts.",
   stochastic:
-    "Also fits the same line to the second moments of the counts, and pools the two estimates of the slope by their precision.",
+    "Fits the steady-state line to both the means and the second moments of the counts, and pools the two slopes.",
   dynamical:
     "Fits each gene’s whole course of induction and repression, and places every cell on it, so it needs " +
     "no cells at equilibrium. It is about a hundred times slower.",
@@ -46,7 +46,7 @@ export function MethodsView(): JSX.Element {
           id="methods"
           title="Coherence of each method"
           rows={rows}
-          caption="Local coherence measures smoothness, which smoothing creates; it stays high even without dynamics."
+          caption="Local coherence measures smoothness, which smoothing creates; it stays well above zero even without dynamics."
         />
         <Table
           label="Methods"
