@@ -1,13 +1,17 @@
 import { analyze, type Watching } from "./analysis/analyze.js";
 import { Cache } from "./analysis/cache.js";
+import { cellMap, chooseMap } from "./analysis/map.js";
 import { withDefaults } from "./analysis/option-table.js";
 import { type Options, optionTable } from "./analysis/options.js";
 import { binnedPortraits, type Portraits } from "./analysis/portraits.js";
+import { requireDonors } from "./analysis/pseudotime/draws.js";
+import { cellTreeEdges } from "./analysis/pseudotime/stage.js";
 import type { Input, Results } from "./analysis/results.js";
 import { type Engine, priority, Run } from "./analysis/run.js";
 import { type SingleFit, singleFit } from "./analysis/single-fit.js";
 import { instantiate } from "./core/core.js";
 import type { Layer, Sparse } from "./core/counts.js";
+import type { EdgeCounts } from "./core/pseudotime.js";
 import { InputError } from "./errors.js";
 import type { Annotations } from "./io/annotations.js";
 import type { Source } from "./io/open.js";
@@ -82,6 +86,14 @@ export class Dataset {
     return structuredClone(
       await studyGene(this.request(options, signal), name, { cell, withoutCells, approaches }, onUpdate),
     );
+  }
+
+  /** Every edge of the pseudotime refits' spanning trees over cells. Its ends are positions in `findings.cells`. */
+  async cellEdges(options: Partial<Options> = {}, { signal }: { signal?: AbortSignal } = {}): Promise<EdgeCounts> {
+    const run = this.request(options, signal);
+    requireDonors(run);
+    const map = cellMap(run, chooseMap(this.annotations, run.options.map));
+    return (await Promise.all([cellTreeEdges(run, map), map]))[0];
   }
 
   async portraits(options: Partial<Options> = {}): Promise<Portraits> {

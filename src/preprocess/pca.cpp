@@ -84,4 +84,29 @@ Points principal_scores(const Sparse<float>& expression, Index components) {
   return points;
 }
 
+Points projected_scores(const Sparse<float>& expression, const Points& scores, const Sparse<float>& other) {
+  const Sparse<float> by_gene = transpose(expression);
+  const Centred centred(other);
+  const Index axes = scores.dimensions;
+  Points points{axes, std::vector<float>(std::size_t{other.lists()} * axes)};
+  for (Index first = 0; first < axes; first += 4) {
+    const Index end = std::min(axes, first + 4);
+    Quad known(scores.cells());
+    for (Index cell = 0; cell < known.size(); ++cell) {
+      for (Index axis = first; axis < end; ++axis) known[cell][axis % 4] = scores[cell][axis];
+    }
+    // An axis is X' s / s's, and the scores s sum to zero, so X needs no centring.
+    const Float4 squares = sum_of(scores.cells(), [&](Index cell) { return known[cell] * known[cell]; });
+    Quad loadings(by_gene.lists());
+    for (Index gene = 0; gene < loadings.size(); ++gene)
+      loadings[gene] = squares > 0 ? list_product(by_gene, gene, known) / squares : Float4{};
+    const Quad found = centred.times(loadings);
+    for (Index cell = 0; cell < found.size(); ++cell) {
+      for (Index axis = first; axis < end; ++axis)
+        points.coordinates[std::size_t{cell} * axes + axis] = found[cell][axis % 4];
+    }
+  }
+  return points;
+}
+
 }  // namespace velosplit

@@ -19,4 +19,7 @@ struct Points {
 /// Each component's largest loading is positive.
 Points principal_scores(const Sparse<float>& expression, Index components);
 
+/// The scores of another matrix of the same genes, centred on its own means, on the axes that gave `scores`.
+Points projected_scores(const Sparse<float>& expression, const Points& scores, const Sparse<float>& other);
+
 }  // namespace velosplit

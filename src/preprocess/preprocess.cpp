@@ -137,6 +137,12 @@ Sparse<float> log_expression(const SplicedBlocks& spliced, std::span<const Index
   return transpose(by_gene);
 }
 
+void require_cells(Index cells, Index neighbours) {
+  if (cells >= std::max<Index>(neighbours, 3)) return;
+  throw InputError("The number of cells, " + std::to_string(cells) + ", is too few for neighbourhoods of " +
+                   std::to_string(neighbours) + ". Use more cells or fewer neighbours.");
+}
+
 }  // namespace
 
 std::vector<float> normalising_factors(const std::vector<float>& depth) {
@@ -147,10 +153,7 @@ std::vector<float> normalising_factors(const std::vector<float>& depth) {
 }
 
 Preprocessed preprocess(const Sample& sample, const PreprocessOptions& options) {
-  if (sample.cells() < std::max<Index>(options.neighbours, 3)) {
-    throw InputError("The number of cells, " + std::to_string(sample.cells()) + ", is too few for neighbourhoods of " +
-                     std::to_string(options.neighbours) + ". Use more cells or fewer neighbours.");
-  }
+  require_cells(sample.cells(), options.neighbours);
   SplicedBlocks spliced(sample);
   Preprocessed result = filter_genes(sample, options.min_shared_counts, spliced);
   const std::vector<float> factors = normalising_factors(result.depth.spliced);
@@ -165,6 +168,30 @@ Preprocessed preprocess(const Sample& sample, const PreprocessOptions& options) 
   const Index components = std::min({options.components, genes - 1, sample.cells() - 1});
   result.scores = principal_scores(log_expression(spliced, result.genes, factors), components);
   result.neighbours = nearest_neighbours(result.scores, options.neighbours - 1);
+  return result;
+}
+
+Preprocessed held_for_cells(const Preprocessed& whole, const std::vector<Index>& cells, Index neighbours) {
+  require_cells(static_cast<Index>(cells.size()), neighbours);
+  const Index axes = whole.scores.dimensions;
+  Preprocessed result{whole.filtered_genes,
+                      whole.genes,
+                      {picked(whole.depth.spliced, cells), picked(whole.depth.unspliced, cells)},
+                      {axes, picked_rows(whole.scores.coordinates, axes, cells)}};
+  result.neighbours = nearest_neighbours(result.scores, neighbours - 1);
+  return result;
+}
+
+Preprocessed held_for_half(const Sample& counts, const Preprocessed& whole, const Sample& half, Index neighbours) {
+  SplicedBlocks spliced(half);
+  Preprocessed result{whole.filtered_genes, whole.genes, filter_genes(half, 0, spliced).depth};
+  std::vector<float> factors = normalising_factors(result.depth.spliced);
+  const float gain = quantile(whole.depth.spliced, 0.5) / quantile(result.depth.spliced, 0.5);
+  for (float& factor : factors) factor *= gain;
+  result.scores =
+      projected_scores(log_expression(SplicedBlocks(counts), whole.genes, normalising_factors(whole.depth.spliced)),
+                       whole.scores, log_expression(spliced, whole.genes, factors));
+  result.neighbours = nearest_neighbours(result.scores, neighbours - 1);
   return result;
 }
 

@@ -30,6 +30,12 @@ struct Preprocessed {
 /// Gene filter, normalisation, variable genes, PCA and neighbours, from nothing but the sample's own counts.
 Preprocessed preprocess(const Sample& sample, const PreprocessOptions& options);
 
+/// The same genes and principal scores for some of the cells, which ascend. Only their neighbours are found again.
+Preprocessed held_for_cells(const Preprocessed& whole, const std::vector<Index>& cells, Index neighbours);
+
+/// A half of the counts, scaled to the whole counts' depth and projected onto their genes and principal axes.
+Preprocessed held_for_half(const Sample& counts, const Preprocessed& whole, const Sample& half, Index neighbours);
+
 /// What scales each cell to the median depth.
 std::vector<float> normalising_factors(const std::vector<float>& depth);
 

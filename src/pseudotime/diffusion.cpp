@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/input_error.hpp"
 #include "stats/lanczos.hpp"
 
 namespace velosplit {
@@ -49,13 +50,30 @@ void divide_by_degrees(Graph& graph, float power) {
   }
 }
 
+std::vector<float> distances_from(const Eigenpairs& pairs, std::size_t origin) {
+  std::vector<float> distance(pairs.vectors[0].size());
+  // Within one component only the first eigenvalue is 1. The others keep their full weight however close they come.
+  for (Index pair = 0; pair < pairs.values.size(); ++pair) {
+    const float value = pairs.values[pair];
+    const float weight = pair == 0 ? 1 : value / std::max(1 - value, 1e-6F);
+    const Quad& vectors = pairs.vectors[pair / 4];
+    for (Index cell = 0; cell < distance.size(); ++cell) {
+      const float gap = weight * (vectors[cell][pair % 4] - vectors[origin][pair % 4]);
+      distance[cell] += gap * gap;
+    }
+  }
+  const float farthest = std::ranges::max(distance);
+  for (float& value : distance) value = std::sqrt(value / farthest);
+  return distance;
+}
+
 }  // namespace
 
-std::optional<std::vector<float>> diffusion_pseudotime(const Graph& connectivities, Index root) {
-  Component component = component_of(connectivities, root);
+std::vector<std::vector<float>> diffusion_distances(const Graph& weights, const std::vector<Index>& origins) {
+  Component component = component_of(weights, origins[0]);
   Graph& kernel = component.graph;
   const Index cells = kernel.lists();
-  if (cells < 3) return std::nullopt;
+  if (cells < 3) throw InputError("The graph joins too few cells to the root.");
   divide_by_degrees(kernel, 1);
   divide_by_degrees(kernel, 0.5F);
   const auto apply = [&](const Quad& quad) {
@@ -64,23 +82,16 @@ std::optional<std::vector<float>> diffusion_pseudotime(const Graph& connectiviti
     return image;
   };
   const Eigenpairs pairs = largest_eigenpairs(apply, cells, std::min(diffusion_components, cells), tolerance);
-  if (!pairs.converged) return std::nullopt;
+  if (!pairs.converged) throw InputError("The diffusion components did not converge.");
 
-  // Within one component only the first eigenvalue is 1. The others keep their full weight however close they come.
-  std::vector<float> distance(cells);
-  for (Index pair = 0; pair < pairs.values.size(); ++pair) {
-    const float value = pairs.values[pair];
-    const float weight = pair == 0 ? 1 : value / std::max(1 - value, 1e-6F);
-    const Quad& vectors = pairs.vectors[pair / 4];
-    for (Index cell = 0; cell < cells; ++cell) {
-      const float gap = weight * (vectors[cell][pair % 4] - vectors[0][pair % 4]);
-      distance[cell] += gap * gap;
-    }
+  std::vector<std::vector<float>> result(origins.size(), std::vector(weights.lists(), missing));
+  for (std::size_t at = 0; at < origins.size(); ++at) {
+    const auto origin = std::ranges::find(component.cells, origins[at]);
+    if (origin == component.cells.end()) throw InputError("The graph does not join the end to the root.");
+    const std::vector<float> distance = distances_from(pairs, origin - component.cells.begin());
+    for (Index cell = 0; cell < cells; ++cell) result[at][component.cells[cell]] = distance[cell];
   }
-  const float farthest = std::ranges::max(distance);
-  std::vector<float> time(connectivities.lists(), missing);
-  for (Index cell = 0; cell < cells; ++cell) time[component.cells[cell]] = std::sqrt(distance[cell] / farthest);
-  return time;
+  return result;
 }
 
 }  // namespace velosplit

@@ -1,29 +1,35 @@
 #include "pseudotime/ordering.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <utility>
+#include <set>
 
 #include "base/input_error.hpp"
-#include "pseudotime/diffusion.hpp"
 #include "pseudotime/root.hpp"
+#include "stats/random.hpp"
 
 namespace velosplit {
-namespace {
 
-Ordering failed(std::size_t cells, std::string cause) { return {std::vector(cells, missing), 0, 0, std::move(cause)}; }
+Ordering order_cells(const Points& scores, const Neighbours& neighbours, const Graph& velocity_graph,
+                     const OrderingOptions& options) {
+  const std::vector<Index> region = options.infer_root ? inferred_root_region(velocity_graph) : options.root_region;
+  const std::optional<Index> root = central_cell(scores, region);
+  if (!root) return {"No cell of the root region was drawn."};
+  const std::vector<Index> end_region = options.end_region.value_or(std::vector<Index>());
+  if (options.end_region && end_region.empty()) return {"No cell of the end group was drawn."};
 
-}  // namespace
-
-Ordering order_cells(const Preprocessed& preprocessed, const std::vector<Index>& root_region) {
-  const Index cells = preprocessed.neighbours.lists();
-  const std::optional<Index> root = central_cell(preprocessed.scores, root_region);
-  if (!root) return failed(cells, "No cell of the root region was drawn.");
-  auto time = diffusion_pseudotime(connectivities(preprocessed.neighbours), *root);
-  if (!time) return failed(cells, "The diffusion components could not be computed.");
-  const auto unreachable =
-      static_cast<Index>(std::ranges::count_if(*time, [](float value) { return std::isnan(value); }));
-  return {std::move(*time), *root, unreachable, {}};
+  Ordering ordering{.root = *root, .cell_forest = cell_forest(neighbours)};
+  const std::vector<Index> component = components_of(ordering.cell_forest);
+  ordering.components = static_cast<Index>(std::set(component.begin(), component.end()).size());
+  ordering.tree = group_tree(scores, neighbours, component,
+                             options.recluster ? reclustered(scores, options.nodes) : options.nodes, *root, region);
+  try {
+    ordering.trajectory = trajectory_method(options.trajectory)(
+        {scores, neighbours, component, ordering.tree, velocity_graph, *root, end_region});
+  } catch (const InputError& error) {
+    return {error.what()};
+  }
+  ordering.unreachable =
+      static_cast<Index>(std::ranges::count_if(ordering.trajectory.time, [](float time) { return std::isnan(time); }));
+  return ordering;
 }
 
 std::vector<Index> subsample(Index cells, const Subsampling& subsampling) {
@@ -32,27 +38,6 @@ std::vector<Index> subsample(Index cells, const Subsampling& subsampling) {
   drawn.resize(static_cast<std::size_t>(std::round(subsampling.fraction * cells)));
   std::ranges::sort(drawn);
   return drawn;
-}
-
-Ordering order_subsample(const PackedCounts& counts, const std::vector<Index>& cells, const PreprocessOptions& options,
-                         const std::vector<Index>& root_region, const Subsampling& subsampling) {
-  const std::vector<Index> drawn = subsample(static_cast<Index>(cells.size()), subsampling);
-  std::vector<Index> drawn_in_file;
-  std::vector<Index> drawn_region;
-  for (Index at = 0; at < drawn.size(); ++at) {
-    drawn_in_file.push_back(cells[drawn[at]]);
-    if (std::ranges::binary_search(root_region, drawn[at])) drawn_region.push_back(at);
-  }
-  try {
-    Ordering ordering = order_cells(preprocess(Sample(counts, {drawn_in_file, {}}), options), drawn_region);
-    std::vector<float> time(cells.size(), missing);
-    for (Index at = 0; at < drawn.size(); ++at) time[drawn[at]] = ordering.time[at];
-    ordering.time = std::move(time);
-    ordering.root = drawn[ordering.root];
-    return ordering;
-  } catch (const InputError& error) {
-    return failed(cells.size(), error.what());
-  }
 }
 
 }  // namespace velosplit

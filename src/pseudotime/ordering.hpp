@@ -2,20 +2,33 @@
 
 #include <string>
 
-#include "preprocess/preprocess.hpp"
+#include "pseudotime/trajectory.hpp"
 
 namespace velosplit {
 
-/// One pseudotime fit. Failing is a result: it is counted, not thrown.
-struct Ordering {
-  std::vector<float> time;  ///< Missing for cells that were left out or cannot be reached.
-  Index root = 0;
-  Index unreachable = 0;
-  std::string failure;  ///< Empty unless the fit failed, in which case every time is missing.
+struct OrderingOptions {
+  std::string trajectory;
+  Nodes nodes;
+  bool recluster = false;  ///< Whether `nodes` are only where k-means starts.
+  std::vector<Index> root_region;
+  bool infer_root = false;  ///< From the velocity graph, in place of the region.
+  std::optional<std::vector<Index>> end_region;
 };
 
-/// Diffusion pseudotime from the central cell of the root region.
-Ordering order_cells(const Preprocessed& preprocessed, const std::vector<Index>& root_region);
+/// One pseudotime fit. Failing is a result: it is counted, not thrown.
+struct Ordering {
+  std::string failure;  ///< If this is not empty, nothing else is set.
+  Trajectory trajectory;
+  Index root = 0;
+  Index components = 0;  ///< Of the neighbour graph.
+  Index unreachable = 0;
+  GroupTree tree;
+  Forest cell_forest;
+};
+
+/// Orders the cells from the central cell of the root region. The velocity graph may be empty if nothing needs it.
+Ordering order_cells(const Points& scores, const Neighbours& neighbours, const Graph& velocity_graph,
+                     const OrderingOptions& options);
 
 struct Subsampling {
   std::uint32_t seed = 0;
@@ -25,9 +38,5 @@ struct Subsampling {
 
 /// Ascending, without replacement.
 std::vector<Index> subsample(Index cells, const Subsampling& subsampling);
-
-/// Redoes everything from the gene filter on with a subsample. The result is numbered like `cells`.
-Ordering order_subsample(const PackedCounts& counts, const std::vector<Index>& cells, const PreprocessOptions& options,
-                         const std::vector<Index>& root_region, const Subsampling& subsampling);
 
 }  // namespace velosplit

@@ -4,6 +4,7 @@
 #include <functional>
 #include <utility>
 
+#include "pseudotime/clusters.hpp"
 #include "velocity/velocity_graph.hpp"
 
 namespace velosplit {
@@ -44,19 +45,54 @@ VELOSPLIT_KERNEL double step(const Graph& arrivals, std::vector<double>& occupan
   return moved;
 }
 
+std::vector<float> backward_occupancy(const Graph& velocity_graph) {
+  const Graph arrivals = backward_arrivals(velocity_graph);
+  std::vector<double> occupancy(arrivals.lists(), 1.0 / arrivals.lists());
+  while (step(arrivals, occupancy) > 1e-4) {
+  }
+  return {occupancy.begin(), occupancy.end()};
+}
+
+std::vector<Index> top_cells(const std::vector<float>& score) {
+  const auto cells = static_cast<Index>(score.size());
+  std::vector<Index> region = sequence(0, cells);
+  std::ranges::stable_sort(region, std::greater(), [&](Index cell) { return score[cell]; });
+  region.resize(std::min(cells, std::max<Index>(10, cells * 3 / 100)));
+  std::erase_if(region, [&](Index cell) { return score[cell] == 0; });
+  std::ranges::sort(region);
+  return region;
+}
+
+std::vector<float> local_mean(const Neighbours& neighbours, const std::vector<float>& values) {
+  return smooth(averaging_weights(neighbourhoods(neighbours), std::vector<float>(values.size(), 1)), values);
+}
+
 }  // namespace
 
 std::vector<Index> inferred_root_region(const Graph& velocity_graph) {
-  const Index cells = velocity_graph.lists();
-  const Graph arrivals = backward_arrivals(velocity_graph);
-  std::vector<double> occupancy(cells, 1.0 / cells);
-  while (step(arrivals, occupancy) > 1e-4) {
-  }
-  std::vector<Index> region = sequence(0, cells);
-  std::ranges::stable_sort(region, std::greater(), [&](Index cell) { return occupancy[cell]; });
-  region.resize(std::min(cells, std::max<Index>(10, cells * 3 / 100)));
-  std::ranges::sort(region);
-  return region;
+  return top_cells(backward_occupancy(velocity_graph));
+}
+
+std::vector<Index> marker_region(const Sample& sample, const Preprocessed& preprocessed, Index gene) {
+  const std::vector<float> factors = normalising_factors(preprocessed.depth.spliced);
+  std::vector<float> expression(sample.cells());
+  sample.read(Layer::spliced, std::vector{gene}).each(0, [&](Index cell, std::uint32_t count) {
+    expression[cell] = static_cast<float>(count) * factors[cell];
+  });
+  return top_cells(local_mean(preprocessed.neighbours, expression));
+}
+
+std::vector<float> end_scores(const Graph& velocity_graph, const Neighbours& neighbours) {
+  return local_mean(neighbours, backward_occupancy(transpose(velocity_graph)));
+}
+
+std::vector<Index> cells_around(const Points& scores, Index cell) {
+  std::vector<float> squared(scores.cells());
+  for (Index other = 0; other < squared.size(); ++other)
+    squared[other] = other == cell ? -1 : squared_distance(scores[cell], scores[other], scores.dimensions);
+  std::vector<Index> order = sequence(0, scores.cells());
+  std::ranges::stable_sort(order, {}, [&](Index other) { return squared[other]; });
+  return order;
 }
 
 std::optional<Index> central_cell(const Points& scores, std::span<const Index> region) {

@@ -3,13 +3,25 @@
 #include <optional>
 
 #include "preprocess/graph.hpp"
+#include "preprocess/preprocess.hpp"
 
 namespace velosplit {
 
-/// The cells, ascending, where a walk against the velocities spends most of its time: the top 3%, and at least 10.
+// A root region is the top 3% of cells by some score, and at least 10, in ascending order.
+
+/// Where a walk against the velocities spends most of its time.
 std::vector<Index> inferred_root_region(const Graph& velocity_graph);
+
+/// Where a gene's smoothed spliced expression is highest. It has no cell whose neighbourhood lacks the gene.
+std::vector<Index> marker_region(const Sample& sample, const Preprocessed& preprocessed, Index gene);
+
+/// The time that a walk along the velocities spends in each cell's neighbourhood.
+std::vector<float> end_scores(const Graph& velocity_graph, const Neighbours& neighbours);
 
 /// The member nearest to the region's mean; none if the region is empty.
 std::optional<Index> central_cell(const Points& scores, std::span<const Index> region);
+
+/// All cells by their distance from one, which comes first.
+std::vector<Index> cells_around(const Points& scores, Index cell);
 
 }  // namespace velosplit

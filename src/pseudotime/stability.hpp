@@ -8,8 +8,11 @@ namespace velosplit {
 
 /// A refit against the reference, both ranked among the cells that have a time in both.
 struct RankAgreement {
+  Index shared = 0;
   float spearman = 0;
-  float displacement = 0;   ///< The mean absolute change in normalised rank.
+  float displacement = 0;  ///< The mean absolute change in normalised rank.
+  /// The share of pairs in the same order. A pair tied in one fit counts one half, and one tied in both counts whole.
+  float pairwise = 0;
   std::vector<float> rank;  ///< The refit's normalised ranks; missing outside the shared cells.
 };
 

@@ -12,8 +12,17 @@ constexpr double boosted_share = 0.15;
 constexpr double donor_spread = 0.2;
 constexpr double ramp_rate = 2;
 constexpr double boost_factor = 6;
+constexpr double gap_time = 0.3;
+constexpr Index bridge_cells = 3;
 
 double log_normal(Random& random, double median, double spread) { return median * std::exp(spread * random.normal()); }
+
+/// Two scenarios leave the middle of the lineage empty, and one of them strings a few cells evenly across it.
+double drawn_time(const std::string& scenario, Index cell, double uniform) {
+  if (scenario != "bridge" && scenario != "islands") return uniform;
+  if (scenario == "bridge" && cell < bridge_cells) return 0.5 + gap_time * ((cell + 1.0) / (bridge_cells + 1) - 0.5);
+  return uniform * (1 - gap_time) + (uniform < 0.5 ? 0 : gap_time);
+}
 
 }  // namespace
 
@@ -24,7 +33,7 @@ Simulation::Simulation(const SimulationOptions& options)
       at_rest_(uniform_ || options.scenario == "resting-states") {
   for (Index cell = 0; cell < options.cells; ++cell) {
     Random random = stream(Purpose::simulated_cells).at(cell);
-    cells_.time.push_back(static_cast<float>(random.uniform()));
+    cells_.time.push_back(static_cast<float>(drawn_time(options.scenario, cell, random.uniform())));
     cells_.fate.push_back(random.below(fates_));
     cells_.depth.push_back(static_cast<float>(log_normal(random, 1, 0.3)));
     cells_.donor.push_back(cell % options.donors);

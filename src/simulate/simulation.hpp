@@ -9,7 +9,7 @@ namespace velosplit {
 struct SimulationOptions {
   Index cells = 0;
   Index genes = 0;
-  std::string scenario;    ///< branching, lineage, boost, no-dynamics or resting-states.
+  std::string scenario;    ///< branching, lineage, bridge, islands, boost, no-dynamics or resting-states.
   double depth = 0;        ///< The typical cell's spliced molecules per gene.
   double size = 0;         ///< Of the negative binomial noise; infinite is Poisson.
   std::uint32_t seed = 0;  ///< Fixes the genes.

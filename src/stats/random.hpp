@@ -26,6 +26,7 @@ enum class Purpose : std::uint8_t {
   simulated_counts,
   umap,
   simulated_donors,
+  clusters,
 };
 
 /// A counter-based stream: its draws depend only on the keys that named it, never on what else was drawn.

@@ -7,13 +7,20 @@
 
 namespace velosplit {
 
+Graph velocity_graph_of(const Velocities& velocities, const Neighbours& neighbours, const Method& method) {
+  const Index cells = neighbours.lists();
+  const std::vector<Index> chosen = method.velocity_genes(velocities);
+  return velocity_graph(CellVectors(picked_rows(velocities.ms, cells, chosen), cells),
+                        CellVectors(picked_rows(velocities.values, cells, chosen), cells), neighbours,
+                        method.compares_roots());
+}
+
 Field velocity_field(const Velocities& velocities, const Neighbours& neighbours, const Points& map,
                      const Method& method, bool with_root) {
   const Index cells = neighbours.lists();
   const std::vector<Index> chosen = method.velocity_genes(velocities);
   const CellVectors vectors(picked_rows(velocities.values, cells, chosen), cells);
-  const Graph graph = velocity_graph(CellVectors(picked_rows(velocities.ms, cells, chosen), cells), vectors, neighbours,
-                                     method.compares_roots());
+  const Graph graph = velocity_graph_of(velocities, neighbours, method);
   Field field{.arrows = embedded_arrows(graph, map), .local_coherence = local_coherence(vectors, neighbours)};
   for (const Index at : chosen) field.genes.push_back(velocities.genes[at]);
   field.grid = arrow_grid(map, field.arrows);

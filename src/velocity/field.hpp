@@ -14,6 +14,9 @@ struct Field {
   std::vector<Index> root_region;  ///< Empty unless asked for.
 };
 
+/// The velocity graph over the method's velocity genes.
+Graph velocity_graph_of(const Velocities& velocities, const Neighbours& neighbours, const Method& method);
+
 Field velocity_field(const Velocities& velocities, const Neighbours& neighbours, const Points& map,
                      const Method& method, bool with_root);
 

@@ -17,6 +17,12 @@ const jobs = {
     call: 'analyze({ only: ["coherence"], dispersion: "paper" })',
     command: ["analyze", input, "--only", "coherence", "--dispersion", "paper"],
   },
+  "Fifty pseudotime refits, rooted in Ductal": {
+    rounds: 3,
+    peer: ["pseudotime", input, "--refits", 50, "--root", "Ductal"],
+    call: 'analyze({ only: ["pseudotime"], root: "Ductal" })',
+    command: ["analyze", input, "--only", "pseudotime", "--root", "Ductal"],
+  },
   "One dynamical fit": {
     rounds: 1,
     peer: ["fit", input, "--mode", "dynamical", "--jobs", 2],

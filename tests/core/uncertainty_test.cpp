@@ -1,5 +1,6 @@
 #include "intervals/bootstrap.hpp"
 #include "intervals/delta.hpp"
+#include "intervals/portrait.hpp"
 #include "intervals/sensitivity.hpp"
 #include "likelihood/curvature.hpp"
 #include "stats/student.hpp"
@@ -190,6 +191,14 @@ TEST_CASE("A gene with hardly any counts is flagged and gets no covariance") {
   CHECK(sparse.covariance.empty());
   std::ranges::fill(gene.counts.unspliced, 0);
   CHECK(likelihood_curvature(gene.counts, gene.exposure, 0.05, 0.4).flags == std::vector<std::string>{"boundary"});
+}
+
+TEST_CASE("A binned portrait counts every cell, under its bin's commonest group") {
+  const BinnedPortrait portrait = bin_portrait({0, 0.1F, 0.2F, 32}, {0, 0, 0, 8}, {2, 5, 5, 1});
+  CHECK(portrait.cells == std::vector<Index>{3, 1});
+  CHECK(portrait.group == std::vector<Index>{5, 1});
+  CHECK(portrait.column == std::vector<Index>{0, 31});
+  CHECK(portrait.unspliced_step == 0.25F);
 }
 
 }  // namespace velosplit::test

@@ -64,9 +64,13 @@ test("a report opens from disk with every view, and shows names as text", async 
 });
 
 test("by default a report holds results only", async (context) => {
-  const { path } = await report(context, {});
+  const { path, results } = await report(context, { rootCell: "BARCODE-cell-7" });
   const html = readText(path);
   assert.doesNotMatch(html, /BARCODE|patient-17|id="counts/);
+  const { tree, cellTree, refits } = results.findings.pseudotime;
+  // The only edges are those between groups.
+  assert.equal(html.match(/"from":\{/g).length, 1 + refits.length);
+  assert.ok(tree.edges.from.length < 28 && cellTree.frequency.length === 399);
   const perCell = new Set();
   const data = JSON.parse(/id="report">(.*?)<\/script>/s.exec(html)[1], (name, value) => {
     const length = value?.$array ? Buffer.from(value.bytes, "base64").length / 4 : 0;

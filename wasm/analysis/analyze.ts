@@ -2,13 +2,16 @@ import { positionsIn } from "../arrays.js";
 import { InputError } from "../errors.js";
 import { designOf } from "./bootstrap.js";
 import { coherenceStage, halfFields } from "./coherence.js";
-import { chosenGenes, fitStage, namedRootRegion } from "./fit.js";
+import { chosenGenes, fitStage } from "./fit-stage.js";
 import { intervalsStage, requireReportedGroup } from "./intervals.js";
 import { cellMap, chooseMap, restrictedMap } from "./map.js";
 import { traits } from "./method-traits.js";
 import type { Dispersion, Options } from "./options.js";
 import { type Progress, ProgressMeter } from "./progress.js";
-import { pseudotimeStage } from "./pseudotime.js";
+import { comparisonCost, comparisonStage } from "./pseudotime/comparisons.js";
+import { requireDonors } from "./pseudotime/draws.js";
+import { namedEndRegion, namedRootRegion } from "./pseudotime/roots.js";
+import { pseudotimeStage, refitCost } from "./pseudotime/stage.js";
 import type { CellMap, Findings, Input, Results } from "./results.js";
 import { type Engine, type Report, Run } from "./run.js";
 import { checkSplit, sizesOf } from "./split.js";
@@ -84,8 +87,20 @@ function stagesOf(run: Run, map: Promise<CellMap>): Stage[] {
       single("Drawing the halves' fields", 3, "halves", () => halfFields(run, map)),
     );
   }
-  if (only.includes("pseudotime"))
-    stages.push({ name: "Refitting pseudotime", cost: refits, work: (report) => pseudotimeStage(run, map, report) });
+  if (only.includes("pseudotime")) {
+    stages.push(
+      {
+        name: "Refitting pseudotime",
+        cost: refits * refitCost(run),
+        work: (report) => pseudotimeStage(run, map, report),
+      },
+      ...run.options.compare.map((name) => ({
+        name: `Comparing ${name}`,
+        cost: comparisonCost(run, name),
+        work: (report: Report) => comparisonStage(run, name, map, report),
+      })),
+    );
+  }
   if (only.includes("intervals"))
     stages.push({
       name: "Bootstrapping genes",
@@ -115,6 +130,8 @@ export async function analyze(
   const mapName = chooseMap(engine.annotations, options.map);
   // Options that do not suit the data are refused before any work.
   namedRootRegion(reduced ?? full);
+  namedEndRegion(reduced ?? full);
+  requireDonors(full);
   designOf(full);
   requireReportedGroup(full);
   for (const name of options.pick ?? []) full.geneNamed(name);
@@ -122,7 +139,7 @@ export async function analyze(
 
   const results: Results = {
     version: VELOSPLIT_VERSION,
-    options,
+    options: { ...options, rootCell: options.rootCell && `#${full.cellNamed(options.rootCell) + 1}` },
     input,
     geneNames: engine.annotations.genes,
     unmatchedGenes: full.listedGenes?.unmatched ?? [],

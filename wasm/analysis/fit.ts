@@ -1,11 +1,11 @@
 import { chunks, joined, joinedFields } from "../arrays.js";
 import type { Field, KeptFit, Parameters, Preprocessed, Selection, Velocities } from "../core/fit.js";
-import { InputError, listed } from "../errors.js";
-import { groupNamed } from "./groups.js";
+import { InputError } from "../errors.js";
 import { traits } from "./method-traits.js";
 import type { Method } from "./options.js";
-import type { CellMap, Findings } from "./results.js";
-import { priority, type Report, type Run, Ticks } from "./run.js";
+import { rootRuleOf } from "./pseudotime/options.js";
+import type { CellMap } from "./results.js";
+import { priority, type Run, type Ticks } from "./run.js";
 
 /** Whole counts or one half of them, ready to be fitted. */
 export interface Sample {
@@ -63,22 +63,27 @@ function joinedFit(blocks: KeptFit[]): KeptFit {
 /** A direction needs a correlation across genes, and that needs this many. */
 export const fewestVelocityGenes = 3;
 
+export async function fitOf(run: Run, sample: Sample, name: Method, ticks?: Ticks): Promise<KeptFit> {
+  const { order, selection, preprocessed } = sample;
+  const blocks = chunks(preprocessed.genes, traits[name].genesPerTask).map((genes) =>
+    run.task(order, "keptFit", selection, preprocessed, genes, run.method(name)),
+  );
+  return joinedFit(await (ticks?.all(blocks) ?? Promise.all(blocks)));
+}
+
+export function requireVelocityGenes(run: Run, { velocities, slopes }: KeptFit): void {
+  if (velocities.genes.length >= fewestVelocityGenes) return;
+  throw new InputError(
+    `Only ${velocities.genes.length} of the ${slopes.used.length} fitted genes have an R² above ${run.options.minR2}, ` +
+      `and a velocity needs ${fewestVelocityGenes}. The data shows little relation between spliced and unspliced counts; ` +
+      "a lower R² cut (--min-r2) fits it anyway.",
+  );
+}
+
 export async function wholeFit(run: Run, name: Method, ticks?: Ticks): Promise<KeptFit> {
-  const { selection, preprocessed } = await wholeSample(run);
-  const method = run.method(name);
-  const fit = await run.cached(["fit", method], async () => {
-    const blocks = chunks(preprocessed.genes, traits[name].genesPerTask).map((genes) =>
-      run.task(priority.fit, "keptFit", selection, preprocessed, genes, method),
-    );
-    return joinedFit(await (ticks?.all(blocks) ?? Promise.all(blocks)));
-  });
-  if (fit.velocities.genes.length < fewestVelocityGenes) {
-    throw new InputError(
-      `Only ${fit.velocities.genes.length} of the ${preprocessed.genes.length} fitted genes have an R² above ${run.options.minR2}, ` +
-        `and a velocity needs ${fewestVelocityGenes}. The data shows little relation between spliced and unspliced counts; ` +
-        "a lower R² cut (--min-r2) fits it anyway.",
-    );
-  }
+  const sample = await wholeSample(run);
+  const fit = await run.cached(["fit", run.method(name)], () => fitOf(run, sample, name, ticks));
+  requireVelocityGenes(run, fit);
   return fit;
 }
 
@@ -98,62 +103,8 @@ export function fieldOf(
 }
 
 export async function wholeField(run: Run, method: Method, map: Promise<CellMap>): Promise<Field> {
-  const { methods, only, root } = run.options;
+  const { methods, only } = run.options;
   const needsRoot = only.includes("pseudotime") || methods.some((name) => traits[name].hasTime);
-  const withRoot = needsRoot && method === methods[0] && root === undefined;
+  const withRoot = needsRoot && method === methods[0] && rootRuleOf(run.options) === "inferred";
   return fieldOf(run, await wholeSample(run), (await wholeFit(run, method)).velocities, method, await map, withRoot);
-}
-
-/** The cells of the root group, if the user named one. */
-export function namedRootRegion(run: Run): Uint32Array | undefined {
-  const { root } = run.options;
-  if (root === undefined) return undefined;
-  const region = run.cellsOfGroup(groupNamed(run.groups, root));
-  if (region.length === 0)
-    throw new InputError(`The root group ${listed([root])} is left out. Choose another root, or keep the group.`);
-  return region;
-}
-
-/** Where pseudotime and latent time start, and what that depends on. */
-export async function rootRegion(run: Run, map: Promise<CellMap>): Promise<{ region: Uint32Array; key: unknown }> {
-  const { methods, root } = run.options;
-  const region = namedRootRegion(run) ?? (await wholeField(run, methods[0], map)).rootRegion;
-  return { region, key: root === undefined ? run.method(methods[0]) : [run.groups.column, root] };
-}
-
-export async function latentTime(run: Run, name: Method, map: Promise<CellMap>): Promise<Float32Array | undefined> {
-  if (!traits[name].hasTime) return undefined;
-  const [{ preprocessed }, { velocities }, { region, key }] = await Promise.all([
-    wholeSample(run),
-    wholeFit(run, name),
-    rootRegion(run, map),
-  ]);
-  const method = run.method(name);
-  return run.cached(["latent time", method, key], () =>
-    run.task(priority.fit, "sharedTime", velocities, preprocessed.neighbours, method, region),
-  );
-}
-
-export async function chosenGenes(run: Run): Promise<Findings["genes"]> {
-  const { filteredGenes, genes, scores } = (await wholeSample(run)).preprocessed;
-  return { filtered: filteredGenes, fitted: genes, components: scores.dimensions };
-}
-
-export async function fitStage(run: Run, method: Method, map: Promise<CellMap>, report: Report): Promise<void> {
-  const ticks = new Ticks(report, 0.99);
-  const { slopes, speed, velocities } = await wholeFit(run, method, ticks);
-  const [{ grid, localCoherence }, time] = await Promise.all([
-    wholeField(run, method, map),
-    latentTime(run, method, map),
-  ]);
-  report(1 - ticks.reported, (findings) => {
-    findings.fits[method] = {
-      ...slopes,
-      speed,
-      usedGenes: velocities.genes.length,
-      grid,
-      local: run.measure(localCoherence),
-      latentTime: time,
-    };
-  });
 }

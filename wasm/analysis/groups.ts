@@ -5,6 +5,8 @@ export interface Groups {
   column?: string;
   names: string[];
   codes: Uint32Array;
+  /** The last group, if it stands for the cells that have none. */
+  ungrouped?: number;
 }
 
 // A report shows the groups, so a column of unknown meaning, which might name patients, is never chosen unasked.
@@ -47,6 +49,7 @@ export function chooseGroups(annotations: Annotations, wanted: string | undefine
   return {
     column: name,
     names: codes.includes(-1) ? [...levels, "(no group)"] : levels,
+    ungrouped: codes.includes(-1) ? levels.length : undefined,
     codes: Uint32Array.from(codes, (code) => (code < 0 ? levels.length : code)),
   };
 }

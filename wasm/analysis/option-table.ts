@@ -42,7 +42,9 @@ function requirement(spec: OptionSpec, value: unknown): string | undefined {
         ? undefined
         : `one of ${spec.choices.join(", ")}`;
     case "choices":
-      return isNames && value.length > 0 && value.every((item) => spec.choices.includes(item))
+      return isNames &&
+        (value.length > 0 || spec.default.length === 0) &&
+        value.every((item) => spec.choices.includes(item))
         ? undefined
         : `one or more of ${spec.choices.join(", ")}`;
     case "name":

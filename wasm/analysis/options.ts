@@ -1,6 +1,7 @@
 import type { SimulationOptions } from "../core/counts.js";
 import { InputError } from "../errors.js";
 import { type OptionTable, withDefaults } from "./option-table.js";
+import { type PseudotimeOptions, pseudotimeOptionTable } from "./pseudotime/options.js";
 
 export const methods = ["steady-state", "stochastic", "dynamical"] as const;
 export const analyses = ["coherence", "intervals", "pseudotime"] as const;
@@ -20,7 +21,7 @@ export interface FitOptions {
   minR2: number;
 }
 
-export interface Options extends FitOptions {
+export interface Options extends FitOptions, PseudotimeOptions {
   methods: Method[];
   only: (typeof analyses)[number][];
   seed: number;
@@ -37,9 +38,6 @@ export interface Options extends FitOptions {
   redoPreprocessing: boolean;
   at?: string;
   pick?: string[];
-  refits: number;
-  fraction: number;
-  root?: string;
 }
 
 const defaultMethod: Method = "stochastic";
@@ -182,7 +180,7 @@ export const optionTable: OptionTable<Options> = {
     default: undefined,
     placeholder: "column",
     label: "Donors",
-    help: "resample the whole donors or batches of this column",
+    help: "resample the whole donors or batches of this column, for the intervals and for --perturbation donors",
   },
   redoPreprocessing: {
     kind: "flag",
@@ -204,22 +202,7 @@ export const optionTable: OptionTable<Options> = {
     label: "Picked genes",
     help: "bootstrap this gene under the dynamical model, and put its portrait in the report; may be repeated",
   },
-  refits: { kind: "integer", default: 50, min: 1, max: 1000, label: "Refits", help: "pseudotime refits" },
-  fraction: {
-    kind: "number",
-    default: 0.8,
-    min: 0.1,
-    max: 0.99,
-    label: "Fraction",
-    help: "share of the cells in each pseudotime refit",
-  },
-  root: {
-    kind: "name",
-    default: undefined,
-    placeholder: "group",
-    label: "Root",
-    help: "group where pseudotime and latent time start (default: inferred from the velocities)",
-  },
+  ...pseudotimeOptionTable,
   ...fitOptionTable,
 };
 
@@ -232,7 +215,7 @@ export const simulationOptionTable: OptionTable<SimulationOptions> = {
   scenario: {
     kind: "choice",
     default: "branching",
-    choices: ["branching", "lineage", "boost", "no-dynamics", "resting-states"],
+    choices: ["branching", "lineage", "bridge", "islands", "boost", "no-dynamics", "resting-states"],
     label: "Scenario",
     help: "what the cells do",
   },

@@ -3,6 +3,7 @@ import type { SeedPair, SplitDiagnostics } from "../core/coherence.js";
 import type { PerLayer } from "../core/counts.js";
 import type { ArrowGrid, Slopes } from "../core/fit.js";
 import type { Dispersion, Method, Options } from "./options.js";
+import type { Comparisons, Pseudotime } from "./pseudotime/results.js";
 
 export const boxProbabilities = [0.05, 0.25, 0.5, 0.75, 0.95];
 
@@ -117,35 +118,6 @@ export interface Intervals extends Record<(typeof intervalFields)[number], Float
   medianSigned: number;
 }
 
-export interface Root {
-  rule: "group" | "inferred";
-  /** The cell in the reference fit, and the size of the region that every refit takes its root from. */
-  cell: number;
-  cells: number;
-  /** The commonest group in that region, and its share of it. */
-  group: number;
-  share: number;
-}
-
-export interface Pseudotime {
-  root: Root;
-  time: Float32Array;
-  rank: Float32Array;
-  unreachable: number;
-  /** One value for each refit that succeeded. */
-  spearman: Float32Array;
-  displacement: Float32Array;
-  spearmanMedian: number;
-  displacementMedian: number;
-  /** The cause of each refit that did not. */
-  failures: string[];
-  rankLow: Float32Array;
-  rankHigh: Float32Array;
-  /** How many refits gave each cell a rank. */
-  held: Uint32Array;
-  spread: Measure;
-}
-
 /** What was found for one set of cells. Parts appear as they finish. */
 export interface Findings {
   /** Each analysed cell's position in the file, and its group. Cells that are too shallow are not among them. */
@@ -162,6 +134,7 @@ export interface Findings {
   halves?: HalfField[];
   intervals?: Intervals;
   pseudotime?: Pseudotime;
+  comparisons?: Comparisons;
 }
 
 /** The analysis with some groups left out, and how it compares with the full one on the cells that remain. */

@@ -104,6 +104,21 @@ export class Run {
     return gene;
   }
 
+  /** By its name, or by "#" and its row number. Returns its position in the file. */
+  cellNamed(name: string): number {
+    const { cells } = this.engine.annotations;
+    const isRow = /^#\d+$/.test(name);
+    const cell = isRow ? Number(name.slice(1)) - 1 : named(name, cells);
+    if (cell < 0 || cell >= cells.length) {
+      throw new InputError(
+        `The file has no cell ${listed([name])}. Its ${cells.length} cells are named like ${listed(cells.slice(0, 2))}.`,
+      );
+    }
+    if (!isRow && cells.lastIndexOf(cells[cell]) !== cell)
+      throw new InputError(`Several cells are named ${listed([name])}. Give a row number, such as "#${cell + 1}".`);
+    return cell;
+  }
+
   measure(cell: Float32Array): Measure {
     const byGroup = this.core.quantilesByGroup(cell, this.cells.group, this.groups.names.length, boxProbabilities);
     return { cell, median: this.core.quantile(cell, 0.5), byGroup };

@@ -1,8 +1,10 @@
 import { chunks, picked, range } from "../arrays.js";
 import type { BlockLayers, Field, Graph, Preprocessed, Slopes } from "../core/fit.js";
-import { latentTime, namedRootRegion, wholeField, wholeFit, wholeSample } from "./fit.js";
+import { wholeField, wholeFit, wholeSample } from "./fit.js";
+import { latentTime } from "./fit-stage.js";
 import { cellMap, chooseMap } from "./map.js";
 import { genesPerPass } from "./method-traits.js";
+import { namedRootRegion } from "./pseudotime/roots.js";
 import type { CellMap } from "./results.js";
 import { priority, type Run } from "./run.js";
 

@@ -38,6 +38,12 @@ void bind_preprocessing() {
       "preprocess", +[](const PackedCounts& counts, const Selection& selection, const PreprocessOptions& options) {
         return preprocess(Sample(counts, selection), options);
       });
+  function("heldForCells", &held_for_cells);
+  function(
+      "heldForHalf",
+      +[](const PackedCounts& counts, const Selection& half, const Preprocessed& whole, Index neighbours) {
+        return held_for_half(Sample(counts, {half.cells, {}}), whole, Sample(counts, half), neighbours);
+      });
   function("cellDepths", &cell_depths);
   function("deepEnough", &deep_enough);
   function("connectivities", &connectivities);

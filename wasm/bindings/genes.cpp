@@ -83,6 +83,7 @@ void bind_bootstrap() {
                           const BootstrapJob& job, Index first, Index end) {
         return refit_on_graph(cells.block(counts, job.genes), cells.graph(), *make_method(method), job, first, end);
       });
+  function("timesDrawn", +[](const Resampling& resampling, Index resample) { return resampling.draws(resample); });
   function("preprocessResample", &preprocess_resample);
   function(
       "refitAfresh", +[](const PackedCounts& counts, const std::vector<Index>& cells, const Preprocessed& whole,

@@ -42,6 +42,7 @@ export function coordinate(
       data.analyze(options, { signal, onUpdate: (results, progress) => send({ id, update: { results, progress } }) }),
     gene: (name, options) => data.gene(name, options, { signal, onUpdate: (update) => send({ id, update }) }),
     portraits: (options) => data.portraits(options),
+    cellEdges: (options) => data.cellEdges(options, { signal }),
     packed: async () => data.packed,
   });
 

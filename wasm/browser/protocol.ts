@@ -4,6 +4,7 @@ import type { Options } from "../analysis/options.js";
 import type { Portraits } from "../analysis/portraits.js";
 import type { Progress } from "../analysis/progress.js";
 import type { Results } from "../analysis/results.js";
+import type { EdgeCounts } from "../core/pseudotime.js";
 import type { SentError } from "../errors.js";
 import type { Source } from "../io/open.js";
 import type { GeneStudy, StudyRequest } from "../study/results.js";
@@ -28,6 +29,7 @@ export interface Coordinator {
   analyze(options: Partial<Options>): Promise<Results>;
   gene(name: string, options: Options & StudyRequest): Promise<GeneStudy>;
   portraits(options: Options): Promise<Portraits>;
+  cellEdges(options: Options): Promise<EdgeCounts>;
   packed(): Promise<Uint8Array>;
 }
 

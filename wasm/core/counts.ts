@@ -42,7 +42,7 @@ export interface PackedCounts extends Handle {
 }
 
 export interface SimulationOptions {
-  scenario: "branching" | "lineage" | "boost" | "no-dynamics" | "resting-states";
+  scenario: "branching" | "lineage" | "bridge" | "islands" | "boost" | "no-dynamics" | "resting-states";
   cells: number;
   genes: number;
   depth: number;

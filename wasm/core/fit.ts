@@ -103,6 +103,8 @@ export interface FitBindings {
   cellDepths(counts: PackedCounts): PerLayer<Float32Array>;
   deepEnough(depth: PerLayer<Float32Array>, leastShare: number): Uint32Array;
   preprocess(counts: PackedCounts, selection: Selection, options: PreprocessOptions): Preprocessed;
+  heldForCells(whole: Preprocessed, cells: Uint32Array, neighbours: number): Preprocessed;
+  heldForHalf(counts: PackedCounts, half: Selection, whole: Preprocessed, neighbours: number): Preprocessed;
   connectivities(neighbours: Graph): Graph;
   leadingPlane(scores: Points): Points;
   umap(scores: Points, neighbours: Graph, seed: number): Points;

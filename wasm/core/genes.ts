@@ -105,6 +105,7 @@ type OnGene = [...OnCells, gene: number];
 
 export interface GeneBindings {
   isRange(resampling: Resampling): boolean;
+  timesDrawn(resampling: Resampling, resample: number): Float32Array;
   rangeOf(estimate: number, refits: ArrayLike<number>): Spread;
   refitOnGraph(...args: [...OnCells, method: MethodOptions, job: BootstrapJob, first: number, end: number]): Refits;
   preprocessResample(

@@ -1,7 +1,7 @@
 // What `velosplit gene` prints and writes.
 import type { GeneStudy } from "../study/results.js";
-import { jsonText, snakeKeys } from "./summary.js";
-import { csv } from "./tables.js";
+import { csv } from "./csv.js";
+import { jsonText, snakeKeys } from "./json.js";
 
 /** Everything but the per-cell values and the drawings. */
 export function studyJson(study: GeneStudy, cellNames: string[]): string {

@@ -1,27 +1,9 @@
 import { type Options, optionTable } from "../analysis/options.js";
-import type { Coherence, Distribution, Findings, Fit, Pseudotime, Results } from "../analysis/results.js";
+import type { Coherence, Distribution, Findings, Fit, Results } from "../analysis/results.js";
 import type { TestedCorrelation } from "../core/coherence.js";
 import { perLayer } from "../core/counts.js";
-import { rounded } from "./tables.js";
-
-type Json = { [name: string]: unknown };
-
-function snakeCase(name: string): string {
-  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-}
-
-/** For objects whose keys are ours, never the user's. */
-export function snakeKeys(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(snakeKeys);
-  if (value?.constructor !== Object) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([name, part]) => [snakeCase(name).replace(" ", "_"), snakeKeys(part)]),
-  );
-}
-
-export function jsonText(value: unknown): string {
-  return `${JSON.stringify(value, (_, part) => (typeof part === "number" ? rounded(part) : part), 2)}\n`;
-}
+import { type Json, jsonText, snakeCase, snakeKeys } from "./json.js";
+import { pseudotimeSummary } from "./pseudotime-files.js";
 
 function mapValues<Value>(
   record: Partial<Record<string, Value>>,
@@ -72,20 +54,6 @@ function coherenceSummary(results: Results, coherence: Coherence, fit: Fit | und
   };
 }
 
-function pseudotimeSummary(results: Results, { root, failures, ...found }: Pseudotime): Json {
-  return {
-    root: { rule: root.rule, group: results.groups.names[root.group], share_in_group: root.share, cells: root.cells },
-    spearman_median: found.spearmanMedian,
-    displacement_median: found.displacementMedian,
-    rank_spread_median: found.spread.median,
-    refits: found.spearman.length + failures.length,
-    failed: failures.length,
-    failure_causes: [...new Set(failures)],
-    unreachable_cells: found.unreachable,
-    groups: groupMedians(results, { rank_spread_median: found.spread }),
-  };
-}
-
 function findingsSummary(results: Results, findings: Findings): Json {
   const { cells, genes, fits, otherDispersion, split, intervals, pseudotime } = findings;
   const byMethod = (coherence: Findings["coherence"]): Json =>
@@ -110,7 +78,7 @@ function findingsSummary(results: Results, findings: Findings): Json {
       relative_width_median: intervals.medianRelativeWidth,
       signed_cells_median: intervals.medianSigned,
     },
-    pseudotime: pseudotime && pseudotimeSummary(results, pseudotime),
+    pseudotime: pseudotime && pseudotimeSummary(results, findings, pseudotime),
   };
 }
 

@@ -1,29 +1,10 @@
-import Papa from "papaparse";
 import type { Findings, Results } from "../analysis/results.js";
 import { range, scattered } from "../arrays.js";
+import { type Columns, csv } from "./csv.js";
+import { pseudotimeColumns } from "./pseudotime-files.js";
 
-export type Columns = Record<string, ArrayLike<string | number | undefined>>;
-
-/** Float32 holds about seven digits. */
-export function rounded(value: number): number {
-  return Number.isInteger(value) ? value : Number(value.toPrecision(7));
-}
-
-/** Missing values are empty, and text that a spreadsheet would run as a formula gets a leading apostrophe. */
-export function csv(columns: Columns): string {
-  const values = Object.values(columns);
-  const field = (value: string | number | undefined): string | number | undefined => {
-    if (typeof value !== "number") return value;
-    return Number.isNaN(value) ? undefined : rounded(value);
-  };
-  const data = range(values[0].length).map((row) => values.map((column) => field(column[row])));
-  return `${Papa.unparse({ fields: Object.keys(columns), data }, { escapeFormulae: /^[=+\-@\t\r]/, newline: "\n" })}\n`;
-}
-
-function cellMeasures(
-  { options }: Results,
-  { coherence, otherDispersion, fits, pseudotime }: Findings,
-): Record<string, ArrayLike<number>> {
+function cellMeasures({ options }: Results, findings: Findings): Record<string, ArrayLike<number>> {
+  const { coherence, otherDispersion, fits } = findings;
   const columns: Record<string, ArrayLike<number> | undefined> = {};
   for (const method of options.methods) {
     columns[`coherence_${method}`] = coherence[method]?.replicate.cell;
@@ -32,13 +13,7 @@ function cellMeasures(
     columns[`local_${method}`] = fits[method]?.local.cell;
     columns[`coherence_${method}_${otherDispersion?.dispersion}`] = otherDispersion?.coherence[method]?.replicate.cell;
   }
-  Object.assign(columns, {
-    pseudotime: pseudotime?.time,
-    rank: pseudotime?.rank,
-    rank_low: pseudotime?.rankLow,
-    rank_high: pseudotime?.rankHigh,
-    refits: pseudotime?.held,
-  });
+  Object.assign(columns, pseudotimeColumns(findings));
   return Object.fromEntries(
     Object.entries(columns).filter((entry): entry is [string, ArrayLike<number>] => entry[1] !== undefined),
   );

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { fitOptionTable, methodOption, optionTable, simulationOptionTable } from "../analysis/options.js";
+import { rootOptionTable } from "../analysis/pseudotime/options.js";
 import { InputError } from "../errors.js";
 import { addFlags, parseNumber } from "./flags.js";
 import { printGeneStudy } from "./gene-command.js";
@@ -50,7 +51,7 @@ commandOnInput("inspect", "print what a file holds, as JSON").action(async (inpu
 addFlags(
   commandOnInput("analyze", "measure coherence, intervals and pseudotime stability").requiredOption(
     "--out <dir>",
-    "folder for summary.json, cells.csv, genes.csv and report.html",
+    "folder for summary.json, the tables and report.html",
   ),
   optionTable,
 )
@@ -71,7 +72,7 @@ addFlags(commandOnInput("fit", "fit one method on all counts").requiredOption("-
   map: optionTable.map,
   seed: optionTable.seed,
   groups: optionTable.groups,
-  root: optionTable.root,
+  ...rootOptionTable,
 })
   .option(...workersFlag)
   .action(async (inputs, options) => {

@@ -3,8 +3,8 @@ import { access, constants, mkdir, rename, rm, stat, writeFile } from "node:fs/p
 import { dirname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { InputError } from "../errors.js";
+import { csv } from "../io/csv.js";
 import { studyCellsCsv, studyJson } from "../io/study-files.js";
-import { csv } from "../io/tables.js";
 import type { GeneStudy } from "../study/results.js";
 
 /** Turns a failed file operation into a message for the user. */
@@ -34,24 +34,47 @@ export async function prepareOutput(path: string, input?: unknown): Promise<void
   }
 }
 
+async function withDrafts(paths: string[], write: (drafts: string[]) => Promise<void>): Promise<void> {
+  const drafts = paths.map((path) => `${resolve(path)}.${randomUUID().slice(0, 8)}.part`);
+  try {
+    await write(drafts);
+    for (const [at, path] of paths.entries()) await onDisk("write", path, rename(drafts[at], path));
+  } finally {
+    for (const draft of drafts) await rm(draft, { force: true });
+  }
+}
+
 /** Writes beside the target and then renames, so that a failure leaves an earlier file whole. */
-export async function replaceFile(
+export function replaceFile(
   path: string,
   contents: string | Uint8Array,
   finish?: (draft: string) => Promise<void>,
 ): Promise<void> {
-  const draft = `${resolve(path)}.${randomUUID().slice(0, 8)}.part`;
-  try {
+  return withDrafts([path], async ([draft]) => {
     await onDisk("write", path, writeFile(draft, contents));
     await finish?.(draft);
-    await onDisk("write", path, rename(draft, path));
-  } finally {
-    await rm(draft, { force: true });
-  }
+  });
 }
 
-export async function writeStudy(folder: string, study: GeneStudy, cellNames: string[]): Promise<void> {
-  await replaceFile(join(folder, "gene.json"), studyJson(study, cellNames));
-  await replaceFile(join(folder, "gene-cells.csv"), studyCellsCsv(study, cellNames));
-  if (study.bootstrap) await replaceFile(join(folder, "gene-resamples.csv"), csv(study.bootstrap.draws));
+/** Replaces none until all are written. A file with no contents is an earlier run's, and would now mislead. */
+export async function replaceFiles(folder: string, files: Record<string, string | undefined>): Promise<void> {
+  const entries = Object.entries(files).map(([name, contents]) => ({ path: join(folder, name), contents }));
+  const written = entries.filter(({ contents }) => contents !== undefined);
+  await withDrafts(
+    written.map(({ path }) => path),
+    async (drafts) => {
+      for (const [at, { path, contents }] of written.entries())
+        await onDisk("write", path, writeFile(drafts[at], contents ?? ""));
+    },
+  );
+  for (const { path, contents } of entries)
+    if (contents === undefined) await onDisk("remove", path, rm(path, { force: true }));
+}
+
+export function writeStudy(folder: string, study: GeneStudy, cellNames: string[]): Promise<void> {
+  return replaceFiles(folder, {
+    "gene.json": studyJson(study, cellNames),
+    "gene-cells.csv": studyCellsCsv(study, cellNames),
+    "gene-resamples.csv": study.bootstrap && csv(study.bootstrap.draws),
+  });
 }

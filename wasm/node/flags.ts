@@ -20,7 +20,9 @@ function readGeneList(path: string): string[] {
 /** Only parses. The library fills in defaults and checks values. */
 function flag(name: string, spec: OptionSpec): Option {
   const help =
-    spec.default === undefined || spec.kind === "flag" ? spec.help : `${spec.help} (default: ${spec.default})`;
+    spec.default === undefined || spec.kind === "flag"
+      ? spec.help
+      : `${spec.help} (default: ${String(spec.default) || "none"})`;
   const taking = (value: string, text = help): Option => new Option(`${flagOf(name)} <${value}>`, text);
   switch (spec.kind) {
     case "integer":

@@ -9,6 +9,7 @@ import {
   optionTable,
   simulationOptions,
 } from "../analysis/options.js";
+import type { RootOptions } from "../analysis/pseudotime/options.js";
 import type { Results } from "../analysis/results.js";
 import { instantiate } from "../core/core.js";
 import type { SimulationOptions } from "../core/counts.js";
@@ -17,16 +18,19 @@ import blankFit from "../io/h5ad/blank.h5";
 import { withFile } from "../io/h5ad/hdf5.js";
 import { writeFit, writeSimulation } from "../io/h5ad/outputs.js";
 import type { DenseCounts } from "../io/open.js";
+import { edgesCsv, refitsCsv } from "../io/pseudotime-files.js";
 import { reportHtml } from "../io/report.js";
 import { inputSummary, summaryJson } from "../io/summary.js";
 import { cellsCsv, genesCsv } from "../io/tables.js";
 import type { GeneStudy, StudyRequest } from "../study/results.js";
-import { prepareOutput, replaceFile, requireInputFile, writeStudy } from "./files.js";
+import { prepareOutput, replaceFile, replaceFiles, requireInputFile, writeStudy } from "./files.js";
 import { nodePlatform, readAsset } from "./platform.js";
 
 export type { Progress } from "../analysis/progress.js";
+export type * from "../analysis/pseudotime/results.js";
 export type * from "../analysis/results.js";
 export type { SingleFit } from "../analysis/single-fit.js";
+export type { Agreement, EdgeCounts } from "../core/pseudotime.js";
 export { InputError } from "../errors.js";
 export type * from "../study/results.js";
 export type { Dataset, DenseCounts, FitOptions, Method, Options, SimulationOptions, Watching };
@@ -87,7 +91,7 @@ export function inspect(input: Counts): Promise<Inspection> {
 }
 
 export interface AnalyzeOptions extends Partial<Options>, Watching, Workers {
-  /** The folder for summary.json, cells.csv, genes.csv and report.html. Without it nothing is written. */
+  /** The folder for summary.json, the tables and report.html. Without it nothing is written. */
   out?: string;
   /** Puts the counts, barcodes and cell metadata in the report. */
   includeCounts?: boolean;
@@ -102,9 +106,14 @@ export async function analyze(
     if (out !== undefined) await prepareOutput(join(out, "summary.json"), input);
     const results = await data.analyze(options, { signal, onUpdate });
     if (out === undefined) return results;
+    const { findings } = results;
+    const { pseudotime } = findings;
+    const names = data.annotations.cells;
     const files = {
       "summary.json": summaryJson(results),
-      "cells.csv": cellsCsv(results, data.annotations.cells),
+      "cells.csv": cellsCsv(results, names),
+      "pseudotime-refits.csv": pseudotime && refitsCsv(findings, pseudotime, names),
+      "pseudotime-edges.csv": pseudotime && edgesCsv(findings, pseudotime, await data.cellEdges(options), names),
       "genes.csv": genesCsv(results),
       "report.html": await reportHtml(
         { results, portraits: await data.portraits(options) },
@@ -112,7 +121,7 @@ export async function analyze(
         includeCounts ? data.packed : undefined,
       ),
     };
-    for (const [name, contents] of Object.entries(files)) await replaceFile(join(out, name), contents);
+    await replaceFiles(out, files);
     return results;
   });
 }
@@ -133,7 +142,7 @@ export function gene(input: Counts, name: string, { out, workers, ...options }: 
 }
 
 export interface FitFileOptions
-  extends Partial<FitOptions & Pick<Options, "map" | "seed" | "groups" | "root">>,
+  extends Partial<FitOptions & Pick<Options, "map" | "seed" | "groups" | keyof RootOptions>>,
     Workers {
   out: string;
   method?: Method;

@@ -1,6 +1,8 @@
 // What `analyze` says on stderr.
 import { traits } from "../analysis/method-traits.js";
 import type { Progress } from "../analysis/progress.js";
+import { failureCauses, leastStable, troublesOf } from "../analysis/pseudotime/reading.js";
+import type { Pseudotime } from "../analysis/pseudotime/results.js";
 import type { Findings, Results } from "../analysis/results.js";
 import { listed } from "../errors.js";
 
@@ -21,8 +23,34 @@ export function progressPrinter(): { show(progress: Progress): void; clear(): vo
   };
 }
 
-function findingLines({ options, groups }: Results, { coherence, pseudotime }: Findings): string[] {
-  const lines = options.methods.flatMap((method) => {
+function pseudotimeLines({ options, groups }: Results, pseudotime: Pseudotime): string[] {
+  const { root, spearmanMedian, diagnostics, unreachable, within, tree } = pseudotime;
+  const group = listed([groups.names[root.group]]);
+  const rule = {
+    group,
+    cell: `cell ${options.rootCell}`,
+    gene: `at ${listed([options.rootGene ?? ""])}`,
+    inferred: "inferred",
+  };
+  const where =
+    root.rule === "group" || groups.column === undefined ? "" : `, ${root.cells > 1 ? "mostly " : ""}in ${group}`;
+  const held = options.holdPreprocessing ? ", preprocessing held fixed" : "";
+  const agreement = Number.isNaN(spearmanMedian) ? "" : `median Spearman ${spearmanMedian.toFixed(3)}, `;
+  const least = leastStable(within?.groups);
+  return [
+    `Pseudotime (${options.trajectory}, ${options.perturbation}${held}, root ${rule[root.rule]}${where}): ` +
+      `${agreement}${diagnostics.failed} of ${options.refits} refits failed`,
+    ...failureCauses(pseudotime).map((cause) => `  ${cause}`),
+    ...(least
+      ? [`  Least stable within a group: ${listed([tree.names[least.node]])}, ${least.spearmanMedian.toFixed(3)}`]
+      : []),
+    ...troublesOf(diagnostics).map((trouble) => `  Refits that ${trouble.what}: ${trouble.count}`),
+    ...(unreachable > 0 ? [`  ${unreachable} cells are not joined to the root, and have no pseudotime`] : []),
+  ];
+}
+
+function findingLines(results: Results, { coherence, pseudotime }: Findings): string[] {
+  const lines = results.options.methods.flatMap((method) => {
     const found = coherence[method];
     return found
       ? [
@@ -30,17 +58,7 @@ function findingLines({ options, groups }: Results, { coherence, pseudotime }: F
         ]
       : [];
   });
-  if (!pseudotime) return lines;
-  const { root, spearmanMedian, failures, unreachable } = pseudotime;
-  const group = listed([groups.names[root.group]]);
-  const where = root.rule === "group" ? group : `inferred${groups.column === undefined ? "" : `, mostly in ${group}`}`;
-  const agreement = Number.isNaN(spearmanMedian) ? "" : `median Spearman ${spearmanMedian.toFixed(3)}, `;
-  return [
-    ...lines,
-    `Pseudotime (root ${where}): ${agreement}${failures.length} of ${options.refits} refits failed`,
-    ...[...new Set(failures)].map((cause) => `  ${cause}`),
-    ...(unreachable > 0 ? [`  ${unreachable} cells are not joined to the root, and have no pseudotime`] : []),
-  ];
+  return pseudotime ? [...lines, ...pseudotimeLines(results, pseudotime)] : lines;
 }
 
 export function shallowLines(cells: number): string[] {

@@ -1,3 +1,4 @@
+import { stabilityAmong } from "../analysis/pseudotime/stability.js";
 import type { Core } from "../core/core.js";
 import type { PackedCounts } from "../core/counts.js";
 import { type Files, openSource, type Source } from "../io/open.js";
@@ -31,7 +32,11 @@ export function createTasks(core: Core, files: Files, counts: () => PackedCounts
     curvature: onCounts(core.curvature),
     curvatureIntervals: onCounts(core.curvatureIntervals),
     orderCells: core.orderCells,
-    orderSubsample: onCounts(core.orderSubsample),
+    heldForCells: core.heldForCells,
+    heldForHalf: onCounts(core.heldForHalf),
+    markerRegion: onCounts(core.markerRegion),
+    kMeans: core.kMeans,
+    stabilityAmong: (time: Float32Array, ranks: Float32Array[]) => stabilityAmong(core, time, ranks),
   };
 }
 

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { ComponentChildren, JSX, RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { type Columns, csv } from "../../wasm/io/tables.js";
+import { type Columns, csv } from "../../wasm/io/csv.js";
 import { download } from "../download.js";
 import { useScene } from "../state/context.js";
 import { type Legend, PageLegend } from "./legend.js";
@@ -113,11 +113,6 @@ export function Figure({ id, title, caption, controls, inputs, draw, table }: Fi
       {caption && <figcaption>{caption}</figcaption>}
     </figure>
   );
-}
-
-/** Turns rows of one shape into a table. */
-export function columnsOf(rows: Record<string, string | number | undefined>[]): Columns {
-  return Object.fromEntries(Object.keys(rows[0] ?? { empty: 0 }).map((name) => [name, rows.map((row) => row[name])]));
 }
 
 export function plotHeight(width: number, ratio = 0.66): number {

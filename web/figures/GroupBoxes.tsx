@@ -1,9 +1,10 @@
 import * as Plot from "@observablehq/plot";
 import type { ComponentChildren, JSX } from "preact";
 import type { Distribution } from "../../wasm/analysis/results.js";
+import { columnsOf } from "../../wasm/io/csv.js";
 import { fixed } from "../format.js";
 import { useScene } from "../state/context.js";
-import { columnsOf, type Drawing, Figure } from "./Figure.js";
+import { type Drawing, Figure } from "./Figure.js";
 import { groupColour, ink } from "./palette.js";
 
 export interface BoxSeries {

@@ -1,9 +1,10 @@
 import * as Plot from "@observablehq/plot";
 import type { ComponentChildren, JSX } from "preact";
 import { range } from "../../wasm/arrays.js";
+import { columnsOf } from "../../wasm/io/csv.js";
 import { percent, significant } from "../format.js";
 import { useScene } from "../state/context.js";
-import { columnsOf, type Drawing, Figure, plotHeight } from "./Figure.js";
+import { type Drawing, Figure, plotHeight } from "./Figure.js";
 import type { Key } from "./legend.js";
 import { extent } from "./palette.js";
 
@@ -18,7 +19,7 @@ interface HistogramProps {
   caption?: ComponentChildren;
   axis: string;
   /** What is being counted. A histogram of cells follows the selection. */
-  unit: "cells" | "genes" | "refits" | "resamples";
+  unit: "cells" | "genes" | "edges" | "refits" | "resamples";
   series: HistogramSeries[];
   domain?: [number, number];
   bins?: number;

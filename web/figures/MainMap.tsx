@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { type Scene, useScene } from "../state/context.js";
 import { Choice, Pending } from "../views/parts.js";
@@ -32,8 +32,16 @@ function colourings({ results, method }: Scene): Partial<Record<ColourBy, () => 
   };
 }
 
+interface MainMapProps {
+  colourBy: ColourBy;
+  showRoot?: boolean;
+  onCellClick?(cell: number): void;
+  /** Further controls. */
+  children?: ComponentChildren;
+}
+
 /** The map of all cells, coloured as the reader chooses. */
-export function MainMap({ colourBy, showRoot }: { colourBy: ColourBy; showRoot?: boolean }): JSX.Element {
+export function MainMap({ colourBy, showRoot, onCellClick, children }: MainMapProps): JSX.Element {
   const scene = useScene();
   const [wanted, setWanted] = useState(colourBy);
   const [field, setField] = useState<FieldStyle>(showRoot ? "none" : "arrows");
@@ -59,6 +67,7 @@ export function MainMap({ colourBy, showRoot }: { colourBy: ColourBy; showRoot?:
             choices={["arrows", "streams", "none"]}
             onChange={setField}
           />
+          {children}
         </>
       }
       caption={
@@ -70,6 +79,8 @@ export function MainMap({ colourBy, showRoot }: { colourBy: ColourBy; showRoot?:
       grid={fits[scene.method]?.grid}
       field={field}
       colouring={available[shown]?.()}
+      onCellClick={onCellClick}
+      end={showRoot ? pseudotime?.end : undefined}
       root={showRoot ? pseudotime?.root.cell : undefined}
     />
   );

@@ -2,10 +2,22 @@ import * as Plot from "@observablehq/plot";
 import type { ComponentChildren, JSX } from "preact";
 import type { CellMap, Findings } from "../../wasm/analysis/results.js";
 import type { ArrowGrid } from "../../wasm/core/fit.js";
+import type { Columns } from "../../wasm/io/csv.js";
 import { useScene } from "../state/context.js";
 import { type Drawing, Figure, plotHeight } from "./Figure.js";
 import { type FieldStyle, fieldMarks } from "./field-marks.js";
+import type { Key } from "./legend.js";
 import { byGroup, type Colouring, extent, ink } from "./palette.js";
+
+/** Marks over the cells, which fade if the marks have keys. */
+export interface Overlay {
+  marks(): Plot.Markish;
+  /** What the marks depend on. */
+  inputs: unknown[];
+  keys?: Key[];
+  /** Saved in place of the cells. */
+  table?(): Columns;
+}
 
 interface MapProps {
   id: string;
@@ -19,7 +31,9 @@ interface MapProps {
   /** By group if absent. */
   colouring?: Colouring;
   root?: number;
-  clickPicksCell?: boolean;
+  end?: number;
+  overlay?: Overlay;
+  onCellClick?(cell: number): void;
 }
 
 const margins = { marginTop: 4, marginRight: 4, marginBottom: 24, marginLeft: 24 };
@@ -36,7 +50,9 @@ export function MapFigure({
   field = "arrows",
   colouring,
   root,
-  clickPicksCell,
+  end,
+  overlay,
+  onCellClick,
   ...figure
 }: MapProps): JSX.Element {
   const { groups } = useScene().results;
@@ -56,7 +72,9 @@ export function MapFigure({
       ticks: [],
     });
     const { colour, describe, legend } = colouring ?? byGroup(groups.names, cells.group);
-    const roots = root === undefined ? [] : [[x[root], y[root]]];
+    const landmarks = Object.entries({ Root: root, End: end }).flatMap(([name, cell]) =>
+      cell === undefined ? [] : [[x[cell], y[cell], name]],
+    );
     return {
       plot: {
         ...margins,
@@ -66,12 +84,13 @@ export function MapFigure({
         marks: [
           Plot.frame({ strokeOpacity: 0.18 }),
           fieldMarks(grid, field, pixelsPerUnit),
-          Plot.dot(roots, { symbol: "star", r: 8, fill: "white", stroke: "black" }),
-          Plot.text(roots, {
-            text: () => "Root",
+          overlay?.marks(),
+          Plot.dot(landmarks, { symbol: "star", r: 8, fill: "white", stroke: "black" }),
+          Plot.text(landmarks, {
+            text: ([, , name]) => name,
             dy: -18,
             fill: ink,
-            stroke: "var(--plot-background)",
+            stroke: "var(--plot-background, white)",
             fontWeight: 600,
           }),
         ],
@@ -80,27 +99,41 @@ export function MapFigure({
         x,
         y,
         cells: cells.index,
-        clickPicksCell,
+        onCellClick,
         colour,
-        opacity: grid && field !== "none" ? 0.6 : 0.9,
+        opacity: overlay?.keys ? 0.3 : grid && field !== "none" ? 0.6 : 0.9,
         describe: (cell) => (describe ? [describe(cell)] : []),
       },
-      legend,
+      legend: "keys" in legend ? { keys: [...legend.keys, ...(overlay?.keys ?? [])] } : legend,
     };
   };
 
   return (
     <Figure
       {...figure}
-      inputs={[cells, map, grid, field, colouring?.values, colouring?.key, root]}
+      inputs={[
+        cells,
+        map,
+        grid,
+        field,
+        colouring?.values,
+        colouring?.key,
+        root,
+        end,
+        !onCellClick,
+        !overlay,
+        ...(overlay?.inputs ?? []),
+      ]}
       draw={draw}
-      table={() => ({
-        cell: cells.index.map((cell) => cell + 1),
-        x: axisValues(0),
-        y: axisValues(1),
-        group: Array.from(cells.group, (group) => groups.names[group]),
-        ...(colouring?.values && { value: colouring.values }),
-      })}
+      table={() =>
+        overlay?.table?.() ?? {
+          cell: cells.index.map((cell) => cell + 1),
+          x: axisValues(0),
+          y: axisValues(1),
+          group: Array.from(cells.group, (group) => groups.names[group]),
+          ...(colouring?.values && { value: colouring.values }),
+        }
+      }
     />
   );
 }

@@ -1,7 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import type { ComponentChildren, JSX } from "preact";
+import { columnsOf } from "../../wasm/io/csv.js";
 import { fixed } from "../format.js";
-import { columnsOf, type Drawing, Figure } from "./Figure.js";
+import { type Drawing, Figure } from "./Figure.js";
 import { groupAxis } from "./GroupBoxes.js";
 import { accent, amber, cosineDomain, grey, ink } from "./palette.js";
 

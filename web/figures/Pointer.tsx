@@ -22,7 +22,7 @@ export function Pointer({
   width: number;
   children: ComponentChildren;
 }): JSX.Element {
-  const { results, data, pickCells, pickGroup, pickCell, pickGene, gene } = useScene();
+  const { results, data, pickCells, pickGroup, pickGene, gene } = useScene();
   const [at, setAt] = useState<Spot>();
   const [from, setFrom] = useState<Spot>();
   const spot = (event: PointerEvent): Spot => {
@@ -50,7 +50,7 @@ export function Pointer({
       pickCells([...new Set(inside.map(({ point }) => cells[point]))]);
     } else if (from && cells) {
       if (!clicked) pickCells(undefined);
-      else if (points?.clickPicksCell) pickCell(cells[clicked.point]);
+      else if (points?.onCellClick) points.onCellClick(cells[clicked.point]);
       else pickGroup(results.groups.codes[cells[clicked.point]]);
     } else if (from && genes && clicked) {
       pickGene(genes[clicked.point]);

@@ -39,14 +39,15 @@ export interface Colouring {
   key?: unknown;
 }
 
-export function byGroup(names: string[], group: ArrayLike<number>): Colouring {
+/** Clusters that are not the analysis's groups cannot be picked from the legend. */
+export function byGroup(names: string[], group: ArrayLike<number>, pickable = true): Colouring {
   const present = new Set(Array.from(group));
   return {
     colour: (cell) => groupColour(group[cell]),
     legend: {
-      keys: names
-        .map((label, code) => ({ label, colour: groupColour(code), group: code }))
-        .filter((key) => present.has(key.group)),
+      keys: names.flatMap((label, code) =>
+        present.has(code) ? [{ label, colour: groupColour(code), group: pickable ? code : undefined }] : [],
+      ),
     },
   };
 }
@@ -59,8 +60,9 @@ export function byValue(
   values: ArrayLike<number>,
   domain: [number, number],
   scheme: Plot.ColorScheme = "viridis",
+  reverse = false,
 ): Colouring {
-  const scale = Plot.scale({ color: { type: "linear", scheme, domain: [0, rampSteps - 1] } });
+  const scale = Plot.scale({ color: { type: "linear", scheme, reverse, domain: [0, rampSteps - 1] } });
   const colours = Array.from({ length: rampSteps }, (_, step): string => scale.apply(step));
   const [low, high] = domain;
   const step = (value: number): number =>

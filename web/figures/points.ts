@@ -15,8 +15,8 @@ export interface Points {
   cells?: ArrayLike<number>;
   /** Each point's gene in the file, if the points are genes. */
   genes?: ArrayLike<number>;
-  /** Otherwise a click picks the cell's group. */
-  clickPicksCell?: boolean;
+  /** Gets the cell's position in the file. Without it, a click picks the cell's group. */
+  onCellClick?(cell: number): void;
   radius?: number;
   opacity?: number;
   colour(point: number): string;

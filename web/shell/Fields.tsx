@@ -31,6 +31,7 @@ function TypedField({ name, spec, value, onChange }: FieldProps): JSX.Element {
   const isList = spec.kind === "names";
   const commit = (text: string): void => {
     if (text.trim() === "") onChange(undefined);
+    else if (spec.kind === "name") onChange(text.trim());
     else onChange(isList ? parseGeneList(text) : typedNumber(text, spec));
     setDraft(current);
   };
@@ -43,7 +44,12 @@ function TypedField({ name, spec, value, onChange }: FieldProps): JSX.Element {
       onChange={({ currentTarget }) => commit(currentTarget.value)}
     />
   ) : (
-    <input {...shared} inputMode="decimal" size={7} onChange={({ currentTarget }) => commit(currentTarget.value)} />
+    <input
+      {...shared}
+      inputMode={spec.kind === "name" ? "text" : "decimal"}
+      size={7}
+      onChange={({ currentTarget }) => commit(currentTarget.value)}
+    />
   );
 }
 
@@ -110,7 +116,7 @@ function Field(props: FieldProps): JSX.Element {
     // biome-ignore lint/a11y/noLabelWithoutControl: both branches are controls
     <label class="field" title={spec.help}>
       <span>{spec.label}</span>
-      {spec.kind === "choice" || spec.kind === "name" ? <Menu {...props} /> : <TypedField {...props} />}
+      {spec.kind === "choice" || offered ? <Menu {...props} /> : <TypedField {...props} />}
     </label>
   );
 }

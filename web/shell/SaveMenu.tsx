@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { edgesCsv, refitsCsv } from "../../wasm/io/pseudotime-files.js";
 import { reportHtml } from "../../wasm/io/report.js";
 import { summaryJson } from "../../wasm/io/summary.js";
 import { cellsCsv, genesCsv } from "../../wasm/io/tables.js";
@@ -21,11 +22,25 @@ function choices({ results, data, portraits }: Shown): Saved[] {
     "Report with counts, barcodes and metadata",
     () => report(true),
   ];
+  const { findings, options } = results;
+  const { pseudotime } = findings;
+  const names = data?.engine.contents.cellNames;
+  const ofPseudotime: Saved[] = pseudotime
+    ? [
+        ["pseudotime-refits.csv", "Pseudotime refits", () => refitsCsv(findings, pseudotime, names)],
+        [
+          "pseudotime-edges.csv",
+          "Pseudotime edges",
+          async () => edgesCsv(findings, pseudotime, await data?.engine.call("cellEdges", [options]), names),
+        ],
+      ]
+    : [];
   return [
     ["report.html", "Report, results only", () => report(false)],
     ...(data ? [withCounts] : []),
-    ["cells.csv", "Cell table", () => cellsCsv(results, data?.engine.contents.cellNames)],
+    ["cells.csv", "Cell table", () => cellsCsv(results, names)],
     ["genes.csv", "Gene table", () => genesCsv(results)],
+    ...ofPseudotime,
     ["summary.json", "Summary", () => summaryJson(results)],
   ];
 }

@@ -10,7 +10,7 @@ import { CoherenceView } from "../views/coherence/CoherenceView.js";
 import { GenesView } from "../views/genes/GenesView.js";
 import { InputView } from "../views/InputView.js";
 import { MethodsView } from "../views/MethodsView.js";
-import { PseudotimeView } from "../views/PseudotimeView.js";
+import { PseudotimeView } from "../views/pseudotime/PseudotimeView.js";
 
 const views = {
   Data: InputView,

@@ -81,6 +81,10 @@ export class Store {
           ? {
               ...shown.results.options,
               root: undefined,
+              rootCell: undefined,
+              rootGene: undefined,
+              end: undefined,
+              perturbation: shown.results.options.donors ? "subsample" : shown.results.options.perturbation,
               leaveOut: undefined,
               genes: undefined,
               at: undefined,

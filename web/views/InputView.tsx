@@ -15,6 +15,8 @@ import { Section, Settings } from "./parts.js";
 const scenarios: Record<SimulationOptions["scenario"], string> = {
   branching: "Progenitors mature along a trunk that branches into three fates.",
   lineage: "Progenitors mature along a single lineage.",
+  bridge: "Progenitors mature along a single lineage, but only three cells were caught in its middle.",
+  islands: "Progenitors mature along a single lineage, but no cell was caught in its middle.",
   "no-dynamics":
     "The cells are one population at steady state. Every true velocity is zero, so the arrows are noise, however smooth they look.",
   "resting-states":

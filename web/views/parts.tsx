@@ -1,6 +1,7 @@
 // The pieces that every view is built from.
 import type { ComponentChildren, JSX } from "preact";
 import { fitOptionTable, type Options, optionTable } from "../../wasm/analysis/options.js";
+import { rootOptionTable } from "../../wasm/analysis/pseudotime/options.js";
 import { Fields } from "../shell/Fields.js";
 import { useScene } from "../state/context.js";
 
@@ -25,6 +26,7 @@ export function Choice<Value extends string>(props: {
   label: string;
   value: Value;
   choices: readonly Value[];
+  named?(choice: Value): string;
   onChange(value: Value): void;
 }): JSX.Element {
   return (
@@ -32,7 +34,9 @@ export function Choice<Value extends string>(props: {
       {props.label}
       <select value={props.value} onChange={({ currentTarget }) => props.onChange(currentTarget.value as Value)}>
         {props.choices.map((choice) => (
-          <option key={choice}>{choice}</option>
+          <option key={choice} value={choice}>
+            {props.named?.(choice) ?? choice}
+          </option>
         ))}
       </select>
     </label>
@@ -47,9 +51,14 @@ export function MethodChoice(): JSX.Element | null {
 }
 
 /** The options that a change makes meaningless. */
-function undoneBy(changes: Partial<Options>): Partial<Options> {
-  if ("groups" in changes) return { root: undefined, leaveOut: undefined, at: undefined };
-  if ("strata" in changes || "donors" in changes) return { strata: undefined, donors: undefined };
+function undoneBy(changes: Partial<Options>, { perturbation }: Options): Partial<Options> {
+  if ("groups" in changes) return { root: undefined, end: undefined, leaveOut: undefined, at: undefined };
+  if (Object.keys(changes).some((name) => name in rootOptionTable))
+    return { root: undefined, rootCell: undefined, rootGene: undefined };
+  if ("strata" in changes || "donors" in changes) {
+    const losesDonors = perturbation === "donors" && !changes.donors;
+    return { strata: undefined, donors: undefined, perturbation: losesDonors ? "subsample" : perturbation };
+  }
   return Object.keys(changes).some((name) => name in fitOptionTable) ? { pick: undefined } : {};
 }
 
@@ -70,14 +79,15 @@ export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element |
       offered={{
         groups: { names: columns.map(({ name }) => name), unset: results.groups.column ? undefined : "none" },
         map: { names: maps },
-        root: { names: groups, unset: "inferred from velocity" },
+        root: { names: groups, unset: options.rootCell || options.rootGene ? "none" : "inferred from velocity" },
+        end: { names: groups, unset: "inferred from velocity" },
         leaveOut: { names: groups },
         at: { names: groups, unset: "the group where it is largest" },
         strata: { names: columns.map(({ name }) => name), unset: "none" },
         donors: { names: columns.map(({ name }) => name), unset: "none" },
       }}
       disabled={reading}
-      onChange={(changes) => store.change({ ...undoneBy(changes), ...changes })}
+      onChange={(changes) => store.change({ ...undoneBy(changes, options), ...changes })}
     />
   );
 }

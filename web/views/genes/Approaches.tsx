@@ -1,8 +1,9 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
+import { columnsOf } from "../../../wasm/io/csv.js";
 import type { GeneStudy } from "../../../wasm/study/results.js";
 import { curvatureDoubts, intervalName } from "../../../wasm/study/sentence.js";
-import { columnsOf, type Drawing, Figure } from "../../figures/Figure.js";
+import { type Drawing, Figure } from "../../figures/Figure.js";
 import { accent, amber, extent, grey } from "../../figures/palette.js";
 import { inWords, significant } from "../../format.js";
 

@@ -17,7 +17,8 @@ const signKeys = [
 
 /** One gene's velocity in every cell, with its interval. */
 export function CellVelocities({ study, bootstrap }: { study: GeneStudy; bootstrap: BootstrapStudy }): JSX.Element {
-  const { cells, map, pseudotime } = useScene().results.findings;
+  const { results, pickCell } = useScene();
+  const { cells, map, pseudotime } = results.findings;
   const { gene: name, cells: fit } = study;
   const { velocity } = fit;
   const { low, high, design } = bootstrap;
@@ -47,7 +48,7 @@ export function CellVelocities({ study, bootstrap }: { study: GeneStudy; bootstr
       low,
       high,
       radius: 1.3,
-      clickPicksCell: true,
+      onCellClick: pickCell,
       cells: cells.index,
       colour: colouring.colour,
       describe: (cell) => [describe(cell)],
@@ -77,7 +78,7 @@ export function CellVelocities({ study, bootstrap }: { study: GeneStudy; bootstr
           cells={cells}
           map={map}
           colouring={colouring}
-          clickPicksCell
+          onCellClick={pickCell}
           caption="Pointwise: with thousands of cells, some intervals exclude zero by chance, and neighbours share their noise."
         />
       )}

@@ -3,9 +3,10 @@ import type { JSX } from "preact";
 import { traits } from "../../../wasm/analysis/method-traits.js";
 import type { Portraits } from "../../../wasm/analysis/portraits.js";
 import type { Outline } from "../../../wasm/core/genes.js";
+import { columnsOf } from "../../../wasm/io/csv.js";
 import type { GeneStudy } from "../../../wasm/study/results.js";
 import { intervalName } from "../../../wasm/study/sentence.js";
-import { columnsOf, type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
+import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
 import type { Key } from "../../figures/legend.js";
 import { byGroup, extent, grey, groupColour, ink } from "../../figures/palette.js";
 import { counted, significant } from "../../format.js";
@@ -105,7 +106,7 @@ export function Portrait({ study }: { study: GeneStudy }): JSX.Element {
       x: ms,
       y: mu,
       cells: index,
-      clickPicksCell: true,
+      onCellClick: scene.pickCell,
       colour: (cell) => groupColour(group[cell]),
       describe: (cell) => [`Spliced ${significant(ms[cell])}`, `Unspliced ${significant(mu[cell])}`],
     },

@@ -1,7 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
+import { columnsOf } from "../../../wasm/io/csv.js";
 import type { GeneStudy, Sensitivity, Subset } from "../../../wasm/study/results.js";
-import { columnsOf, type Drawing, Figure } from "../../figures/Figure.js";
+import { type Drawing, Figure } from "../../figures/Figure.js";
 import { groupAxis } from "../../figures/GroupBoxes.js";
 import { accent, amber, extent, grey } from "../../figures/palette.js";
 import { counted, significant, whole } from "../../format.js";

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "pseudotime/clusters.hpp"
+#include "pseudotime/forest.hpp"
+
+namespace velosplit {
+
+/// A minimum spanning forest over the centres of groups of cells, seen from a root.
+struct GroupTree {
+  Points centres;
+  Forest forest;
+  /// Each cell's node. A cell that has none, or whose own is cut off from the root, takes the nearest that is not.
+  std::vector<Index> node;
+  Index root = 0;                            ///< The commonest node of the root region.
+  std::vector<std::vector<Index>> lineages;  ///< The nodes from the root to each tip, in the order of the tips.
+};
+
+/// A link's length is the distance between two centres over the groups' spread along it, since parallel branches can
+/// lie closer together than the stages of one. Groups that the neighbour graph links are joined before any others, so
+/// that no edge jumps a gap that the cells go round. Groups in separate `component`s of the graph are never joined.
+GroupTree group_tree(const Points& scores, const Neighbours& neighbours, const std::vector<Index>& component,
+                     const Nodes& nodes, Index root_cell, const std::vector<Index>& root_region);
+
+}  // namespace velosplit

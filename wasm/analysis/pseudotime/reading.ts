@@ -1,0 +1,31 @@
+// What the page, the terminal and the files all pick out of the results.
+import type { Diagnostics, FittedRefit, Part, Pseudotime, Refit } from "./results.js";
+
+export const diagnosticWords: Record<keyof Diagnostics, string> = {
+  failed: "failed",
+  disconnected: "left cells unjoined to the root",
+  reversed: "ran in reverse",
+  rootMoved: "had their root in another group",
+  branchGained: "gained a branch",
+  branchLost: "lost a branch",
+};
+
+/** Besides failures, which have their own causes. */
+export function troublesOf(diagnostics: Diagnostics): { what: string; count: number }[] {
+  return Object.entries(diagnostics)
+    .filter(([name, count]) => name !== "failed" && count > 0)
+    .map(([name, count]) => ({ what: diagnosticWords[name as keyof Diagnostics], count }));
+}
+
+export function succeeded(refits: Refit[]): FittedRefit[] {
+  return refits.filter((refit) => "rank" in refit);
+}
+
+export function failureCauses({ refits }: Pseudotime): string[] {
+  return [...new Set(refits.flatMap((refit) => ("failure" in refit ? [refit.failure] : [])))];
+}
+
+export function leastStable(parts: Part[] = []): Part | undefined {
+  const measured = parts.filter(({ spearmanMedian }) => !Number.isNaN(spearmanMedian));
+  return measured.sort((a, b) => a.spearmanMedian - b.spearmanMedian)[0];
+}

@@ -1,0 +1,69 @@
+import { range } from "../../arrays.js";
+import type { EdgeCounts } from "../../core/pseudotime.js";
+import { traits } from "../method-traits.js";
+import type { CellMap } from "../results.js";
+import type { Report, Run } from "../run.js";
+import { drawOf } from "./draws.js";
+import { planOf, refitsVelocities } from "./fits.js";
+import { cellEdges, cellTreeOf, groupEdges, layoutOf } from "./paths.js";
+import { succeeded } from "./reading.js";
+import { diagnose, type Judged, judged, referenceOf } from "./refits.js";
+import type { Pseudotime } from "./results.js";
+import { describeRoot } from "./roots.js";
+import { betweenHalves, stabilityOf, widthsOf, withinParts } from "./stability.js";
+
+/** In units of one preprocessing. */
+export function refitCost(run: Run): number {
+  return 1 + (refitsVelocities(run) ? 2 + traits[run.options.methods[0]].cost : 0);
+}
+
+export async function pseudotimeStage(run: Run, map: Promise<CellMap>, report: Report): Promise<void> {
+  const { core, options } = run;
+  const plan = await planOf(run, map);
+  const reference = await referenceOf(plan);
+  const { time, end } = reference.trajectory;
+  const root = describeRoot(run, plan.root.region, reference.root);
+  const layout = layoutOf(plan, reference, await map);
+
+  const finished: Judged[] = [];
+  const record = (share: number, rest: Partial<Pseudotime> = {}): void =>
+    report(share, (findings) => {
+      const all = finished.filter(Boolean);
+      const refits = all.map(({ refit }) => refit);
+      const stability = stabilityOf(core, time, succeeded(refits));
+      findings.pseudotime = {
+        root,
+        end,
+        time,
+        components: reference.components,
+        unreachable: reference.unreachable,
+        ...stability,
+        spread: run.measure(widthsOf(stability)),
+        refits,
+        diagnostics: diagnose(refits),
+        tree: { ...layout, ...groupEdges(core, reference, all) },
+        ...rest,
+      };
+    });
+  record(0);
+  await Promise.all(
+    range(options.refits).map(async (refit) => {
+      finished[refit] = await judged(plan, drawOf(run, refit), refit + 1);
+      record(0.99 / options.refits);
+    }),
+  );
+  const fitted = succeeded(finished.map(({ refit }) => refit));
+  const within = withinParts(plan, reference, fitted);
+  record(0.01, {
+    cellTree: cellTreeOf(core, reference, finished),
+    betweenHalves: options.perturbation === "halves" ? betweenHalves(core, fitted) : undefined,
+    within: await within,
+  });
+}
+
+export async function cellTreeEdges(run: Run, map: Promise<CellMap>): Promise<EdgeCounts> {
+  const plan = await planOf(run, map);
+  const reference = await referenceOf(plan);
+  const refits = range(run.options.refits).map((refit) => judged(plan, drawOf(run, refit), refit + 1));
+  return cellEdges(run.core, reference, await Promise.all(refits));
+}

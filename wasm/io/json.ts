@@ -1,0 +1,20 @@
+import { rounded } from "./csv.js";
+
+export type Json = { [name: string]: unknown };
+
+export function snakeCase(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
+/** For objects whose keys are ours, never the user's. */
+export function snakeKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(snakeKeys);
+  if (value?.constructor !== Object) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, part]) => [snakeCase(name).replace(" ", "_"), snakeKeys(part)]),
+  );
+}
+
+export function jsonText(value: unknown): string {
+  return `${JSON.stringify(value, (_, part) => (typeof part === "number" ? rounded(part) : part), 2)}\n`;
+}
