@@ -1,6 +1,7 @@
 // Times velosplit beside the same workflow on scVelo, in alternating rounds.
 import { spawnSync } from "node:child_process";
 import { availableParallelism, cpus } from "node:os";
+import { parseArgs } from "node:util";
 import { builtCommand } from "../support/command.js";
 import { scratch } from "../support/files.js";
 import { median, range } from "../support/numbers.js";
@@ -8,7 +9,11 @@ import { python } from "../support/peer.js";
 import { needsShared, shared } from "../support/shared.js";
 
 if (needsShared.skip) throw new Error(`The benchmark needs the peer, but ${needsShared.skip}.`);
-const input = process.argv[2] ?? shared("data/pancreas.h5ad");
+const { values, positionals } = parseArgs({
+  options: { job: { type: "string", default: "" } },
+  allowPositionals: true,
+});
+const input = positionals[0] ?? shared("data/pancreas.h5ad");
 
 const jobs = {
   "Five-seed stochastic coherence, with the paper's dispersion": {
@@ -58,7 +63,7 @@ const timers = {
 };
 
 console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}`);
-for (const [title, job] of Object.entries(jobs)) {
+for (const [title, job] of Object.entries(jobs).filter(([name]) => name.includes(values.job))) {
   const seconds = range(job.rounds).map(() => Object.values(timers).map((time) => time(job)));
   console.log(`\n${title} (median of ${job.rounds})`);
   for (const [timer, name] of Object.keys(timers).entries()) {

@@ -67,6 +67,6 @@ for (const file of ["pancreas.h5ad", "pancreas-739.h5ad"]) {
     const rscript = join(condaEnvironment("princurve", here("princurve.yml")), "bin/Rscript");
     const found = JSON.parse(execFileSync(rscript, [here("princurve.R"), path], { encoding: "utf8" }));
     context.diagnostic(JSON.stringify(found));
-    assertAbove(Math.min(...found.from_path, ...found.from_default), 0.98, "principal curve");
+    assertAbove(Math.min(...found.ours), 0.98, "principal curve");
   });
 }
