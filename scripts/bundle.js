@@ -5,6 +5,18 @@ import { build } from "esbuild";
 import { asComment, coreNotices, packageNotices } from "./notices.js";
 import { root, run } from "./shell.js";
 
+/**
+ * zarr.ts registers its own codecs, so zarrita's imports of 1.4 MB of them never run.
+ * @type {import("esbuild").Plugin}
+ */
+const withoutZarritaCodecs = {
+  name: "without zarrita's codecs",
+  setup: (build) =>
+    build.onResolve({ filter: /^numcodecs/ }, ({ path, importer }) =>
+      importer.includes("zarrita") ? { path, external: true } : undefined,
+    ),
+};
+
 /** @param {string} coreFolder */
 export async function bundle(coreFolder) {
   const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
@@ -31,6 +43,7 @@ export async function bundle(coreFolder) {
       format: "esm",
       splitting: true,
       external: ["commander", "h5wasm", "papaparse"],
+      plugins: [withoutZarritaCodecs],
     }),
     // Classic scripts, since a page opened from disk can load no module.
     build({
@@ -41,6 +54,7 @@ export async function bundle(coreFolder) {
       target: ["es2023", "safari17"],
       minify: true,
       metafile: true,
+      plugins: [withoutZarritaCodecs],
       define: { ...common.define, "import.meta.url": '"about:blank"' },
     }),
     build({
@@ -54,12 +68,17 @@ export async function bundle(coreFolder) {
       logLevel: "error",
     }),
   ]);
+  for (const filter of ["libH5Zlzf.so", "libH5Zzstd.so"])
+    copyFileSync(join(root, "node_modules/h5wasm-plugins/plugins", filter), join(page, filter));
   copyFileSync(join(coreFolder, "core.wasm"), join(page, "core.wasm"));
   copyFileSync(join(root, "web/index.html"), join(page, "index.html"));
-  const ofApp = packageNotices(Object.keys(scripts.metafile.outputs["dist/page/app.js"].inputs));
+  const [ofApp, ofEngine] = ["app", "engine"].map((name) =>
+    packageNotices(Object.keys(scripts.metafile.outputs[`dist/page/${name}.js`].inputs)),
+  );
+  const ofReaders = packageNotices(["h5wasm", "h5wasm-plugins"].map((name) => `node_modules/${name}`));
   appendFileSync(join(page, "app.js"), asComment(ofApp));
-  appendFileSync(join(page, "engine.js"), asComment(coreNotices()));
-  writeFileSync(join(page, "notices.txt"), coreNotices() + packageNotices(["node_modules/h5wasm"]) + ofApp);
+  appendFileSync(join(page, "engine.js"), asComment(coreNotices() + ofEngine));
+  writeFileSync(join(page, "notices.txt"), coreNotices() + ofEngine + ofReaders + ofApp);
   run(join(root, "node_modules/.bin/tsc"), [
     "-p",
     "wasm",

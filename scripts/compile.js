@@ -1,4 +1,4 @@
-// The two CMake builds of the core.
+// The CMake builds of the core.
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { once, root, run } from "./shell.js";
@@ -29,11 +29,12 @@ export function configureWasm() {
   });
 }
 
-export function configureNative() {
+export function configureNative(name = "native", moreFlags = "") {
   const { prefix } = toolchain();
-  return configure("native", {
+  return configure(name, {
     CMAKE_CXX_COMPILER: join(prefix, "bin/clang++"),
-    CMAKE_CXX_FLAGS: "-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all",
+    CMAKE_CXX_FLAGS:
+      `-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all ${moreFlags}`.trim(),
     CMAKE_PREFIX_PATH: prefix,
   });
 }

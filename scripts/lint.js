@@ -12,7 +12,7 @@ installPackages();
 const { env, emscripten } = toolchain();
 const write = process.argv.includes("--write");
 const npmProgram = (/** @type {string} */ name) => join(root, "node_modules/.bin", name);
-const cppFiles = ["src", "wasm/bindings", "tests/core"].flatMap((folder) =>
+const cppFiles = ["src", "wasm/bindings", "tests/core", "tests/fuzz"].flatMap((folder) =>
   readdirSync(join(root, folder), { recursive: true, encoding: "utf8" })
     .filter((file) => /\.[ch]pp$/.test(file))
     .map((file) => join(folder, file)),

@@ -17,9 +17,9 @@ export function packageNotices(bundledFiles) {
   const names = new Set(bundledFiles.flatMap((file) => /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(file)?.[1] ?? []));
   const texts = [...names].sort().map((name) => {
     const folder = join(root, "node_modules", name);
-    const licence = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
-    if (!licence) throw new Error(`${name} is bundled, but has no licence file.`);
-    return notice(name, readFileSync(join(folder, licence), "utf8"));
+    const licences = readdirSync(folder).filter((file) => /^(licen[cs]e|copying)/i.test(file));
+    if (licences.length === 0) throw new Error(`${name} is bundled, but has no licence file.`);
+    return notice(name, licences.map((file) => readFileSync(join(folder, file), "utf8")).join("\n\n"));
   });
   return texts.join("");
 }

@@ -36,8 +36,10 @@ export function joinedFields<Key extends string>(
   return Object.fromEntries(entries);
 }
 
-export function positionsWhere(values: ArrayLike<number>, test: (value: number) => boolean): Uint32Array {
-  return Uint32Array.from(range(values.length).filter((at) => test(values[at])));
+export function positionsWhere(values: ArrayLike<number>, test: (value: number, at: number) => boolean): Uint32Array {
+  const positions: number[] = [];
+  for (let at = 0; at < values.length; at++) if (test(values[at], at)) positions.push(at);
+  return Uint32Array.from(positions);
 }
 
 /** The values at some positions, with missing values at all others. */

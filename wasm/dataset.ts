@@ -1,5 +1,6 @@
 import { analyze, type Watching } from "./analysis/analyze.js";
 import { Cache } from "./analysis/cache.js";
+import { type GroupDepths, groupDepths } from "./analysis/depths.js";
 import { cellMap, chooseMap } from "./analysis/map.js";
 import { withDefaults } from "./analysis/option-table.js";
 import { type Options, optionTable } from "./analysis/options.js";
@@ -13,8 +14,9 @@ import { instantiate } from "./core/core.js";
 import type { Layer, Sparse } from "./core/counts.js";
 import type { EdgeCounts } from "./core/pseudotime.js";
 import { InputError } from "./errors.js";
+import type { Opened, ReadProgress, Source } from "./input/open.js";
+import type { Reading } from "./input/reading.js";
 import type { Annotations } from "./io/annotations.js";
-import type { Source } from "./io/open.js";
 import { type Platform, Pool } from "./pool/pool.js";
 import type { GeneStudy, StudyRequest } from "./study/results.js";
 import { studyGene } from "./study/study.js";
@@ -23,35 +25,63 @@ import { studyGene } from "./study/study.js";
 const mostDefaultWorkers = 8;
 const mostWorkers = 64;
 
+const mostSilentSeconds = 60;
+
+export interface Opening {
+  /** Changes the speed and never the result. By default, one for each core, up to 8. */
+  workers?: number;
+  signal?: AbortSignal;
+  onReading?(progress: ReadProgress): void;
+}
+
+/** Damage can send HDF5 into a loop, which only ending its worker stops. Ticks are counted, since a computer may sleep. */
+async function watchedRead(pool: Pool, source: Source, { signal, onReading }: Opening): Promise<Opened> {
+  const stuck = new AbortController();
+  let silent = 0;
+  const timer = setInterval(() => {
+    if (++silent < mostSilentSeconds) return;
+    stuck.abort(
+      new InputError(`Reading made no progress for ${silent} seconds, so a file is probably damaged. Copy it again.`),
+    );
+  }, 1000);
+  const onProgress = (progress: ReadProgress): void => {
+    silent = 0;
+    onReading?.(progress);
+  };
+  const stopped = signal ? AbortSignal.any([signal, stuck.signal]) : stuck.signal;
+  return pool
+    .run({ priority: priority.request, signal: stopped, onProgress }, "open", source)
+    .finally(() => clearInterval(timer));
+}
+
 /** One set of counts, with its workers and its cache. */
 export class Dataset {
+  private readonly closing = new AbortController();
+
   private constructor(
     private readonly engine: Engine,
-    private readonly closing: AbortController,
     readonly input: Input,
     /** The contents of a .velosplit file. */
     readonly packed: Uint8Array,
+    /** What was read, and how. Absent for counts that came packed or simulated. */
+    readonly reading?: Reading,
   ) {}
 
-  static async open(
-    platform: Platform,
-    source: Source,
-    workers = Math.min(platform.cores, mostDefaultWorkers),
-  ): Promise<Dataset> {
+  static async open(platform: Platform, source: Source, opening: Opening = {}): Promise<Dataset> {
+    const { workers = Math.min(platform.cores, mostDefaultWorkers) } = opening;
     if (!Number.isInteger(workers) || workers < 1 || workers > mostWorkers) {
       throw new InputError(`Workers (--workers) must be a whole number from 1 to ${mostWorkers}, not ${workers}.`);
     }
     const pool = new Pool(platform, workers);
-    const closing = new AbortController();
     try {
-      const [core, { bytes, description, depth, annotations }] = await Promise.all([
+      const [core, { bytes, description, depth, annotations, reading }] = await Promise.all([
         instantiate(platform.module),
-        pool.run({ priority: priority.request, signal: closing.signal }, "open", source),
+        watchedRead(pool, source, opening),
       ]);
       pool.counts = bytes;
-      const { cells, genes, totals, checksum } = description;
-      const input = { cells, genes, totals, checksum, simulated: annotations.simulated };
-      return new Dataset({ core, pool, cache: new Cache(), annotations, depth }, closing, input, bytes);
+      const { simulated, ambiguous = [], rounded = false } = annotations;
+      const input = { ...description, simulated, ambiguous, rounded };
+      return new Dataset({ core, pool, cache: new Cache(), annotations, depth }, input, bytes, reading);
     } catch (error) {
       pool.close();
       throw error;
@@ -94,6 +124,11 @@ export class Dataset {
     requireDonors(run);
     const map = cellMap(run, chooseMap(this.annotations, run.options.map));
     return (await Promise.all([cellTreeEdges(run, map), map]))[0];
+  }
+
+  /** Depth and unspliced share in each group of a column, or of the default one. */
+  depths(column?: string): GroupDepths {
+    return groupDepths(this.engine, column);
   }
 
   async portraits(options: Partial<Options> = {}): Promise<Portraits> {

@@ -1,6 +1,15 @@
+import type { Remedy } from "./input/reading.js";
+
 /** A fault in the user's data or options. Its message says what was found, what was needed and what to do. */
 export class InputError extends Error {
   override name = "InputError";
+
+  constructor(
+    message: string,
+    readonly remedy?: Remedy,
+  ) {
+    super(message);
+  }
 }
 
 /** Errors lose their class when they pass between workers, so they travel as this. */
@@ -8,16 +17,17 @@ export interface SentError {
   name: string;
   message: string;
   stack?: string;
+  remedy?: Remedy;
 }
 
 export function sendable(error: unknown): SentError {
   return error instanceof Error
-    ? { name: error.name, message: error.message, stack: error.stack }
+    ? { name: error.name, message: error.message, stack: error.stack, remedy: (error as InputError).remedy }
     : { name: "Error", message: String(error) };
 }
 
-export function received({ name, message, stack }: SentError): Error {
-  return name === "InputError" ? new InputError(message) : Object.assign(new Error(message), { name, stack });
+export function received({ name, message, stack, remedy }: SentError): Error {
+  return name === "InputError" ? new InputError(message, remedy) : Object.assign(new Error(message), { name, stack });
 }
 
 /** Quotes names for a message, and cuts a long list short. */

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <functional>
+#include <queue>
 #include <utility>
 
 #include "pseudotime/clusters.hpp"
@@ -53,12 +54,33 @@ std::vector<float> backward_occupancy(const Graph& velocity_graph) {
   return {occupancy.begin(), occupancy.end()};
 }
 
-std::vector<Index> top_cells(const std::vector<float>& score) {
+/// The top cells may lie in several clumps, and the middle of those is in none. So the region grows along the graph
+/// from the heaviest one, always by the best cell in reach.
+std::vector<Index> top_region(const std::vector<float>& score, const Graph& graph) {
   const auto cells = static_cast<Index>(score.size());
-  std::vector<Index> region = sequence(0, cells);
-  std::ranges::stable_sort(region, std::greater(), [&](Index cell) { return score[cell]; });
-  region.resize(std::min(cells, std::max<Index>(10, cells * 3 / 100)));
-  std::erase_if(region, [&](Index cell) { return score[cell] == 0; });
+  const Index size = std::min(cells, std::max<Index>(10, cells * 3 / 100));
+  std::vector<Index> top = sequence(0, cells);
+  std::ranges::stable_sort(top, std::greater(), [&](Index cell) { return score[cell]; });
+  top.resize(size);
+  const Index peak = std::ranges::max(top, {}, [&, least = score[top.back()]](Index cell) {
+    double mass = score[cell];
+    graph.each(cell, [&](Index other, float) { mass += score[other] >= least ? score[other] : 0; });
+    return mass;
+  });
+
+  std::vector<Index> region;
+  std::vector<bool> seen(cells);
+  seen[peak] = true;
+  std::priority_queue<std::pair<float, Index>> in_reach;
+  in_reach.emplace(score[peak], peak);
+  while (region.size() < size && !in_reach.empty() && in_reach.top().first > 0) {
+    region.push_back(in_reach.top().second);
+    in_reach.pop();
+    graph.each(region.back(), [&](Index other, float) {
+      if (!seen[other]) in_reach.emplace(score[other], other);
+      seen[other] = true;
+    });
+  }
   std::ranges::sort(region);
   return region;
 }
@@ -70,7 +92,7 @@ std::vector<float> local_mean(const Neighbours& neighbours, const std::vector<fl
 }  // namespace
 
 std::vector<Index> inferred_root_region(const Graph& velocity_graph) {
-  return top_cells(backward_occupancy(velocity_graph));
+  return top_region(backward_occupancy(velocity_graph), velocity_graph);
 }
 
 std::vector<Index> marker_region(const Sample& sample, const Preprocessed& preprocessed, Index gene) {
@@ -79,7 +101,7 @@ std::vector<Index> marker_region(const Sample& sample, const Preprocessed& prepr
   sample.read(Layer::spliced, std::vector{gene}).each(0, [&](Index cell, std::uint32_t count) {
     expression[cell] = static_cast<float>(count) * factors[cell];
   });
-  return top_cells(local_mean(preprocessed.neighbours, expression));
+  return top_region(local_mean(preprocessed.neighbours, expression), preprocessed.neighbours);
 }
 
 std::vector<float> end_scores(const Graph& velocity_graph, const Neighbours& neighbours) {

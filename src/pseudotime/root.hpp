@@ -7,7 +7,7 @@
 
 namespace velosplit {
 
-// A root region is the top 3% of cells by some score, and at least 10, in ascending order.
+// A root region is one clump of cells with a high score: 3% of them, and at least 10, in ascending order.
 
 /// Where a walk against the velocities spends most of its time.
 std::vector<Index> inferred_root_region(const Graph& velocity_graph);

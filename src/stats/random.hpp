@@ -27,6 +27,7 @@ enum class Purpose : std::uint8_t {
   umap,
   simulated_donors,
   clusters,
+  rounding,
 };
 
 /// A counter-based stream: its draws depend only on the keys that named it, never on what else was drawn.

@@ -16,7 +16,7 @@ async function onEach(draw, count, use) {
   const results = [];
   let next = 0;
   const work = async () => {
-    for (let at = next++; at < count; at = next++) results[at] = await using(await draw(at), use, 1);
+    for (let at = next++; at < count; at = next++) results[at] = await using(await draw(at), use, { workers: 1 });
   };
   await Promise.all([work(), work()]);
   return results;

@@ -27,7 +27,7 @@ export async function trial(setting, seed, { methods, dispersions }) {
     for (const method of methods) fits[method] = (await fittedGenes(data, { methods: [method] })).genes;
     return fits;
   };
-  const [first, second] = await Promise.all(halves.map((counts) => using({ counts }, fitEach, 1)));
+  const [first, second] = await Promise.all(halves.map((counts) => using({ counts }, fitEach, { workers: 1 })));
   const found = Object.fromEntries(
     methods.map((method) => [
       method,

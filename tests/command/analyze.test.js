@@ -219,12 +219,12 @@ test("names stay text in the tables", async () => {
 test("bad input exits 2 with its cause on stderr, and writes nothing", () => {
   const out = scratch("results");
   const cases = [
-    [["analyze", fixture("lzf.h5ad"), "--out", out], /LZF/],
+    [["analyze", fixture("bzip2.h5ad"), "--out", out], /bzip2, which/],
     [["analyze", fixture("int64.h5ad"), "--out", out], /cells, 1, is too few.*too few molecules.*: 3/],
     [["analyze", simulated, "--out", out, "--seeds", "many"], /must be a number/],
     [["analyze", simulated, "--out", out, "--methods", "magic"], /steady-state, stochastic/],
     [["analyze", simulated, "--out", out, "--workers", 0], /--workers/],
-    [["analyze", simulated, simulated, "--out", out], /only one file/],
+    [["analyze", simulated, simulated, "--out", out], /given twice/],
     [["analyze", simulated], /--out/],
     [["analyze", simulated, "--out", join(simulated, "results")], /Cannot create/],
     [["fit", simulated, "--out", join(out, "fit.h5ad"), "--method", "magic"], /--method\)/],

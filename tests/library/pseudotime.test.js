@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { analyze, open } from "velosplit";
@@ -53,13 +54,35 @@ test("a branching tree has a lineage to each fate, through its own young cells",
   }
 });
 
+test("a fate that one donor holds is a branch lost without that donor", async () => {
+  const counts = await denseCounts(simulated("branching"));
+  const metadata = scratch("donors.csv");
+  const donor = (cell) => (counts.groups[cell] === "Mature A" || counts.groups[cell] === "Young A" ? 2 : cell % 2);
+  writeFileSync(metadata, ["cell,donor", ...counts.cells.map((name, cell) => `${name},${donor(cell)}`)].join("\n"));
+  const options = { ...base, metadata, root: "Progenitor", perturbation: "donors", donors: "donor", refits: 12 };
+  const { refits, tree } = (await analyze({ counts }, options)).findings.pseudotime;
+  const fated = counts.groups.indexOf("Mature A");
+  const without = refits.filter(({ rank }) => rank && Number.isNaN(rank[fated]));
+  assertAbove(without.length, 1);
+  for (const { lost, gained } of without)
+    assert.deepEqual([lost.map((node) => tree.names[node]), gained], [["Mature A"], []]);
+});
+
+test("groups that miss many cells give way to clusters", async () => {
+  const counts = await denseCounts(simulated("lineage"));
+  counts.groups = counts.groups.map((name) => (name === "Young" || name === "Mature" ? name : undefined));
+  const [found, truth] = [await of({ counts }, { trajectory: "tree" }), await on(lineage)];
+  assert.ok(found.tree.clustered);
+  assertAbove(pearson(found.rank, truth.rank), 0.95);
+});
+
 test("a thin bridge is a rare edge, with wide rank intervals beside it", async () => {
   const found = await of(simulated("bridge"), { root: "Progenitor", refits: 30 });
   const { "Transition-Young": bridge, ...others } = frequencies(found);
   assert.deepEqual(others, { "Progenitor-Transition": 1, "Young-Mature": 1 });
   assert.ok(bridge > 0 && bridge < 0.75, `the bridge's frequency is ${bridge}`);
   assertNear(found.diagnostics.disconnected, 30 * (1 - bridge), 1e-4);
-  assert.equal(found.diagnostics.branchLost, found.diagnostics.disconnected);
+  assert.deepEqual([found.diagnostics.branchGained, found.diagnostics.branchLost], [0, 0]);
   const width = (result, name) => median(inGroup(result.spread.cell, result, name));
   assertAbove(width(found, "Transition"), 5 * width(await on(lineage, { root: "Progenitor" }), "Transition"));
   assertAbove(width(found, "Transition"), 2 * width(found, "Mature"));
@@ -175,6 +198,9 @@ test("a marker gene roots the order where it is highest, and a reversed refit is
     const middle = await on(data, { rootGene: "gene-1" });
     assert.equal(middle.root.rule, "gene");
     assertNear(rank[middle.root.cell], 0.425, 0.03);
+    const twoEnded = await on(data, { rootGene: "gene-2" });
+    assertAbove(Math.abs(rank[twoEnded.root.cell] - 0.5), 0.25);
+    assert.deepEqual(twoEnded.diagnostics, calm);
     const { diagnostics, spearman } = await on(data, {
       rootGene: "gene-2",
       redoRoot: true,
@@ -216,6 +242,7 @@ test("choices that do not suit each other or the data are refused", async () => 
     [{ rootCell: "" }, /no cell ""/],
     [{ rootGene: "Sox9" }, /no gene named "Sox9"/],
     [{ end: "Beta" }, /no group named "Beta"/],
+    [{ root: "Young", end: "young" }, /is the root group/],
     [{ perturbation: "donors" }, /needs their column/],
   ])
     await assert.rejects(on(lineage, options), { name: "InputError", message });
@@ -248,7 +275,7 @@ test("the three comparisons vary one thing each, and reach the files whatever th
     1e-6,
   );
   const edges = parseCsv(readText(out, "pseudotime-edges.csv")).filter((row) => row.in_full_fit);
-  assert.deepEqual([edges.length, edges[0].from], [3 + 399, "Progenitor"]);
+  assert.deepEqual([edges.length, edges[0].from], [3 + 399, "Mature"]);
   const cells = parseCsv(readText(out, "cells.csv"));
   assert.equal(cells.filter((row) => row.group_rank === 0).length, 4);
   assert.ok(cells.every((row) => row.rank === row.rank_diffusion && row.rank === row.lineage_Mature_rank));

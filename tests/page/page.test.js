@@ -190,7 +190,7 @@ test("an error names its cause and leaves the last good result, which still work
   const tab = await openTab(context, smallFile);
   const lead = await tab.text(".lead");
   const mistakes = [
-    [() => tab.drop(fixture("lzf.h5ad")), /lzf.h5ad: .*LZF/],
+    [() => tab.drop(fixture("bzip2.h5ad")), /bzip2.h5ad: .*bzip2, which/],
     [() => tab.drop(fixture("int64.h5ad")), /int64.h5ad: .*too few for neighbourhoods/],
     [() => tab.enter("seeds", 0), /Seeds .* from 1 to 100, not 0/],
   ];

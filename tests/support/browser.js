@@ -45,7 +45,7 @@ export async function staticHost() {
   const requested = [];
   const server = createServer(async (request, response) => {
     requested.push(`${request.method} ${request.url}`);
-    const name = /^\/lab\/tools\/([\w.]*)$/.exec(request.url)?.[1].replace(/^$/, "index.html");
+    const name = /^\/lab\/tools\/([\w.-]*)(\?.*)?$/.exec(request.url)?.[1].replace(/^$/, "index.html");
     const body = name && (await readFile(join(root, "dist/page", name)).catch(() => undefined));
     response
       .writeHead(body ? 200 : 404, { "content-type": types[extname(name ?? "")] ?? "application/octet-stream" })

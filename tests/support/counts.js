@@ -1,15 +1,23 @@
-import { open } from "velosplit";
+import assert from "node:assert/strict";
+import { InputError, open } from "velosplit";
 import { range } from "./numbers.js";
 
 export const layers = ["spliced", "unspliced"];
 
-export async function using(input, use, workers) {
-  const data = await open(input, { workers });
+export async function using(input, use, options) {
+  const data = await open(input, options);
   try {
     return await use(data);
   } finally {
     data.close();
   }
+}
+
+export function refused(input, message, options) {
+  return assert.rejects(
+    using(input, () => {}, options),
+    (error) => error instanceof InputError && assert.match(error.message, message) === undefined,
+  );
 }
 
 export function namedCounts(cells, genes, layer) {
@@ -23,7 +31,7 @@ export function namedCounts(cells, genes, layer) {
 }
 
 /** Any input as dense counts, which can be changed and opened again. */
-export function denseCounts(input) {
+export function denseCounts(input, options) {
   return using(
     input,
     async (data) => {
@@ -39,7 +47,7 @@ export function denseCounts(input) {
       }
       return counts;
     },
-    1,
+    { ...options, workers: 1 },
   );
 }
 

@@ -32,20 +32,19 @@ export class Tab {
     return tab;
   }
 
-  async drop(path) {
-    const contents = (await readFile(path)).toString("base64");
-    await this.page.evaluate(
-      (name, base64) => {
-        const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], name));
-        for (const type of ["dragover", "drop"]) {
-          const event = new Event(type, { bubbles: true, cancelable: true });
-          document.querySelector("main").dispatchEvent(Object.assign(event, { dataTransfer }));
-        }
-      },
-      basename(path),
-      contents,
+  async drop(...paths) {
+    const files = await Promise.all(
+      paths.map(async (path) => [basename(path), (await readFile(path)).toString("base64")]),
     );
+    await this.page.evaluate((named) => {
+      const dataTransfer = new DataTransfer();
+      for (const [name, base64] of named)
+        dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], name));
+      for (const type of ["dragover", "drop"]) {
+        const event = new Event(type, { bubbles: true, cancelable: true });
+        document.querySelector("main").dispatchEvent(Object.assign(event, { dataTransfer }));
+      }
+    }, files);
   }
 
   waitFor(selector) {

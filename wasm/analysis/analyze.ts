@@ -144,6 +144,7 @@ export async function analyze(
     geneNames: engine.annotations.genes,
     unmatchedGenes: full.listedGenes?.unmatched ?? [],
     groups: full.groups,
+    leftOut: full.leftOut,
     findings: noFindings(full),
     without: reduced && { findings: noFindings(reduced), velocityCosine: {} },
     complete: false,

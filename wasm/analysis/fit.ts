@@ -25,9 +25,9 @@ export function prepare(run: Run, sample: Omit<Sample, "preprocessed">): Promise
 
 export function wholeSample(run: Run): Promise<Sample> {
   return prepare(run, { key: "whole", order: priority.fit, selection: run.selection }).catch((error) => {
-    if (!(error instanceof InputError) || run.shallowCells === 0) throw error;
+    if (!(error instanceof InputError) || run.leftOut.shallow === 0) throw error;
     throw new InputError(
-      `${error.message} Cells left out for having too few molecules (--min-depth): ${run.shallowCells}.`,
+      `${error.message} Cells left out for having too few molecules (--min-depth): ${run.leftOut.shallow}.`,
     );
   });
 }

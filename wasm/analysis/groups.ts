@@ -29,7 +29,9 @@ export function named(wanted: string, names: string[]): number {
 
 function chooseColumn(columns: Column[], wanted: string | undefined): Column | undefined {
   if (wanted === undefined) {
-    const usable = columns.filter(({ levels }) => levels.length >= 2 && levels.length <= mostDefaultGroups);
+    const usable = columns.filter(
+      ({ levels, perFile }) => !perFile && levels.length >= 2 && levels.length <= mostDefaultGroups,
+    );
     return likelyColumns.flatMap((pattern) => usable.filter(({ name }) => pattern.test(name)))[0];
   }
   const names = columns.map(({ name }) => name);
@@ -59,7 +61,7 @@ export function groupNamed({ column, names }: Groups, wanted: string): number {
   if (group >= 0) return group;
   const known =
     column === undefined
-      ? "No column of groups is chosen (--groups)"
+      ? "No column of groups is chosen (--groups); one is chosen unasked only if it has 2 to 50 groups and a usual name"
       : `The groups in ${listed([column])} are ${listed(names, 30)}`;
   throw new InputError(`There is no group named ${listed([wanted])}. ${known}.`);
 }

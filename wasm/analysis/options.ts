@@ -27,6 +27,8 @@ export interface Options extends FitOptions, PseudotimeOptions {
   seed: number;
   groups?: string;
   map?: string;
+  keep?: string[];
+  drop?: string[];
   leaveOut?: string[];
   seeds: number;
   dispersion: Dispersion;
@@ -123,7 +125,7 @@ export const optionTable: OptionTable<Options> = {
     default: undefined,
     placeholder: "column",
     label: "Groups",
-    help: "column of obs that groups the cells (default: one named like a cell type or cluster)",
+    help: "column of the cells' metadata that groups the cells (default: one named like a cell type or cluster)",
   },
   map: {
     kind: "name",
@@ -131,6 +133,20 @@ export const optionTable: OptionTable<Options> = {
     placeholder: "name",
     label: "Map",
     help: "an entry of obsm, umap or pca (default: the file's embedding, else umap)",
+  },
+  keep: {
+    kind: "names",
+    default: undefined,
+    placeholder: "group",
+    label: "Keep",
+    help: "analyse only this group, or COLUMN=GROUP; may be repeated",
+  },
+  drop: {
+    kind: "names",
+    default: undefined,
+    placeholder: "group",
+    label: "Drop",
+    help: "analyse all but this group, or COLUMN=GROUP; may be repeated",
   },
   leaveOut: {
     kind: "names",

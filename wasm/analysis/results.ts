@@ -1,7 +1,9 @@
 // Results are plain data, and safe to publish: they hold no expression, graph, depth, barcode or file name.
+
 import type { SeedPair, SplitDiagnostics } from "../core/coherence.js";
 import type { PerLayer } from "../core/counts.js";
 import type { ArrowGrid, Slopes } from "../core/fit.js";
+import type { AmbiguousRule } from "../input/options.js";
 import type { Dispersion, Method, Options } from "./options.js";
 import type { Comparisons, Pseudotime } from "./pseudotime/results.js";
 
@@ -120,7 +122,7 @@ export interface Intervals extends Record<(typeof intervalFields)[number], Float
 
 /** What was found for one set of cells. Parts appear as they finish. */
 export interface Findings {
-  /** Each analysed cell's position in the file, and its group. Cells that are too shallow are not among them. */
+  /** Each analysed cell's position in the file, and its group. Cells that are left out are not among them. */
   cells: { index: Uint32Array; group: Uint32Array; perGroup: number[] };
   map?: CellMap;
   genes?: { filtered: number; fitted: Uint32Array; components: number };
@@ -150,6 +152,9 @@ export interface Input {
   totals: PerLayer<number>;
   checksum: string;
   simulated: boolean;
+  /** Where the samples' ambiguous counts went, and whether estimated counts were rounded. */
+  ambiguous: AmbiguousRule[];
+  rounded: boolean;
 }
 
 export interface Results {
@@ -161,6 +166,8 @@ export interface Results {
   unmatchedGenes: string[];
   /** `codes` covers every cell of the file. */
   groups: { column?: string; names: string[]; codes: Uint32Array };
+  /** How many of the input's cells are not analysed, for their group or for their depth. */
+  leftOut: { byGroup: number; shallow: number };
   findings: Findings;
   without?: Without;
   complete: boolean;

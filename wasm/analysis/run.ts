@@ -1,6 +1,6 @@
-import { positionsWhere } from "../arrays.js";
+import { picked, positionsWhere } from "../arrays.js";
 import type { Core } from "../core/core.js";
-import type { PerLayer } from "../core/counts.js";
+import { type PerLayer, perLayer } from "../core/counts.js";
 import type { MethodOptions, PreprocessOptions, Selection } from "../core/fit.js";
 import { InputError, listed } from "../errors.js";
 import type { Annotations } from "../io/annotations.js";
@@ -9,8 +9,9 @@ import type { Pool } from "../pool/pool.js";
 import type { TaskName, TaskResult, Tasks } from "../pool/tasks.js";
 import type { Cache } from "./cache.js";
 import { cellsPerGroup, chooseGroups, type Groups, groupNamed, named } from "./groups.js";
+import { keptByGroup } from "./kept-groups.js";
 import type { Method, Options } from "./options.js";
-import { boxProbabilities, type Findings, type Measure } from "./results.js";
+import { boxProbabilities, type Findings, type Measure, type Results } from "./results.js";
 
 /** What all runs on one data set share. The core here only adds up and summarises; the pool does the work. */
 export interface Engine {
@@ -30,7 +31,7 @@ export class Run {
   readonly core: Core;
   readonly groups: Groups;
   readonly cells: Findings["cells"];
-  readonly shallowCells: number;
+  readonly leftOut: Results["leftOut"];
   readonly selection: Selection;
   readonly listedGenes?: MatchedGenes;
   readonly preprocessing: PreprocessOptions;
@@ -47,8 +48,13 @@ export class Run {
     this.groups = chooseGroups(engine.annotations, options.groups);
     const { codes, names, column } = this.groups;
     const leftOut = (scope.leftOut ?? []).map((name) => groupNamed(this.groups, name)).sort();
-    const deep = this.core.deepEnough(engine.depth, options.minDepth);
-    this.shallowCells = codes.length - deep.length;
+    const isKept = keptByGroup(options, engine.annotations, this.groups);
+    const kept = positionsWhere(codes, (_, cell) => isKept(cell));
+    if (kept.length === 0) throw new InputError("The kept and dropped groups (--keep, --drop) leave no cells.");
+    // The typical depth is that of the kept cells, as it would be in a file of them alone.
+    const depth = perLayer((layer) => picked(engine.depth[layer], kept));
+    const deep = this.core.deepEnough(depth, options.minDepth).map((at) => kept[at]);
+    this.leftOut = { byGroup: codes.length - kept.length, shallow: kept.length - deep.length };
     const index = deep.filter((cell) => !leftOut.includes(codes[cell]));
     if (index.length === 0)
       throw new InputError(
@@ -63,6 +69,7 @@ export class Run {
     this.preprocessing = { minSharedCounts, topGenes, listedGenes: this.listedGenes?.genes, components, neighbours };
     this.identity = [
       scope.leftOut && [column, leftOut],
+      this.leftOut.byGroup > 0 && [column, options.keep, options.drop],
       options.minDepth,
       minSharedCounts,
       genes ?? topGenes,

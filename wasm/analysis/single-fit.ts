@@ -17,8 +17,9 @@ export interface FitBlock extends Omit<BlockLayers, "residual"> {
 
 /** One method on all counts, with everything that went into it. */
 export interface SingleFit {
-  /** Positions in the file of the cells that are deep enough to fit. */
+  /** Positions in the file of the cells that were fitted. */
   cells: Uint32Array;
+  shallowCells: number;
   preprocessed: Preprocessed;
   /** For each of `preprocessed.genes`. */
   slopes: Slopes;
@@ -54,6 +55,7 @@ export async function singleFit(run: Run): Promise<SingleFit> {
   return {
     ...structuredClone({
       cells: run.cells.index,
+      shallowCells: run.leftOut.shallow,
       preprocessed,
       slopes,
       connectivities,

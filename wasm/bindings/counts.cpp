@@ -14,7 +14,6 @@ struct Description {
   Index genes = 0;
   PerLayer<double> totals;
   std::string checksum;
-  bool identical_layers = false;
 };
 
 Description describe(const PackedCounts& counts) {
@@ -23,8 +22,7 @@ Description describe(const PackedCounts& counts) {
   return {header.cells,
           header.genes,
           {static_cast<double>(spliced.molecules), static_cast<double>(unspliced.molecules)},
-          header.checksum(),
-          spliced == unspliced};
+          header.checksum()};
 }
 
 Layer layer_named(const std::string& name) {
@@ -59,9 +57,6 @@ EMSCRIPTEN_BINDINGS(counts) {
   class_<Packer>("Packer")
       .constructor<Index, Index>()
       .function(
-          "addCells", +[](Packer& packer, const std::string& layer, Index first,
-                          const Sparse<double>& band) { packer.add_cells(layer_named(layer), first, band); })
-      .function(
           "addGenes", +[](Packer& packer, const std::string& layer, Index first,
                           const Sparse<double>& block) { packer.add_genes(layer_named(layer), first, block); })
       .function("finish", &Packer::finish);
@@ -70,8 +65,7 @@ EMSCRIPTEN_BINDINGS(counts) {
       .field("cells", &Description::cells)
       .field("genes", &Description::genes)
       .field("totals", &Description::totals)
-      .field("checksum", &Description::checksum)
-      .field("identicalLayers", &Description::identical_layers);
+      .field("checksum", &Description::checksum);
   class_<PackedCounts>("PackedCounts")
       .constructor<Bytes>()
       .function("describe", &describe)

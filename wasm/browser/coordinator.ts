@@ -30,10 +30,15 @@ export function coordinate(
 
   const methodsFor = (id: number, signal: AbortSignal): Coordinator => ({
     async open(module, source) {
-      data = await Dataset.open({ module, cores: navigator.hardwareConcurrency, spawn }, source);
-      const { cells, columns } = data.annotations;
+      data = await Dataset.open({ module, cores: navigator.hardwareConcurrency, spawn }, source, {
+        signal,
+        onReading: (update) => send({ id, update }),
+      });
+      const { cells, tableNames, columns } = data.annotations;
       return {
         cellNames: cells,
+        tableNames,
+        reading: data.reading,
         columns: columns.map(({ name, levels }) => ({ name, levels })),
         maps: mapNames(data.annotations),
       };
@@ -43,6 +48,7 @@ export function coordinate(
     gene: (name, options) => data.gene(name, options, { signal, onUpdate: (update) => send({ id, update }) }),
     portraits: (options) => data.portraits(options),
     cellEdges: (options) => data.cellEdges(options, { signal }),
+    depths: async (column) => data.depths(column),
     packed: async () => data.packed,
   });
 

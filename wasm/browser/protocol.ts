@@ -1,25 +1,29 @@
 // What the page and the coordinator worker say to each other.
 
+import type { GroupDepths } from "../analysis/depths.js";
 import type { Options } from "../analysis/options.js";
 import type { Portraits } from "../analysis/portraits.js";
 import type { Progress } from "../analysis/progress.js";
 import type { Results } from "../analysis/results.js";
 import type { EdgeCounts } from "../core/pseudotime.js";
 import type { SentError } from "../errors.js";
-import type { Source } from "../io/open.js";
+import type { ReadProgress, Source } from "../input/open.js";
+import type { Reading } from "../input/reading.js";
 import type { GeneStudy, StudyRequest } from "../study/results.js";
 
 /** The one message that a compute worker gets from the page. Its tasks come through the port. */
 export interface ComputeStart {
   module: WebAssembly.Module;
   port: MessagePort;
-  /** Fetched only if a file needs it. */
-  hdf5Url: string;
+  /** The libraries that only some files need lie beside the page. */
+  pageUrl: string;
 }
 
 /** What the page needs beyond the results to offer options and to name cells. */
 export interface Contents {
   cellNames: string[];
+  tableNames?: string[];
+  reading?: Reading;
   columns: { name: string; levels: string[] }[];
   maps: string[];
 }
@@ -30,6 +34,7 @@ export interface Coordinator {
   gene(name: string, options: Options & StudyRequest): Promise<GeneStudy>;
   portraits(options: Options): Promise<Portraits>;
   cellEdges(options: Options): Promise<EdgeCounts>;
+  depths(column?: string): Promise<GroupDepths>;
   packed(): Promise<Uint8Array>;
 }
 
@@ -38,6 +43,7 @@ export type ToCoordinator =
 
 /** What a call sends while it is under way. */
 export interface Updates extends Record<keyof Coordinator, unknown> {
+  open: ReadProgress;
   analyze: { results: Results; progress: Progress };
   gene: GeneStudy;
 }

@@ -5,8 +5,15 @@ import type { CountsBindings } from "./counts.js";
 import type { FitBindings } from "./fit.js";
 import type { GeneBindings } from "./genes.js";
 import type { PseudotimeBindings } from "./pseudotime.js";
+import type { ReadingBindings } from "./reading.js";
 
-export interface Core extends CountsBindings, FitBindings, CoherenceBindings, GeneBindings, PseudotimeBindings {
+export interface Core
+  extends CountsBindings,
+    FitBindings,
+    CoherenceBindings,
+    GeneBindings,
+    PseudotimeBindings,
+    ReadingBindings {
   getExceptionMessage(exception: unknown): [type: string, message: string];
 }
 

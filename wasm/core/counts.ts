@@ -21,7 +21,6 @@ export interface Description {
   genes: number;
   totals: PerLayer<number>;
   checksum: string;
-  identicalLayers: boolean;
 }
 
 /** Lives in Wasm memory until it is deleted. */
@@ -30,7 +29,6 @@ export interface Handle {
 }
 
 export interface Packer extends Handle {
-  addCells(layer: Layer, firstCell: number, band: Sparse): void;
   addGenes(layer: Layer, firstGene: number, block: Sparse): void;
   finish(annotations: string): Uint8Array;
 }

@@ -1,8 +1,12 @@
+import type { AmbiguousRule } from "../input/options.js";
+
 /** A way of grouping the cells. A code of -1 is a missing value. */
 export interface Column {
   name: string;
   levels: string[];
   codes: number[];
+  /** Numbers that each file gave its own clusters, so that one number need not be one group. */
+  perFile?: true;
 }
 
 /** Each cell's x and y, cell after cell. */
@@ -18,7 +22,19 @@ export interface Annotations {
   columns: Column[];
   embeddings: Embedding[];
   simulated: boolean;
+  /** Where the file has ids as well as symbols. */
+  geneIds?: string[];
+  /** Each cell's name in the metadata, if any is spelled otherwise there. */
+  tableNames?: string[];
+  /** Where the samples' ambiguous counts went, and whether estimated counts were rounded. */
+  ambiguous?: AmbiguousRule[];
+  rounded?: boolean;
 }
+
+export type CellNames = Pick<Annotations, "cells" | "tableNames">;
+
+/** The entry of uns that marks a file from `velosplit simulate`. */
+export const simulationKey = "velosplit_simulation";
 
 export const mostGroups = 200;
 
@@ -42,6 +58,10 @@ export function labelledColumn(name: string, labels: (string | undefined)[]): Co
   return { name, levels, codes: labels.map((label) => position.get(label) ?? -1) };
 }
 
+export function keptEmbedding({ name, coordinates }: Embedding, cells: Uint32Array): Embedding {
+  return { name, coordinates: [...cells].flatMap((cell) => coordinates.slice(2 * cell, 2 * cell + 2)) };
+}
+
 export function restricted(
   { cells, genes, columns, embeddings, simulated }: Annotations,
   keptCells: Uint32Array,
@@ -52,10 +72,7 @@ export function restricted(
     cells: ofCells(cells),
     genes: Array.from(keptGenes, (gene) => genes[gene]),
     columns: columns.map((column) => ({ ...column, codes: ofCells(column.codes) })),
-    embeddings: embeddings.map(({ name, coordinates }) => ({
-      name,
-      coordinates: [...keptCells].flatMap((cell) => coordinates.slice(2 * cell, 2 * cell + 2)),
-    })),
+    embeddings: embeddings.map((embedding) => keptEmbedding(embedding, keptCells)),
     simulated,
   };
 }

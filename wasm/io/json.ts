@@ -18,3 +18,12 @@ export function snakeKeys(value: unknown): unknown {
 export function jsonText(value: unknown): string {
   return `${JSON.stringify(value, (_, part) => (typeof part === "number" ? rounded(part) : part), 2)}\n`;
 }
+
+export function inNameOrder<Item>(items: Item[], nameOf: (item: Item) => string): Item[] {
+  return items.toSorted((a, b) => Number(nameOf(a) > nameOf(b)) - Number(nameOf(a) < nameOf(b)));
+}
+
+/** Parts arrive in whatever order the workers finish, and groups in whatever order the input's format keeps. */
+export function byName<Value>(entries: (readonly [string, Value])[]): Record<string, Value> {
+  return Object.fromEntries(inNameOrder(entries, ([name]) => name));
+}

@@ -1,18 +1,18 @@
 // Pseudotime's part of summary.json and cells.csv, and its own two tables.
 import { failureCauses, succeeded } from "../analysis/pseudotime/reading.js";
-import type { Agreements, Comparisons, Part, Pseudotime } from "../analysis/pseudotime/results.js";
+import type { Agreements, Comparisons, Part, Pseudotime, Tree } from "../analysis/pseudotime/results.js";
 import type { Findings, Results } from "../analysis/results.js";
 import { range, scattered } from "../arrays.js";
 import type { EdgeCounts } from "../core/pseudotime.js";
 import { columnsOf, csv } from "./csv.js";
-import { type Json, snakeKeys } from "./json.js";
+import { byName, inNameOrder, type Json, snakeKeys } from "./json.js";
 
 function medians({ spearmanMedian, displacementMedian, pairwiseMedian }: Agreements): Json {
   return snakeKeys({ spearmanMedian, displacementMedian, pairwiseMedian }) as Json;
 }
 
 function partsSummary(names: string[], parts: Part[] = []): Json {
-  return Object.fromEntries(
+  return byName(
     parts.map((part) => [
       names[part.node],
       { cells: part.cells.length, ...medians(part), rank_spread_median: part.spreadMedian },
@@ -47,6 +47,13 @@ function edgeRows({ from, to, inReference, fits, of, frequency }: EdgeCounts, na
   }));
 }
 
+function groupEdgeRows({ edges, names }: Tree) {
+  const rows = edgeRows(edges, (node) => names[node]).map((row) =>
+    row.from < row.to ? row : { ...row, from: row.to, to: row.from },
+  );
+  return inNameOrder(rows, ({ from, to }) => `${from}\0${to}`);
+}
+
 export function pseudotimeSummary({ groups, options }: Results, findings: Findings, found: Pseudotime): Json {
   const { root, end, refits, tree, cellTree, within } = found;
   const row = (cell: number): number => findings.cells.index[cell] + 1;
@@ -72,15 +79,16 @@ export function pseudotimeSummary({ groups, options }: Results, findings: Findin
     failure_causes: failureCauses(found),
     components: found.components,
     unreachable_cells: found.unreachable,
-    groups: Object.fromEntries(
-      groups.names.map((name, group) => [name, { rank_spread_median: found.spread.byGroup[group][2] }]),
-    ),
+    groups: byName(groups.names.map((name, group) => [name, { rank_spread_median: found.spread.byGroup[group][2] }])),
     within_groups: partsSummary(tree.names, within?.groups),
     within_lineages: partsSummary(tree.names, within?.lineages),
     tree: {
       nodes: tree.clustered ? "clusters" : "groups",
-      lineages: tree.lineages.map(({ nodes }) => Array.from(nodes, (node) => tree.names[node])),
-      edges: edgeRows(tree.edges, (node) => tree.names[node]),
+      lineages: inNameOrder(
+        tree.lineages.map(({ nodes }) => Array.from(nodes, (node) => tree.names[node])),
+        String,
+      ),
+      edges: groupEdgeRows(tree),
       jaccard_median: tree.jaccardMedian,
     },
     cell_tree: { jaccard_median: cellTree?.jaccardMedian },
@@ -97,7 +105,7 @@ export function pseudotimeColumns({
   const ranksOf = (prefix: string, parts: Part[]) =>
     Object.entries({ rank: "rank", rank_low: "rankLow", rank_high: "rankHigh" } as const).map(([name, field]) => {
       const [values, cells] = [field, "cells" as const].map((key) => parts.flatMap((part) => [...part[key]]));
-      return [`${prefix}_${name}`, scattered(values, cells, time.length)];
+      return [`${prefix}_${name}`, scattered(values, cells, time.length)] as const;
     });
   const lineageName = (tip: number): string => `lineage_${tree.names[tip]}`;
   return {
@@ -107,11 +115,11 @@ export function pseudotimeColumns({
     rank_high: rankHigh,
     refits: held,
     cluster: tree.clustered ? tree.group.map((node) => node + 1) : undefined,
-    ...Object.fromEntries([
+    ...byName<ArrayLike<number> | undefined>([
       ...ranksOf("group", within?.groups ?? []),
       ...(within?.lineages ?? []).flatMap((part) => ranksOf(lineageName(part.node), [part])),
-      ...tree.lineages.map(({ nodes, time }) => [`${lineageName(nodes[nodes.length - 1])}_time`, time]),
-      ...(comparisons?.trajectories?.fits ?? []).map(({ trajectory, rank }) => [`rank_${trajectory}`, rank]),
+      ...tree.lineages.map(({ nodes, time }) => [`${lineageName(nodes[nodes.length - 1])}_time`, time] as const),
+      ...(comparisons?.trajectories?.fits ?? []).map(({ trajectory, rank }) => [`rank_${trajectory}`, rank] as const),
     ]),
   };
 }
@@ -126,7 +134,11 @@ export function refitsCsv(findings: Findings, { refits, tree }: Pseudotime, name
   const fitted = refits.map((refit) => succeeded([refit]).at(0));
   const column = (value: (refit: NonNullable<(typeof fitted)[0]>) => string | number | undefined) =>
     fitted.map((refit) => refit && value(refit));
-  const tips = (nodes: number[]): string => nodes.map((node) => tree.names[node]).join("; ");
+  const tips = (nodes: number[]): string =>
+    nodes
+      .map((node) => tree.names[node])
+      .sort()
+      .join("; ");
   return csv({
     refit: refits.map(({ number }) => number),
     drawn_cells: refits.map(({ drawn }) => drawn),
@@ -138,6 +150,7 @@ export function refitsCsv(findings: Findings, { refits, tree }: Pseudotime, name
     cell_tree_jaccard: column(({ cellTreeJaccard }) => cellTreeJaccard),
     root: column(({ root }) => cellName(root)),
     root_group: column(({ root }) => tree.names[tree.group[root]]),
+    root_rank: column(({ rootRank }) => rootRank),
     root_moved: column(({ rootMoved }) => Number(rootMoved)),
     reversed: column(({ reversed }) => Number(reversed)),
     components: column(({ components }) => components),
@@ -152,7 +165,7 @@ export function refitsCsv(findings: Findings, { refits, tree }: Pseudotime, name
 export function edgesCsv(findings: Findings, { tree }: Pseudotime, cells?: EdgeCounts, names?: string[]): string {
   return csv(
     columnsOf([
-      ...edgeRows(tree.edges, (node) => tree.names[node]).map((row) => ({ tree: "groups", ...row })),
+      ...groupEdgeRows(tree).map((row) => ({ tree: "groups", ...row })),
       ...(cells ? edgeRows(cells, cellNamer(findings, names)).map((row) => ({ tree: "cells", ...row })) : []),
     ]),
   );

@@ -1,8 +1,7 @@
 import { range } from "../arrays.js";
 import type { Core } from "../core/core.js";
-import { perLayer, type Simulation, type SimulationOptions, using } from "../core/counts.js";
+import { layers, type Simulation, type SimulationOptions, using } from "../core/counts.js";
 import { type Annotations, codedColumn } from "./annotations.js";
-import { type Matrix, packMatrices } from "./matrix.js";
 
 /** Names the cells and genes, and groups the cells by their true stage and fate. */
 export function simulatedAnnotations(core: Core, simulation: Simulation, options: SimulationOptions): Annotations {
@@ -32,15 +31,16 @@ export function simulatedAnnotations(core: Core, simulation: Simulation, options
   };
 }
 
-export function packSimulation(core: Core, options: SimulationOptions): Uint8Array {
-  return using(new core.Simulation(options), (simulation) => {
-    const { cells, genes } = options;
-    const matrices = perLayer<Matrix>((layer) => ({
-      cells,
-      genes,
-      lists: "genes",
-      stripe: (first, end) => simulation.counts(layer, first, end),
-    }));
-    return packMatrices(core, matrices, () => simulatedAnnotations(core, simulation, options));
-  });
+export function packSimulation(core: Core, options: SimulationOptions, advance: (share: number) => void): Uint8Array {
+  const { cells, genes } = options;
+  return using(new core.Simulation(options), (simulation) =>
+    using(new core.Packer(cells, genes), (packer) => {
+      for (let first = 0; first < genes; first += core.blockGenes) {
+        const end = Math.min(genes, first + core.blockGenes);
+        for (const layer of layers) packer.addGenes(layer, first, simulation.counts(layer, first, end));
+        advance(end / genes);
+      }
+      return packer.finish(JSON.stringify(simulatedAnnotations(core, simulation, options)));
+    }),
+  );
 }

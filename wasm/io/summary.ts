@@ -2,7 +2,7 @@ import { type Options, optionTable } from "../analysis/options.js";
 import type { Coherence, Distribution, Findings, Fit, Results } from "../analysis/results.js";
 import type { TestedCorrelation } from "../core/coherence.js";
 import { perLayer } from "../core/counts.js";
-import { type Json, jsonText, snakeCase, snakeKeys } from "./json.js";
+import { byName, type Json, jsonText, snakeCase, snakeKeys } from "./json.js";
 import { pseudotimeSummary } from "./pseudotime-files.js";
 
 function mapValues<Value>(
@@ -12,14 +12,11 @@ function mapValues<Value>(
   const present = Object.entries(record).flatMap(([key, value]) =>
     value === undefined ? [] : [[key, convert(value, key)] as const],
   );
-  // In name order, since parts arrive in whatever order the workers finish.
-  return Object.fromEntries(present.sort(([a], [b]) => (a < b ? -1 : 1)));
+  return byName(present);
 }
 
 function groupMedians({ groups }: Results, measures: Record<string, Distribution>): Json {
-  return Object.fromEntries(
-    groups.names.map((name, group) => [name, mapValues(measures, ({ byGroup }) => byGroup[group][2])]),
-  );
+  return byName(groups.names.map((name, group) => [name, mapValues(measures, ({ byGroup }) => byGroup[group][2])]));
 }
 
 function coherenceSummary(results: Results, coherence: Coherence, fit: Fit | undefined): Json {
@@ -82,8 +79,8 @@ function findingsSummary(results: Results, findings: Findings): Json {
   };
 }
 
-export function inputSummary({ cells, genes, totals, checksum, simulated }: Results["input"]) {
-  return { cells, genes, spliced_total: totals.spliced, unspliced_total: totals.unspliced, checksum, simulated };
+function inputSummary({ cells, genes, totals, ...rest }: Results["input"]): Json {
+  return { cells, genes, spliced_total: totals.spliced, unspliced_total: totals.unspliced, ...rest };
 }
 
 export function summaryJson(results: Results): string {
@@ -94,7 +91,8 @@ export function summaryJson(results: Results): string {
       Object.keys(optionTable).map((name) => [snakeCase(name), options[name as keyof Options] ?? null]),
     ),
     input: inputSummary(input),
-    shallow_cells: input.cells - findings.cells.index.length,
+    dropped_cells: results.leftOut.byGroup,
+    shallow_cells: results.leftOut.shallow,
     group_column: groups.column ?? null,
     map: findings.map?.name,
     unmatched_genes: options.genes && unmatchedGenes,

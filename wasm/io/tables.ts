@@ -1,5 +1,6 @@
 import type { Findings, Results } from "../analysis/results.js";
 import { range, scattered } from "../arrays.js";
+import type { CellNames } from "./annotations.js";
 import { type Columns, csv } from "./csv.js";
 import { pseudotimeColumns } from "./pseudotime-files.js";
 
@@ -20,10 +21,11 @@ function cellMeasures({ options }: Results, findings: Findings): Record<string, 
 }
 
 /** Without names, as in a report, cells are numbered from 1. */
-export function cellsCsv(results: Results, names?: string[]): string {
+export function cellsCsv(results: Results, names?: CellNames): string {
   const { findings, without, groups, input } = results;
   const columns: Columns = {
-    cell: names ?? range(input.cells).map((cell) => cell + 1),
+    cell: names?.cells ?? range(input.cells).map((cell) => cell + 1),
+    ...(names?.tableNames && { metadata_cell: names.tableNames }),
     group: Array.from(groups.codes, (group) => groups.names[group]),
   };
   const add = (prefix: string, { cells }: Findings, measures: Record<string, ArrayLike<number>>): void => {

@@ -3,11 +3,13 @@ import { Command, CommanderError } from "commander";
 import { fitOptionTable, methodOption, optionTable, simulationOptionTable } from "../analysis/options.js";
 import { rootOptionTable } from "../analysis/pseudotime/options.js";
 import { InputError } from "../errors.js";
+import { readOptionTable } from "../input/options.js";
+import type { Reading } from "../input/reading.js";
 import { addFlags, parseNumber } from "./flags.js";
 import { printGeneStudy } from "./gene-command.js";
 import { analyze, fit, inspect, pack, simulate } from "./library.js";
 import { serve } from "./serve.js";
-import { closingLines, progressPrinter, shallowLines } from "./terminal.js";
+import { closingLines, progressPrinter, readingLines, shallowLines } from "./terminal.js";
 
 const badInput = 2;
 const workersFlag = [
@@ -32,20 +34,20 @@ function command(name: string, description: string): Command {
   return program.command(name).description(description).allowExcessArguments(false);
 }
 
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+const onRead = (reading: Reading): void => console.error(readingLines(reading).join("\n"));
+
 function commandOnInput(name: string, description: string): Command {
-  return command(name, description).argument("<input...>", "an .h5ad or .velosplit file");
+  const reading = command(name, description)
+    .argument("<input...>", "files, folders or zips of counts; several samples are stacked")
+    .optionsGroup("Reading:")
+    .option("--metadata <file>", "table of cells, joined by barcode; may be repeated", repeated)
+    .option("--embedding <file>", "table of the cells' coordinates; may be repeated", repeated);
+  return addFlags(reading, readOptionTable).optionsGroup("Options:");
 }
 
-function only(inputs: string[]): string {
-  if (inputs.length > 1)
-    throw new InputError(
-      `Got ${inputs.length} inputs, but only one file can be read. Join the samples into one .h5ad first.`,
-    );
-  return inputs[0];
-}
-
-commandOnInput("inspect", "print what a file holds, as JSON").action(async (inputs) => {
-  console.log(JSON.stringify(await inspect(only(inputs)), null, 2));
+commandOnInput("inspect", "print what the input holds, as JSON").action(async (inputs, options) => {
+  console.log(JSON.stringify(await inspect(inputs, options), null, 2));
 });
 
 addFlags(
@@ -59,8 +61,13 @@ addFlags(
   .option(...workersFlag)
   .action(async (inputs, options) => {
     const printer = progressPrinter();
-    const results = await analyze(only(inputs), {
+    const results = await analyze(inputs, {
       ...options,
+      onRead(reading) {
+        printer.clear();
+        onRead(reading);
+      },
+      onReading: printer.show,
       onUpdate: (_, progress) => printer.show(progress),
     }).finally(printer.clear);
     console.error([...closingLines(results), `Wrote ${options.out}`].join("\n"));
@@ -72,39 +79,40 @@ addFlags(commandOnInput("fit", "fit one method on all counts").requiredOption("-
   map: optionTable.map,
   seed: optionTable.seed,
   groups: optionTable.groups,
+  keep: optionTable.keep,
+  drop: optionTable.drop,
   ...rootOptionTable,
 })
   .option(...workersFlag)
   .action(async (inputs, options) => {
-    for (const line of shallowLines((await fit(only(inputs), options)).shallowCells)) console.error(line);
+    for (const line of shallowLines((await fit(inputs, { ...options, onRead })).shallowCells)) console.error(line);
   });
 
-const { at, groups, resamples, strata, donors, redoPreprocessing, seed } = optionTable;
+const { at, groups, keep, drop, resamples, strata, donors, redoPreprocessing, seed } = optionTable;
 addFlags(
   commandOnInput("gene", "study one gene's velocity and its uncertainty, and print the result as JSON").requiredOption(
     "--gene <name>",
     "the gene",
   ),
-  { ...methodOption, at, groups, resamples, strata, donors, redoPreprocessing, seed, ...fitOptionTable },
+  { ...methodOption, at, groups, keep, drop, resamples, strata, donors, redoPreprocessing, seed, ...fitOptionTable },
 )
   .option("--cell <name>", "give the velocity in this cell, not in a group")
-  .option(
-    "--without-cells <file>",
-    "also refit without the cells listed in this file; may be repeated",
-    (path, earlier: string[] = []) => [...earlier, path],
-  )
+  .option("--without-cells <file>", "also refit without the cells listed in this file; may be repeated", repeated)
   .option("--out <dir>", "folder for the result, each cell's interval and each resample")
   .option(...workersFlag)
-  .action((inputs, options) => printGeneStudy(only(inputs), options));
+  .action((inputs, options) => printGeneStudy(inputs, { ...options, onRead }));
 
 commandOnInput("pack", "write the counts in the small, quick .velosplit format")
   .requiredOption("--out <file>", "the .velosplit to write")
-  .action((inputs, options) => pack(only(inputs), options));
+  .action((inputs, options) => pack(inputs, { ...options, onRead }));
 
 addFlags(
   command("simulate", "write counts with known truth").requiredOption("--out <file>", "the .h5ad to write"),
   simulationOptionTable,
 ).action((options) => simulate(options));
+
+// Exiting, unlike being killed, removes unfinished files.
+process.on("SIGINT", () => process.exit(130)).on("SIGTERM", () => process.exit(143));
 
 try {
   await program.parseAsync();

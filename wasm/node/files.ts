@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { access, constants, mkdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { renameSync, rmSync } from "node:fs";
+import { access, constants, mkdir, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { InputError } from "../errors.js";
@@ -15,33 +16,54 @@ export async function onDisk<Result>(action: string, path: string, operation: Pr
   });
 }
 
-export async function requireInputFile(path: string): Promise<void> {
-  await onDisk("read", path, access(path, constants.R_OK));
-  if (!(await stat(path)).isFile()) throw new InputError(`${path} is not a file. Give an .h5ad or .velosplit file.`);
+/** What must go if the program ends before its work does. */
+const unfinished = new Set<string>();
+
+function removeUnfinished(): void {
+  for (const path of unfinished) rmSync(path, { recursive: true, force: true });
 }
 
-/** Refuses a path that cannot be written, or that is the input, before any work is done. */
-export async function prepareOutput(path: string, input?: unknown): Promise<void> {
-  const folder = dirname(resolve(path));
-  await onDisk("create", folder, mkdir(folder, { recursive: true }));
-  await onDisk("write to", folder, access(folder, constants.W_OK));
-  const [target, source] = await Promise.all(
-    [path, input].map((file) => (typeof file === "string" ? stat(file).catch(() => undefined) : undefined)),
-  );
-  if (target && !target.isFile()) throw new InputError(`${path} exists and is not a file. Choose another output.`);
-  if (target && target.ino === source?.ino && target.dev === source.dev) {
-    throw new InputError(`${path} is the input, and would be overwritten. Choose another output.`);
+/** Removes the paths afterwards, however the work ends. */
+export async function withTemporary<Result>(paths: string[], work: () => Promise<Result>): Promise<Result> {
+  if (unfinished.size === 0) process.once("exit", removeUnfinished);
+  for (const path of paths) unfinished.add(path);
+  try {
+    return await work();
+  } finally {
+    for (const path of paths) {
+      await rm(path, { recursive: true, force: true });
+      unfinished.delete(path);
+    }
+    if (unfinished.size === 0) process.off("exit", removeUnfinished);
+  }
+}
+
+/** Refuses a path that cannot be written, or that is an input, before any work is done. It creates nothing. */
+export async function requireWritable(paths: string[], inputs: string[] = []): Promise<void> {
+  const found = (path: string) => stat(path).catch(() => undefined);
+  const sources = await Promise.all(inputs.map(found));
+  for (const path of paths) {
+    let folder = dirname(resolve(path));
+    while (!(await found(folder))) folder = dirname(folder);
+    if (!(await stat(folder)).isDirectory())
+      throw new InputError(`Cannot create ${dirname(path)}: ${folder} is not a folder.`);
+    await onDisk("write to", folder, access(folder, constants.W_OK));
+    const target = await found(path);
+    if (target && !target.isFile()) throw new InputError(`${path} exists and is not a file. Choose another output.`);
+    if (target && sources.some((source) => target.ino === source?.ino && target.dev === source.dev))
+      throw new InputError(`${path} is the input, and would be overwritten. Choose another output.`);
   }
 }
 
 async function withDrafts(paths: string[], write: (drafts: string[]) => Promise<void>): Promise<void> {
   const drafts = paths.map((path) => `${resolve(path)}.${randomUUID().slice(0, 8)}.part`);
-  try {
+  const folder = dirname(drafts[0]);
+  await onDisk("create", folder, mkdir(folder, { recursive: true }));
+  await withTemporary(drafts, async () => {
     await write(drafts);
-    for (const [at, path] of paths.entries()) await onDisk("write", path, rename(drafts[at], path));
-  } finally {
-    for (const draft of drafts) await rm(draft, { force: true });
-  }
+    // Without a pause, so that an interruption cannot come between two files.
+    for (const [at, path] of paths.entries()) renameSync(drafts[at], path);
+  });
 }
 
 /** Writes beside the target and then renames, so that a failure leaves an earlier file whole. */
@@ -70,6 +92,8 @@ export async function replaceFiles(folder: string, files: Record<string, string 
   for (const { path, contents } of entries)
     if (contents === undefined) await onDisk("remove", path, rm(path, { force: true }));
 }
+
+export const studyFiles = ["gene.json", "gene-cells.csv", "gene-resamples.csv"];
 
 export function writeStudy(folder: string, study: GeneStudy, cellNames: string[]): Promise<void> {
   return replaceFiles(folder, {

@@ -6,10 +6,10 @@ import { InputError, listed } from "../errors.js";
 import { parseGeneList } from "../io/gene-list.js";
 import { studyJson } from "../io/study-files.js";
 import type { ChosenCells } from "../study/results.js";
-import { onDisk, prepareOutput, writeStudy } from "./files.js";
-import { open, type Workers } from "./library.js";
+import { onDisk, requireWritable, studyFiles, writeStudy } from "./files.js";
+import { type OpenOptions, openFor, takeOpenOptions, withOpen } from "./opening.js";
 
-interface Flags extends Partial<Options>, Workers {
+interface Flags extends Partial<Options>, OpenOptions {
   gene: string;
   method?: Method;
   cell?: string;
@@ -27,20 +27,16 @@ async function readCells(path: string, names: string[]): Promise<ChosenCells> {
   return { label: `the ${cells.length} cells of ${basename(path)}`, cells };
 }
 
-export async function printGeneStudy(
-  input: string,
-  { gene, method, withoutCells = [], out, workers, ...options }: Flags,
-): Promise<void> {
+export async function printGeneStudy(inputs: string[], flags: Flags): Promise<void> {
+  const [opening, { gene, method, withoutCells = [], out, ...options }] = takeOpenOptions(flags);
   const methods = [withDefaults(methodOption, { method }).method];
-  const data = await open(input, { workers });
-  const names = data.annotations.cells;
-  try {
-    if (out !== undefined) await prepareOutput(join(out, "gene.json"), input);
+  const outputs = out === undefined ? [] : studyFiles.map((name) => join(out, name));
+  await requireWritable(outputs, withoutCells);
+  await withOpen(openFor(inputs, opening, { outputs }), async (data) => {
+    const names = data.annotations.cells;
     const chosen = await Promise.all(withoutCells.map((path) => readCells(path, names)));
     const study = await data.gene(gene, { ...options, methods, withoutCells: chosen });
     if (out !== undefined) await writeStudy(out, study, names);
     process.stdout.write(studyJson(study, names));
-  } finally {
-    data.close();
-  }
+  });
 }

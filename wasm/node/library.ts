@@ -13,17 +13,19 @@ import type { RootOptions } from "../analysis/pseudotime/options.js";
 import type { Results } from "../analysis/results.js";
 import { instantiate } from "../core/core.js";
 import type { SimulationOptions } from "../core/counts.js";
-import { Dataset } from "../dataset.js";
+import type { Dataset } from "../dataset.js";
+import type { DenseCounts } from "../input/formats/memory.js";
 import blankFit from "../io/h5ad/blank.h5";
-import { withFile } from "../io/h5ad/hdf5.js";
+import { withFile } from "../io/h5ad/file.js";
 import { writeFit, writeSimulation } from "../io/h5ad/outputs.js";
-import type { DenseCounts } from "../io/open.js";
+import { type Inspection, inspectionOf } from "../io/inspection.js";
 import { edgesCsv, refitsCsv } from "../io/pseudotime-files.js";
 import { reportHtml } from "../io/report.js";
-import { inputSummary, summaryJson } from "../io/summary.js";
+import { summaryJson } from "../io/summary.js";
 import { cellsCsv, genesCsv } from "../io/tables.js";
 import type { GeneStudy, StudyRequest } from "../study/results.js";
-import { prepareOutput, replaceFile, replaceFiles, requireInputFile, writeStudy } from "./files.js";
+import { replaceFile, replaceFiles, requireWritable, studyFiles, writeStudy } from "./files.js";
+import { type Counts, type OpenOptions, openFor, takeOpenOptions, withOpen } from "./opening.js";
 import { nodePlatform, readAsset } from "./platform.js";
 
 export type { Progress } from "../analysis/progress.js";
@@ -32,150 +34,124 @@ export type * from "../analysis/results.js";
 export type { SingleFit } from "../analysis/single-fit.js";
 export type { Agreement, EdgeCounts } from "../core/pseudotime.js";
 export { InputError } from "../errors.js";
+export type * from "../input/reading.js";
 export type * from "../study/results.js";
-export type { Dataset, DenseCounts, FitOptions, Method, Options, SimulationOptions, Watching };
-
-/** The path of an .h5ad or .velosplit file, counts in memory, or a simulation. */
-export type Counts = string | { counts: DenseCounts } | { simulation: Partial<SimulationOptions> };
-
-export interface Workers {
-  /** Changes the speed and never the result. By default, one for each core, up to 8. */
-  workers?: number;
-}
-
-export interface Inspection {
-  cells: number;
-  genes: number;
-  spliced_total: number;
-  unspliced_total: number;
-  checksum: string;
-  simulated: boolean;
-  /** The columns that can be groups, with their groups. */
-  columns: Record<string, string[]>;
-  embeddings: string[];
-}
+export type {
+  Counts,
+  Dataset,
+  DenseCounts,
+  FitOptions,
+  Inspection,
+  Method,
+  OpenOptions,
+  Options,
+  SimulationOptions,
+  Watching,
+};
 
 /** Reads the counts once, for several analyses or a look at single genes. */
-export async function open(input: Counts, { workers }: Workers = {}): Promise<Dataset> {
-  if (typeof input === "string") {
-    await requireInputFile(input);
-    return Dataset.open(await nodePlatform(), { file: input }, workers);
-  }
-  return Dataset.open(
-    await nodePlatform(),
-    "counts" in input ? input : { simulation: simulationOptions(input.simulation) },
-    workers,
-  );
+export function open(input: Counts, options: OpenOptions = {}): Promise<Dataset> {
+  return openFor(input, options);
 }
 
-async function withOpen<Result>(
-  input: Counts,
-  workers: number | undefined,
-  use: (data: Dataset) => Promise<Result>,
-): Promise<Result> {
-  const data = await open(input, { workers });
-  try {
-    return await use(data);
-  } finally {
-    data.close();
-  }
+/** What the input holds, as read and before any filtering. */
+export function inspect(input: Counts, options: OpenOptions = {}): Promise<Inspection> {
+  return withOpen(openFor(input, { ...options, workers: 1 }, { inspecting: true }), async (data) => inspectionOf(data));
 }
 
-/** What a file holds, as read and before any filtering. */
-export function inspect(input: Counts): Promise<Inspection> {
-  return withOpen(input, 1, async (data) => ({
-    ...inputSummary(data.input),
-    columns: Object.fromEntries(data.annotations.columns.map(({ name, levels }) => [name, levels])),
-    embeddings: data.annotations.embeddings.map(({ name }) => name),
-  }));
-}
-
-export interface AnalyzeOptions extends Partial<Options>, Watching, Workers {
+export interface AnalyzeOptions extends Partial<Options>, Watching, OpenOptions {
   /** The folder for summary.json, the tables and report.html. Without it nothing is written. */
   out?: string;
   /** Puts the counts, barcodes and cell metadata in the report. */
   includeCounts?: boolean;
 }
 
-export async function analyze(
-  input: Counts,
-  { out, includeCounts, workers, signal, onUpdate, ...given }: AnalyzeOptions = {},
-): Promise<Results> {
+const analysisFiles = [
+  "summary.json",
+  "cells.csv",
+  "genes.csv",
+  "pseudotime-refits.csv",
+  "pseudotime-edges.csv",
+  "report.html",
+] as const;
+
+function inFolder(out: string | undefined, names: readonly string[]): { outputs: string[] } {
+  return { outputs: out === undefined ? [] : names.map((name) => join(out, name)) };
+}
+
+export async function analyze(input: Counts, all: AnalyzeOptions = {}): Promise<Results> {
+  const [opening, { out, includeCounts, onUpdate, ...given }] = takeOpenOptions(all);
   const options = withDefaults(optionTable, given);
-  return withOpen(input, workers, async (data) => {
-    if (out !== undefined) await prepareOutput(join(out, "summary.json"), input);
-    const results = await data.analyze(options, { signal, onUpdate });
+  return withOpen(openFor(input, opening, inFolder(out, analysisFiles)), async (data) => {
+    const results = await data.analyze(options, { signal: opening.signal, onUpdate });
     if (out === undefined) return results;
     const { findings } = results;
     const { pseudotime } = findings;
     const names = data.annotations.cells;
-    const files = {
+    const files: Record<(typeof analysisFiles)[number], string | undefined> = {
       "summary.json": summaryJson(results),
-      "cells.csv": cellsCsv(results, names),
+      "cells.csv": cellsCsv(results, data.annotations),
+      "genes.csv": genesCsv(results),
       "pseudotime-refits.csv": pseudotime && refitsCsv(findings, pseudotime, names),
       "pseudotime-edges.csv": pseudotime && edgesCsv(findings, pseudotime, await data.cellEdges(options), names),
-      "genes.csv": genesCsv(results),
       "report.html": await reportHtml(
         { results, portraits: await data.portraits(options) },
         readAsset,
         includeCounts ? data.packed : undefined,
       ),
     };
+    opening.signal?.throwIfAborted();
     await replaceFiles(out, files);
     return results;
   });
 }
 
-export interface GeneOptions extends Partial<Options>, StudyRequest, Workers {
+export interface GeneOptions extends Partial<Options>, StudyRequest, OpenOptions {
   /** The folder for gene.json, gene-cells.csv and gene-resamples.csv. Without it nothing is written. */
   out?: string;
 }
 
 /** Studies one gene's velocity at a group or a cell. */
-export function gene(input: Counts, name: string, { out, workers, ...options }: GeneOptions = {}): Promise<GeneStudy> {
-  return withOpen(input, workers, async (data) => {
-    if (out !== undefined) await prepareOutput(join(out, "gene.json"), input);
-    const study = await data.gene(name, options);
+export function gene(input: Counts, name: string, all: GeneOptions = {}): Promise<GeneStudy> {
+  const [opening, { out, ...options }] = takeOpenOptions(all);
+  return withOpen(openFor(input, opening, inFolder(out, studyFiles)), async (data) => {
+    const study = await data.gene(name, options, { signal: opening.signal });
     if (out !== undefined) await writeStudy(out, study, data.annotations.cells);
     return study;
   });
 }
 
 export interface FitFileOptions
-  extends Partial<FitOptions & Pick<Options, "map" | "seed" | "groups" | keyof RootOptions>>,
-    Workers {
+  extends Partial<FitOptions & Pick<Options, "map" | "seed" | "groups" | "keep" | "drop" | keyof RootOptions>>,
+    OpenOptions {
   out: string;
   method?: Method;
 }
 
 /** Fits one method on all counts and writes an .h5ad. Says how many cells were too shallow to be in it. */
-export async function fit(
-  input: Counts,
-  { out, method, workers, ...given }: FitFileOptions,
-): Promise<{ shallowCells: number }> {
+export async function fit(input: Counts, all: FitFileOptions): Promise<{ shallowCells: number }> {
+  const [opening, { out, method, ...given }] = takeOpenOptions(all);
   const options = withDefaults(optionTable, { ...given, methods: [withDefaults(methodOption, { method }).method] });
-  return withOpen(input, workers, async (data) => {
-    await prepareOutput(out, input);
+  return withOpen(openFor(input, opening, { outputs: [out] }), async (data) => {
     const [fitted, library] = await Promise.all([data.fit(options), import("h5wasm/node")]);
     await replaceFile(out, blankFit, (draft) =>
       withFile(library, draft, "a", (file) => writeFit(file, data.annotations, fitted, options)),
     );
-    return { shallowCells: data.input.cells - fitted.cells.length };
+    return { shallowCells: fitted.shallowCells };
   });
 }
 
 /** Writes a .velosplit file. */
-export function pack(input: Counts, { out }: { out: string }): Promise<void> {
-  return withOpen(input, 1, async (data) => {
-    await prepareOutput(out, input);
-    await replaceFile(out, data.packed);
-  });
+export function pack(input: Counts, { out, ...options }: OpenOptions & { out: string }): Promise<void> {
+  return withOpen(openFor(input, { ...options, workers: 1 }, { outputs: [out] }), (data) =>
+    replaceFile(out, data.packed),
+  );
 }
 
 /** Writes an .h5ad of counts with known truth. */
 export async function simulate({ out, ...given }: Partial<SimulationOptions> & { out: string }): Promise<void> {
   const options = simulationOptions(given);
-  await prepareOutput(out);
+  await requireWritable([out]);
   const [core, library] = await Promise.all([instantiate((await nodePlatform()).module), import("h5wasm/node")]);
   await replaceFile(out, "", (draft) => withFile(library, draft, "w", (file) => writeSimulation(file, core, options)));
 }

@@ -17,7 +17,7 @@ function spawn(module: WebAssembly.Module, onReply: (reply: Reply) => void): Thr
   const worker = new Worker(new URL("worker.js", import.meta.url), { execArgv: [], workerData: module });
   worker.on("message", (reply: Reply) => {
     // An idle worker must not keep the program alive.
-    worker.unref();
+    if (!("progress" in reply)) worker.unref();
     onReply(reply);
   });
   worker.on("error", (error) => onReply({ error: sendable(error) }));

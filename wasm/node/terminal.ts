@@ -1,10 +1,13 @@
-// What `analyze` says on stderr.
+// What the command says on stderr.
+
 import { traits } from "../analysis/method-traits.js";
 import type { Progress } from "../analysis/progress.js";
 import { failureCauses, leastStable, troublesOf } from "../analysis/pseudotime/reading.js";
 import type { Pseudotime } from "../analysis/pseudotime/results.js";
 import type { Findings, Results } from "../analysis/results.js";
 import { listed } from "../errors.js";
+import { ambiguousWords, droppedBarcodes, joinSentence, readingNotes } from "../input/account.js";
+import type { Reading } from "../input/reading.js";
 
 /** One line that updates on a terminal, and a line for each stage in a log. */
 export function progressPrinter(): { show(progress: Progress): void; clear(): void } {
@@ -33,7 +36,9 @@ function pseudotimeLines({ options, groups }: Results, pseudotime: Pseudotime): 
     inferred: "inferred",
   };
   const where =
-    root.rule === "group" || groups.column === undefined ? "" : `, ${root.cells > 1 ? "mostly " : ""}in ${group}`;
+    root.rule === "group" || groups.column === undefined
+      ? ""
+      : `, ${root.share < 1 ? `${Math.round(100 * root.share)}% ` : ""}in ${group}`;
   const held = options.holdPreprocessing ? ", preprocessing held fixed" : "";
   const agreement = Number.isNaN(spearmanMedian) ? "" : `median Spearman ${spearmanMedian.toFixed(3)}, `;
   const least = leastStable(within?.groups);
@@ -61,6 +66,30 @@ function findingLines(results: Results, { coherence, pseudotime }: Findings): st
   return pseudotime ? [...lines, ...pseudotimeLines(results, pseudotime)] : lines;
 }
 
+export function readingLines(reading: Reading): string[] {
+  const { belowCut, notInTables } = droppedBarcodes(reading);
+  return [
+    ...reading.samples.map(({ name, format, layers, orientation, ambiguous, kept, cut }) => {
+      const how = [
+        `${layers.spliced} and ${layers.unspliced}`,
+        orientation,
+        ambiguous && `ambiguous counts ${ambiguousWords[ambiguous]}`,
+        cut > 0 && `cut at ${cut} molecules`,
+      ];
+      return `Read ${listed([name])} as ${format}: ${kept} cells (${how.filter(Boolean).join("; ")})`;
+    }),
+    ...reading.tables.flatMap((table) => [
+      `Joined ${table.file}. ${joinSentence(table)}`,
+      ...table.samples.map(({ sample, affixes, rule }) => `  ${listed([sample])} is ${listed(affixes)} (${rule})`),
+    ]),
+    ...(belowCut > 0 ? [`Barcodes left out as empty droplets (--min-counts): ${belowCut}`] : []),
+    ...(notInTables > 0
+      ? [`Cells left out because the tables lack them (--all-cells keeps them): ${notInTables}`]
+      : []),
+    ...readingNotes(reading),
+  ];
+}
+
 export function shallowLines(cells: number): string[] {
   return cells > 0 ? [`Cells left out for having too few molecules (--min-depth): ${cells}`] : [];
 }
@@ -70,7 +99,10 @@ export function closingLines(results: Results): string[] {
   const { column } = results.groups;
   const unpicked = options.only.includes("intervals") && traits[options.methods[0]].slow && !options.pick?.length;
   return [
-    ...shallowLines(results.input.cells - results.findings.cells.index.length),
+    ...shallowLines(results.leftOut.shallow),
+    ...(results.leftOut.byGroup > 0
+      ? [`Cells left out for their group (--keep, --drop): ${results.leftOut.byGroup}`]
+      : []),
     column === undefined ? "No column of groups was chosen (--groups)" : `Groups: ${listed([column])}`,
     ...(unpicked ? [`The ${options.methods[0]} model is bootstrapped only for the genes that --pick names`] : []),
     ...(unmatchedGenes.length > 0 ? [`Listed genes that are not in the file: ${listed(unmatchedGenes)}`] : []),

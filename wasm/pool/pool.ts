@@ -1,4 +1,5 @@
 import { received } from "../errors.js";
+import type { ReadProgress } from "../input/open.js";
 import type { TaskName, TaskResult, Tasks } from "./tasks.js";
 import type { Reply, Request } from "./worker.js";
 
@@ -19,6 +20,7 @@ export interface Urgency {
   /** Lower goes first; equals go in the order asked. */
   priority: number;
   signal: AbortSignal;
+  onProgress?(progress: ReadProgress): void;
 }
 
 interface Job extends Urgency {
@@ -59,7 +61,7 @@ export class Pool {
         signal.addEventListener("abort", () => this.cancel(signal));
       }
       const before = this.queue.findLastIndex((job) => job.priority <= priority);
-      this.queue.splice(before + 1, 0, { request: { task, args }, priority, signal, resolve, reject });
+      this.queue.splice(before + 1, 0, { request: { task, args }, ...urgency, resolve, reject });
       this.dispatch();
     });
   }
@@ -87,7 +89,6 @@ export class Pool {
       [slot.job] = this.queue.splice(0, 1);
       slot.thread.post({
         ...slot.job.request,
-
         counts: slot.holdsCounts ? undefined : this.counts,
       });
       slot.holdsCounts = this.counts !== undefined;
@@ -97,7 +98,6 @@ export class Pool {
   private add(): Slot {
     const slot: Slot = {
       thread: this.platform.spawn((reply) => this.settle(slot, reply)),
-
       holdsCounts: false,
     };
     this.slots.add(slot);
@@ -112,6 +112,7 @@ export class Pool {
 
   private settle(slot: Slot, reply: Reply): void {
     const { job } = slot;
+    if ("progress" in reply) return void job?.onProgress?.(reply.progress);
     slot.job = undefined;
     if ("error" in reply) job?.reject(received(reply.error));
     else job?.resolve(reply.value);

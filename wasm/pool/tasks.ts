@@ -1,16 +1,22 @@
 import { stabilityAmong } from "../analysis/pseudotime/stability.js";
 import type { Core } from "../core/core.js";
 import type { PackedCounts } from "../core/counts.js";
-import { type Files, openSource, type Source } from "../io/open.js";
+import type { Files } from "../input/entries.js";
+import { openSource, type ReadProgress, type Source } from "../input/open.js";
 
 /** Everything that a worker can be asked to do. A task depends on its arguments and the counts, and on nothing else. */
-export function createTasks(core: Core, files: Files, counts: () => PackedCounts) {
+export function createTasks(
+  core: Core,
+  files: Files,
+  counts: () => PackedCounts,
+  report: (progress: ReadProgress) => void,
+) {
   const onCounts =
     <Args extends unknown[], Result>(task: (counts: PackedCounts, ...args: Args) => Result) =>
     (...args: Args): Result =>
       task(counts(), ...args);
   return {
-    open: (source: Source) => openSource(core, files, source),
+    open: (source: Source) => openSource(core, files, source, report),
     read: (...args: Parameters<PackedCounts["read"]>) => counts().read(...args),
     preprocess: onCounts(core.preprocess),
     umap: core.umap,

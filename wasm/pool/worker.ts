@@ -1,7 +1,8 @@
 import { type Core, explained, instantiate } from "../core/core.js";
 import type { PackedCounts } from "../core/counts.js";
 import { type SentError, sendable } from "../errors.js";
-import type { Files } from "../io/open.js";
+import type { Files } from "../input/entries.js";
+import type { ReadProgress } from "../input/open.js";
 import { createTasks, type TaskName } from "./tasks.js";
 
 export interface Request {
@@ -11,20 +12,33 @@ export interface Request {
   counts?: Uint8Array;
 }
 
-export type Reply = { value: unknown } | { error: SentError };
+/** Any number of reports of progress, and then a value or an error. */
+export type Reply = { progress: ReadProgress } | { value: unknown } | { error: SentError };
 
-/** The worker's side of the pool: one reply to each request. */
-export function answerer(module: WebAssembly.Module, files: Files): (request: Request) => Promise<Reply> {
+const reportMilliseconds = 100;
+
+/** The worker's side of the pool. */
+export function answerer(
+  module: WebAssembly.Module,
+  files: Files,
+  send: (reply: Reply) => void,
+): (request: Request) => Promise<void> {
   let core: Core;
   let counts: PackedCounts;
+  let reported = 0;
+  const report = (progress: ReadProgress): void => {
+    if (performance.now() - reported < reportMilliseconds) return;
+    reported = performance.now();
+    send({ progress });
+  };
   return async (request) => {
     try {
       core ??= await instantiate(module);
       if (request.counts) counts = new core.PackedCounts(request.counts);
-      const task = createTasks(core, files, () => counts)[request.task] as (...args: unknown[]) => unknown;
-      return { value: await task(...request.args) };
+      const task = createTasks(core, files, () => counts, report)[request.task] as (...args: unknown[]) => unknown;
+      send({ value: await task(...request.args) });
     } catch (error) {
-      return { error: sendable(explained(core, error)) };
+      send({ error: sendable(explained(core, error)) });
     }
   };
 }

@@ -53,7 +53,7 @@ export function GroupBoxes({ axis, series, domain, digits = 2, caption, ...figur
   );
   type Box = (typeof boxes)[0][0];
 
-  const draw = (): Drawing => {
+  const draw = (width: number): Drawing => {
     const groups = [...new Set(boxes.flat().map(({ group }) => group))].sort((a, b) => a - b);
     const thickness = series.length === 1 ? 18 : 12;
     const rowHeight = 14 + thickness * series.length;
@@ -90,7 +90,12 @@ export function GroupBoxes({ axis, series, domain, digits = 2, caption, ...figur
       plot: {
         ...groupAxis(names, groups),
         height: 56 + rowHeight * groups.length,
-        x: { label: axis, domain: domain(boxes.flat().flatMap(({ p5, p95 }) => [p5, p95])), grid: true, ticks: 6 },
+        x: {
+          label: axis,
+          domain: domain(boxes.flat().flatMap(({ p5, p95 }) => [p5, p95])),
+          grid: true,
+          ticks: Math.min(6, width / 110),
+        },
         color: { type: "identity" },
         opacity: { type: "identity" },
         marks: [

@@ -35,7 +35,11 @@ export interface Dot {
   opacity: number;
 }
 
-export const intervalOpacity = 0.22;
+/** Few intervals do not overlap, so each must show on its own. */
+export function intervalOpacity(dots: Dot[]): number {
+  return Math.min(0.7, Math.max(0.22, 400 / dots.length));
+}
+
 const fadedOpacity = 0.07;
 
 export function placeDots(points: Points, plot: Plot.Plot, width: number, picked?: Picked): Dot[] {
@@ -76,7 +80,7 @@ export function paintDots(
   for (const { x, low, high, colour, opacity } of dots) {
     if (!Number.isFinite(low + high)) continue;
     context.fillStyle = colour;
-    context.globalAlpha = opacity * intervalOpacity;
+    context.globalAlpha = opacity * intervalOpacity(dots);
     context.fillRect(x - 0.5, high, 1, low - high);
   }
   for (const { x, y, radius, colour, opacity } of dots) {

@@ -53,7 +53,7 @@ export function figureSvg(title: string, { svg, dots, legend, width, height }: D
               key={dot.point}
               d={`M${short(dot.x)} ${short(dot.low)}V${short(dot.high)}`}
               stroke={dot.colour}
-              opacity={dot.opacity * intervalOpacity}
+              opacity={dot.opacity * intervalOpacity(dots)}
             />
           ))}
         {vectors.map((dot) => (

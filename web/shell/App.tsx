@@ -1,8 +1,10 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { droppedFiles } from "../state/intake.js";
 import type { Store } from "../state/store.js";
 import { Failure } from "./Failure.js";
-import { FileButton, Opening } from "./Opening.js";
+import { FileButton } from "./FileButton.js";
+import { Opening } from "./Opening.js";
 import { ProgressBar } from "./ProgressBar.js";
 import { SaveMenu } from "./SaveMenu.js";
 import { Workspace } from "./Workspace.js";
@@ -19,11 +21,13 @@ function useDrop(store: Store): boolean {
     };
     window.ondragleave = (event) => setDragging(event.relatedTarget !== null);
     window.ondrop = (event) => {
-      const files = [...(event.dataTransfer?.files ?? [])];
       setDragging(false);
-      if (files.length === 0) return;
+      if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
-      void store.openFiles(files);
+      droppedFiles(event.dataTransfer).then(
+        (files) => store.openFiles(files),
+        (error) => store.fail(`The dropped files could not be read (${error.message}).`),
+      );
     };
   }, [store]);
   return dragging;
@@ -33,6 +37,7 @@ export function App({ store }: { store: Store }): JSX.Element {
   const [{ shown, running, failure }, setState] = useState(store.state);
   useLayoutEffect(() => {
     store.onChange = () => setState(store.state);
+    store.onChange();
   }, [store]);
   const dragging = useDrop(store);
   const idleState = shown?.results.complete ? "done" : "idle";
@@ -53,7 +58,7 @@ export function App({ store }: { store: Store }): JSX.Element {
                   Example
                 </button>
               )}
-              {!store.isReport && <FileButton store={store}>Open a file</FileButton>}
+              {!store.isReport && <FileButton onFiles={(files) => store.openFiles(files)}>Open files</FileButton>}
               <SaveMenu shown={shown} store={store} />
             </span>
           </>

@@ -1,10 +1,50 @@
 import type { JSX } from "preact";
 import { fitOptionTable } from "../../wasm/analysis/options.js";
-import type { State, Store } from "../state/store.js";
+import { orientations, type ReadOptions, readOptionTable } from "../../wasm/input/options.js";
+import type { Remedy } from "../../wasm/input/reading.js";
+import type { Intake } from "../state/intake.js";
+import type { Failed, Store } from "../state/store.js";
 import { Fields } from "./Fields.js";
+import { FileButton } from "./FileButton.js";
+import { MatchTable } from "./MatchTable.js";
 
-export function Failure({ failure, store }: { failure: NonNullable<State["failure"]>; store: Store }): JSX.Element {
-  const { message, retry } = failure;
+/** The question that the refused files leave open. */
+function Remedies({ intake, remedy, store }: { intake: Intake; remedy: Remedy; store: Store }): JSX.Element {
+  const retry = (changes: Partial<ReadOptions>): void => void store.reread(intake, changes);
+  const offered = { names: remedy.layers ?? [], unset: "by its name" };
+  return (
+    <>
+      <p class="row">
+        {remedy.round && (
+          <button type="button" onClick={() => retry({ round: true })}>
+            Round them and go on
+          </button>
+        )}
+        {remedy.orientation &&
+          orientations.map((orientation) => (
+            <button type="button" key={orientation} onClick={() => retry({ orientation })}>
+              Rows are {orientation.split("-")[0]}
+            </button>
+          ))}
+        {remedy.files && <FileButton onFiles={(files) => store.openFiles(files)}>Add files</FileButton>}
+      </p>
+      {remedy.layers && (
+        <Fields<Partial<ReadOptions>>
+          table={{ spliced: readOptionTable.spliced, unspliced: readOptionTable.unspliced }}
+          values={intake.options}
+          offered={{ spliced: offered, unspliced: offered }}
+          onChange={retry}
+        />
+      )}
+      {remedy.matches && (
+        <MatchTable matches={remedy.matches} chosen={intake.options.match} onChange={(match) => retry({ match })} />
+      )}
+    </>
+  );
+}
+
+export function Failure({ failure, store }: { failure: Failed; store: Store }): JSX.Element {
+  const { message, retry, intake, remedy } = failure;
   return (
     <div class="failure" role="alert">
       <div class="row">
@@ -16,6 +56,7 @@ export function Failure({ failure, store }: { failure: NonNullable<State["failur
           Dismiss
         </button>
       </div>
+      {intake && remedy && <Remedies intake={intake} remedy={remedy} store={store} />}
       {retry && (
         <Fields
           table={fitOptionTable}

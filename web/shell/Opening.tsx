@@ -1,30 +1,6 @@
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import type { Store } from "../state/store.js";
-
-export function FileButton({
-  store,
-  primary,
-  children,
-}: {
-  store: Store;
-  primary?: boolean;
-  children: ComponentChildren;
-}): JSX.Element {
-  // No `accept`: with it, iOS greys out extensions that it does not know.
-  return (
-    <label class={primary ? "button primary" : "button"}>
-      {children}
-      <input
-        type="file"
-        class="hidden-input"
-        onChange={({ currentTarget: input }) => {
-          if (input.files?.length) void store.openFiles([...input.files]);
-          input.value = "";
-        }}
-      />
-    </label>
-  );
-}
+import { FileButton } from "./FileButton.js";
 
 export function Opening({ store }: { store: Store }): JSX.Element {
   return (
@@ -34,11 +10,17 @@ export function Opening({ store }: { store: Store }): JSX.Element {
         velosplit splits your counts into two replicates, fits each on its own, and shows where their velocities agree.
       </p>
       <div class="drop-zone">
-        <p class="drop-title">Drop an .h5ad or .velosplit file here</p>
-        <p class="muted">It needs raw counts in layers named spliced and unspliced.</p>
+        <p class="drop-title">Drop your spliced and unspliced counts here</p>
+        <p class="muted">
+          An .h5ad, .loom or Zarr; the output of STARsolo, kb-python or alevin-fry; or two tables. Drop several samples
+          together, and a table of cell types with them.
+        </p>
         <p class="row">
-          <FileButton store={store} primary>
-            Choose a file
+          <FileButton primary onFiles={(files) => store.openFiles(files)}>
+            Choose files
+          </FileButton>
+          <FileButton folder onFiles={(files) => store.openFiles(files)}>
+            Choose a folder
           </FileButton>
           <button type="button" onClick={() => store.simulate()}>
             Try the example

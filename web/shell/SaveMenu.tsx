@@ -38,7 +38,11 @@ function choices({ results, data, portraits }: Shown): Saved[] {
   return [
     ["report.html", "Report, results only", () => report(false)],
     ...(data ? [withCounts] : []),
-    ["cells.csv", "Cell table", () => cellsCsv(results, names)],
+    [
+      "cells.csv",
+      "Cell table",
+      () => cellsCsv(results, names && { cells: names, tableNames: data.engine.contents.tableNames }),
+    ],
     ["genes.csv", "Gene table", () => genesCsv(results)],
     ...ofPseudotime,
     ["summary.json", "Summary", () => summaryJson(results)],

@@ -7,10 +7,11 @@ import { counted } from "../format.js";
 import { type Picked, type Scene, SceneContext } from "../state/context.js";
 import type { Shown, State, Store } from "../state/store.js";
 import { CoherenceView } from "../views/coherence/CoherenceView.js";
+import { InputView } from "../views/data/InputView.js";
 import { GenesView } from "../views/genes/GenesView.js";
-import { InputView } from "../views/InputView.js";
 import { MethodsView } from "../views/MethodsView.js";
 import { PseudotimeView } from "../views/pseudotime/PseudotimeView.js";
+import { Notices } from "./Notices.js";
 
 const views = {
   Data: InputView,
@@ -44,7 +45,7 @@ function useSceneState(shown: Shown, running: State["running"], store: Store): S
   const [cell, pickCell] = useState<number>();
   const [tried, setTried] = useState<ChosenCells[]>([]);
   useEffect(() => setPicked(undefined), [groups.column]);
-  useEffect(() => pickCell(undefined), [options.at, options.minDepth]);
+  useEffect(() => pickCell(undefined), [options.at, options.minDepth, options.drop]);
   const pick = (cells: number[], group?: number): void => {
     const mask = new Uint8Array(groups.codes.length);
     for (const cell of cells) mask[cell] = 1;
@@ -90,7 +91,6 @@ export function Workspace({
   const current = useView(shown);
   const scene = useSceneState(shown, running, store);
   const { picked } = scene;
-  const shallow = shown.results.input.cells - shown.results.findings.cells.index.length;
   const View = views[current];
   return (
     <SceneContext.Provider value={scene}>
@@ -107,25 +107,7 @@ export function Workspace({
           </button>
         )}
       </nav>
-      {!running && !shown.results.complete && (
-        <div class="notice row">
-          <p>The analysis was stopped. Figures show only the part that finished.</p>
-          <button type="button" onClick={() => store.change({})}>
-            Resume
-          </button>
-          {store.canGoBack && (
-            <button type="button" onClick={() => store.goBack()}>
-              Back to the last finished result
-            </button>
-          )}
-        </div>
-      )}
-      {shallow > 0 && (
-        <p class="notice">
-          {counted(shallow, "cell")} with too few molecules {shallow === 1 ? "is" : "are"} left out of every analysis.
-          The Data view has the cut.
-        </p>
-      )}
+      <Notices />
       <main class="view">
         <View />
       </main>

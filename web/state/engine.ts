@@ -7,7 +7,7 @@ import type {
   Updates,
 } from "../../wasm/browser/protocol.js";
 import { received } from "../../wasm/errors.js";
-import type { Source } from "../../wasm/io/open.js";
+import type { Source } from "../../wasm/input/open.js";
 import { loadAsset } from "./assets.js";
 
 interface Listening<Update = unknown> {
@@ -53,7 +53,7 @@ export class Engine {
     this.worker.onerror = () => this.close(new Error("The engine stopped unexpectedly, perhaps for lack of memory."));
   }
 
-  static async open(source: Source, signal?: AbortSignal): Promise<Engine> {
+  static async open(source: Source, listening: Listening<Updates["open"]>): Promise<Engine> {
     assets ??= loadEngine();
     const loaded = await assets.catch((error) => {
       assets = undefined;
@@ -61,7 +61,7 @@ export class Engine {
     });
     const engine = new Engine(loaded);
     try {
-      engine.contents = await engine.call("open", [loaded.module, source], { signal });
+      engine.contents = await engine.call("open", [loaded.module, source], listening);
       return engine;
     } catch (error) {
       engine.close();
@@ -116,7 +116,7 @@ export class Engine {
     const start: ComputeStart = {
       module: this.assets.module,
       port,
-      hdf5Url: new URL("hdf5.js", document.baseURI).href,
+      pageUrl: document.baseURI,
     };
     worker.postMessage(start, [port]);
     worker.onerror = () => this.send({ died: number });

@@ -4,10 +4,15 @@ import type { Portraits } from "../../wasm/analysis/portraits.js";
 import type { Progress } from "../../wasm/analysis/progress.js";
 import type { Results } from "../../wasm/analysis/results.js";
 import type { SimulationOptions } from "../../wasm/core/counts.js";
-import type { Source } from "../../wasm/io/open.js";
+import type { InputFile } from "../../wasm/input/entries.js";
+import type { Source } from "../../wasm/input/open.js";
+import { type ReadOptions, readOptionTable } from "../../wasm/input/options.js";
+import type { Remedy } from "../../wasm/input/reading.js";
 import type { ReportData } from "../../wasm/io/report.js";
 import { isInline, loadAsset } from "./assets.js";
+import { carriedOver } from "./carried-over.js";
 import { Engine } from "./engine.js";
+import { downloaded, type Intake, intakeName, joinedIntake, linkedAddresses } from "./intake.js";
 import { reuse } from "./reuse.js";
 
 export interface Data {
@@ -16,6 +21,9 @@ export interface Data {
   name: string;
   engine: Engine;
   simulation?: SimulationOptions;
+  intake?: Intake;
+  /** The files that these took the place of, which the user may have meant to add to. */
+  replaced?: Intake;
 }
 
 export interface Shown {
@@ -25,11 +33,19 @@ export interface Shown {
   portraits?: Portraits;
 }
 
+export interface Failed {
+  message: string;
+  /** If new data was read but could not be analysed, it is kept, to be tried with other options. */
+  retry?: { data: Data; options: Options };
+  /** Files that could not be read are kept too, with what might mend that. */
+  intake?: Intake;
+  remedy?: Remedy;
+}
+
 export interface State {
   shown?: Shown;
-  running?: { progress?: Progress; options?: Options; data?: Data };
-  /** If new data was read but could not be analysed, it is kept, to be tried with other options. */
-  failure?: { message: string; retry?: { data: Data; options: Options } };
+  running?: { progress?: Omit<Progress, "fraction"> & { fraction?: number }; options?: Options; data?: Data };
+  failure?: Failed;
 }
 
 /** What the page shows, and the few things that change it. */
@@ -49,22 +65,52 @@ export class Store {
   constructor(report?: ReportData) {
     this.isReport = report !== undefined;
     this.state.shown = this.lastGood = report;
+    if (!report && linkedAddresses().length > 0) void this.openLinks(linkedAddresses());
     if (!report || !isInline("counts.velosplit")) return;
     void this.start(async (signal) => {
-      const data = await this.read("Report", { file: new Blob([await loadAsset("counts.velosplit")]) }, signal);
+      const data = await this.read("Report", { packed: await loadAsset("counts.velosplit") }, signal);
       this.set({ shown: { ...report, data } });
     });
   }
 
-  openFiles(files: File[]): Promise<void> {
+  /** Counts take the place of what is open. Files that are not enough alone join those just refused, or the open ones. */
+  openFiles(files: InputFile[]): Promise<void> {
+    const { failure, shown } = this.state;
+    const open = failure?.retry?.data.intake ?? shown?.data?.intake;
+    const alone: Intake = { files, options: {} };
+    const withRefused = failure?.intake && failure.remedy && joinedIntake(failure.intake, files);
     return this.start(async (signal) => {
-      if (files.length > 1)
-        throw new Error(`Got ${files.length} files, but only one can be read. Join the samples into one .h5ad first.`);
-      const [file] = files;
-      const data = await this.read(file.name, { file }, signal).catch((error) => {
-        throw new Error(`${file.name}: ${error.message}`);
+      const areTablesWaiting = withRefused && failure.remedy?.files?.onlyTables;
+      const data = await this.readFiles(areTablesWaiting ? withRefused : alone, signal).catch((error: Failed) => {
+        if (areTablesWaiting)
+          return error.remedy && !error.remedy.matches ? Promise.reject(error) : this.readFiles(alone, signal);
+        const lacking = error.remedy?.files;
+        const more = (lacking && withRefused) || (lacking?.onlyTables && open && joinedIntake(open, files));
+        return more ? this.readFiles(more, signal) : Promise.reject(error);
       });
-      await this.analyze(data, {}, signal);
+      const joins = open?.files[0] === data.intake?.files[0];
+      await this.analyze({ ...data, replaced: joins ? undefined : open }, joins ? this.optionsFor(data) : {}, signal);
+    });
+  }
+
+  addFiles(files: InputFile[], to = this.state.shown?.data?.intake): Promise<void> {
+    return to ? this.reread(joinedIntake(to, files), {}) : this.openFiles(files);
+  }
+
+  reread(intake: Intake, changes: Partial<ReadOptions>): Promise<void> {
+    const isOpen = intake.files[0] === this.state.shown?.data?.intake?.files[0];
+    return this.start(async (signal) => {
+      const data = await this.readFiles({ ...intake, options: { ...intake.options, ...changes } }, signal);
+      await this.analyze(data, isOpen ? this.optionsFor(data) : {}, signal);
+    });
+  }
+
+  private openLinks(addresses: string[]): Promise<void> {
+    return this.start(async (signal) => {
+      let intake: Intake = { files: [], options: {} };
+      const show = (stage: string, fraction?: number): void => this.set({ running: { progress: { stage, fraction } } });
+      for (const address of addresses) intake = joinedIntake(intake, [await downloaded(address, signal, show)]);
+      await this.analyze(await this.readFiles(intake, signal), {}, signal);
     });
   }
 
@@ -74,28 +120,7 @@ export class Store {
     return this.start(async (signal) => {
       const simulation = simulationOptions({ ...earlier, ...changes });
       const data = { ...(await this.read("Example", { simulation }, signal)), simulation };
-      // Groups and genes differ between simulations, so the options that name them do not carry over.
-      await this.analyze(
-        data,
-        earlier
-          ? {
-              ...shown.results.options,
-              root: undefined,
-              rootCell: undefined,
-              rootGene: undefined,
-              end: undefined,
-              perturbation: shown.results.options.donors ? "subsample" : shown.results.options.perturbation,
-              leaveOut: undefined,
-              genes: undefined,
-              at: undefined,
-              pick: undefined,
-              groups: undefined,
-              strata: undefined,
-              donors: undefined,
-            }
-          : {},
-        signal,
-      );
+      await this.analyze(data, earlier ? carriedOver(shown.results.options) : {}, signal);
     });
   }
 
@@ -138,9 +163,24 @@ export class Store {
   }
 
   private async read(name: string, source: Source, signal: AbortSignal): Promise<Data> {
-    const engine = await Engine.open(source, signal);
+    const engine = await Engine.open(source, { signal, onUpdate: (progress) => this.set({ running: { progress } }) });
     this.engines.add(engine);
     return { number: this.opened++, name, engine };
+  }
+
+  private async readFiles(intake: Intake, signal: AbortSignal): Promise<Data> {
+    const source = { files: intake.files, options: withDefaults(readOptionTable, intake.options) };
+    const data = await this.read(intakeName(intake), source, signal).catch((error) => {
+      throw Object.assign(new Error(error.message), { intake, remedy: error.remedy });
+    });
+    return { ...data, intake };
+  }
+
+  private optionsFor({ engine }: Data): Partial<Options> {
+    const { shown } = this.state;
+    return shown
+      ? carriedOver(shown.results.options, { column: shown.results.groups.column, contents: engine.contents })
+      : {};
   }
 
   private async analyze(data: Data, given: Partial<Options>, signal: AbortSignal): Promise<void> {
@@ -170,7 +210,7 @@ export class Store {
     this.set({ running: {}, failure: undefined });
     const failure = await work(job.signal).then(
       () => undefined,
-      ({ message, retry }) => (job.signal.aborted ? undefined : { message, retry }),
+      ({ message, retry, intake, remedy }) => (job.signal.aborted ? undefined : { message, retry, intake, remedy }),
     );
     if (this.job !== job) return;
     this.job = undefined;

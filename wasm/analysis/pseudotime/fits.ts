@@ -24,11 +24,15 @@ export type Outcome = Fitted | { failure: string };
 
 /** A computed cluster has about this many cells at the least. */
 const cellsPerCluster = 10;
+/** With more cells than this outside them, the groups no longer trace the trajectory. */
+const mostUngroupedShare = 0.1;
 
 async function nodesOf(run: Run): Promise<Plan["nodes"]> {
   const { names, ungrouped } = run.groups;
   const labelled = names.slice(0, ungrouped);
-  if (labelled.filter((_, group) => run.cells.perGroup[group] > 0).length > 1)
+  const { perGroup, index } = run.cells;
+  const isCovered = (perGroup[labelled.length] ?? 0) <= mostUngroupedShare * index.length;
+  if (isCovered && labelled.filter((_, group) => perGroup[group] > 0).length > 1)
     return { ofCell: run.cells.group, count: labelled.length, names: labelled, clustered: false };
   const { seed, clusters } = run.options;
   const count = Math.max(2, Math.min(clusters, Math.floor(run.cells.index.length / cellsPerCluster)));

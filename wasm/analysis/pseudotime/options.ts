@@ -52,7 +52,7 @@ export const rootOptionTable: OptionTable<RootOptions> = {
     default: undefined,
     placeholder: "cell",
     label: "Root cell",
-    help: "start at this cell instead: its name, or # and its row number",
+    help: "start at this cell instead (tree and curves: at its group): its name, or # and its row number",
   },
   rootGene: {
     kind: "name",

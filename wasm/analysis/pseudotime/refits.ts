@@ -23,10 +23,30 @@ export async function referenceOf(plan: Plan): Promise<Fitted> {
   return fit;
 }
 
-/** The ends of the root's tree, whichever of its nodes the root is in. */
-function tipsOf({ tree: { lineages, root } }: Fitted): number[] {
-  const isRootTip = new Set(lineages.map((nodes) => nodes[1])).size === 1;
-  return [...lineages.map((nodes) => nodes[nodes.length - 1]), ...(isRootTip ? [root] : [])];
+/** The ends of the root's tree, whichever node the root is in, once it is cut down to some of its nodes. */
+function tipsOf({ tree }: Fitted, isKept: (node: number) => boolean): number[] {
+  const paths = tree.lineages.map((nodes) => [...nodes].filter(isKept));
+  const links = new Map<number, Set<number>>();
+  for (const path of paths) {
+    for (const [at, node] of path.entries())
+      links.set(node, new Set([...(links.get(node) ?? []), ...path.slice(Math.max(0, at - 1), at + 2)]));
+  }
+  return [...links].filter(([, own]) => own.size === 2).map(([node]) => node);
+}
+
+/** A path that only stops short is no other branch, so tips are compared on the nodes that both trees reach. */
+function branchChanges(reference: Fitted, fit: Fitted): Pick<FittedRefit, "gained" | "lost"> {
+  const reaches = ({ tree }: Fitted, node: number): boolean => tree.lineages.some((nodes) => nodes.includes(node));
+  const inBoth = (node: number): boolean => reaches(reference, node) && reaches(fit, node);
+  const [gained, lost] = [
+    [fit, reference],
+    [reference, fit],
+  ].map(([own, other]) => {
+    const [all, shared, others] = [tipsOf(own, () => true), tipsOf(own, inBoth), tipsOf(other, inBoth)];
+    const beyond = all.length > Math.max(2, shared.length) ? all.filter((tip) => !inBoth(tip)) : [];
+    return [...shared.filter((tip) => !others.includes(tip)), ...beyond];
+  });
+  return { gained, lost };
 }
 
 export async function judged(plan: Plan, draw: Draw, number: number): Promise<Judged> {
@@ -38,7 +58,7 @@ export async function judged(plan: Plan, draw: Draw, number: number): Promise<Ju
     const agreement = run.core.compareOrderings(reference.trajectory.time, fit.trajectory.time);
     if (Number.isNaN(agreement.spearman))
       return { refit: { ...known, failure: "The refit and the full fit reach too few of the same cells." } };
-    const [before, after] = [tipsOf(reference), tipsOf(fit)];
+    const { time } = reference.trajectory;
     const { forest } = fit.tree;
     return {
       forests: { groups: forest, cells: fit.cellForest },
@@ -46,14 +66,14 @@ export async function judged(plan: Plan, draw: Draw, number: number): Promise<Ju
         ...known,
         ...agreement,
         root: fit.root,
-        rootMoved: nodes.ofCell[fit.root] !== nodes.ofCell[reference.root],
+        rootRank: run.core.normalisedRanks(time)[fit.root],
+        rootMoved: !plan.root.region.some((cell) => nodes.ofCell[cell] === nodes.ofCell[fit.root]),
         reversed: agreement.spearman < 0,
         end: fit.trajectory.end,
         components: fit.components,
         unreachable: fit.unreachable,
         edges: { from: forest.from, to: forest.to },
-        gained: after.filter((tip) => !before.includes(tip)),
-        lost: before.filter((tip) => !after.includes(tip)),
+        ...branchChanges(reference, fit),
         treeJaccard: run.core.edgeJaccard(reference.tree.forest, forest),
         cellTreeJaccard: run.core.edgeJaccard(reference.cellForest, fit.cellForest),
       },

@@ -50,7 +50,8 @@ export interface FailedRefit {
 
 export interface FittedRefit extends RankAgreement, Omit<FailedRefit, "failure"> {
   root: number;
-  /** Whether the root lies in another node than the full fit's does. */
+  /** The root's normalised rank in the full fit, and whether it lies in a node that the full fit's root region lacks. */
+  rootRank: number;
   rootMoved: boolean;
   /** Whether its Spearman correlation is negative. */
   reversed: boolean;

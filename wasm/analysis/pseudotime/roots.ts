@@ -32,7 +32,11 @@ export function namedRootRegion(run: Run): Uint32Array | undefined {
 }
 
 export function namedEndRegion(run: Run): Uint32Array | undefined {
-  return run.options.end === undefined ? undefined : keptGroup(run, run.options.end, "end");
+  const { root, end } = run.options;
+  if (end === undefined) return undefined;
+  if (root !== undefined && groupNamed(run.groups, root) === groupNamed(run.groups, end))
+    throw new InputError("The end group is the root group. Choose another end.");
+  return keptGroup(run, end, "end");
 }
 
 export function markerRegion(run: Run, { order, selection, preprocessed }: Sample, gene: string): Promise<Uint32Array> {

@@ -4,9 +4,8 @@ import type { Options } from "../../analysis/options.js";
 import type { SingleFit } from "../../analysis/single-fit.js";
 import type { Core } from "../../core/core.js";
 import { layers, perLayer, type SimulationOptions, using } from "../../core/counts.js";
-import { type Annotations, restricted } from "../annotations.js";
+import { type Annotations, restricted, simulationKey } from "../annotations.js";
 import { simulatedAnnotations } from "../simulated.js";
-import { simulationKey } from "./read.js";
 import { H5adWriter } from "./writer.js";
 
 /** The fitted genes only, under scVelo's names. The file must have started as blank.h5. */

@@ -1,17 +1,21 @@
 import type { Dataset, Group } from "h5wasm";
 import type { Sparse } from "../../core/counts.js";
 import type { Annotations, Column } from "../annotations.js";
-import { child, isGroup, type Node, typeClass } from "./hdf5.js";
+import { typeClass } from "./file.js";
 
 type Numbers = Float32Array | Int32Array;
 export type Settings = { [name: string]: string | number | Settings };
 
 const gzip = { compression: "gzip", compression_opts: 1 } as const;
 
-function encoded<Written extends Node>(node: Written, type: string, version: string): Written {
+function encoded<Written extends Group | Dataset>(node: Written, type: string, version: string): Written {
   node.create_attribute("encoding-type", type);
   node.create_attribute("encoding-version", version);
   return node;
+}
+
+function subgroup(parent: Group, name: string): Group | undefined {
+  return parent.keys().includes(name) ? (parent.get(name) as Group) : undefined;
 }
 
 function writeArray(parent: Group, name: string, data: Numbers | string[], shape?: number[]): void {
@@ -160,8 +164,7 @@ export class H5adWriter {
   }
 
   private frame(name: string, index: string[], measures: Record<string, Numbers>, others: string[]): Group {
-    const existing = child(this.file, name);
-    const table = encoded(isGroup(existing) ? existing : this.file.create_group(name), "dataframe", "0.2.0");
+    const table = encoded(subgroup(this.file, name) ?? this.file.create_group(name), "dataframe", "0.2.0");
     const order = [...others, ...Object.keys(measures)];
     table.create_attribute("_index", "_index");
     table.create_attribute("column-order", order, [order.length], order.length > 0 ? "S" : "<d");
@@ -175,7 +178,6 @@ export class H5adWriter {
   }
 
   private dictionary(name: string, parent = this.file): Group {
-    const existing = child(parent, name);
-    return isGroup(existing) ? existing : encoded(parent.create_group(name), "dict", "0.1.0");
+    return subgroup(parent, name) ?? encoded(parent.create_group(name), "dict", "0.1.0");
   }
 }

@@ -114,14 +114,25 @@ export function Paths({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
       <p>
         Every fit joins the {nodeNoun(tree)}s’ centres by a minimum spanning tree, and its cells by another.{" "}
         {tree.clustered
-          ? "There are no groups, so k-means clusters stand in. Each refit moves them on from the full fit’s members, and a cluster is matched by the name that it started with."
+          ? "Groups do not cover the cells, so k-means clusters stand in. Each refit moves them on from the full fit’s members, and a cluster is matched by the name that it started with."
           : "Groups are matched across fits by name."}{" "}
         Cells are matched by identity. An edge counts only in the refits that hold both its ends.
         {!data && " The tree over cells is part of the neighbour graph, so only a report with counts can draw it."}
       </p>
       <div class="figures">
         <TreeMap pseudotime={pseudotime} />
-        <EdgeTable tree={tree} />
+        <div>
+          <EdgeTable tree={tree} />
+          <p class="caveat">
+            A spanning tree joins whatever is closest, so it can chain sister fates one after another, in every refit.
+            Check its lineages against what you know:
+          </p>
+          <ul class="caveat">
+            {tree.lineages.map(({ nodes }) => (
+              <li key={String(nodes)}>{Array.from(nodes, (node) => tree.names[node]).join(" → ")}</li>
+            ))}
+          </ul>
+        </div>
       </div>
       <div class="figures three">
         <Histogram

@@ -53,6 +53,7 @@ function Lead({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
             `Within ${tree.names[least.node]}, the least stable ${nodeNoun(tree)}, it is ${fixed(least.spearmanMedian, 3)}. `}
         </>
       )}
+      {pseudotime.unreachable > 0 && `That leaves out ${counted(pseudotime.unreachable, "cell")} with no rank. `}
       <RootSentence pseudotime={pseudotime} />
     </p>
   );

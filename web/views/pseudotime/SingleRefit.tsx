@@ -63,7 +63,8 @@ function Beside({ refit, pseudotime }: { refit: FittedRefit; pseudotime: Pseudot
       <p>
         Refit {refit.number} drew {counted(refit.drawn, "cell")} and shares <strong>{whole(refit.shared)}</strong>{" "}
         ranked cells with the full fit. On those, Spearman is {fixed(refit.spearman, 3)}, displacement{" "}
-        {fixed(refit.displacement, 3)} and pairwise agreement {fixed(refit.pairwise, 3)}.{said && ` Of note: ${said}.`}
+        {fixed(refit.displacement, 3)} and pairwise agreement {fixed(refit.pairwise, 3)}. Its root has rank{" "}
+        {fixed(refit.rootRank, 3)} in the full fit.{said && ` Of note: ${said}.`}
       </p>
       <div class="figures three">
         <MapFigure

@@ -58,7 +58,11 @@ function nodeMarks({ names, places }: Tree): Plot.Markish {
 export function groupTreeOverlay(tree: Tree, threshold: number): Overlay {
   const { places, names, lineages } = tree;
   const edges = edgesToDraw(tree.edges, threshold);
-  const middle = (axis: number) => (edge: DrawnEdge) => (places[edge.from][axis] + places[edge.to][axis]) / 2;
+  // Edges cross near their middles, so those that only refits have are labelled nearer to one end.
+  const middle =
+    (axis: number) =>
+    ({ from, to, key }: DrawnEdge) =>
+      places[from][axis] + (places[to][axis] - places[from][axis]) * (key === edgeKeys.extra ? 0.3 : 0.5);
   return {
     ...overlayOf(edges, (node) => names[node], [tree, threshold]),
     marks: () => [

@@ -1,16 +1,20 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { simulationOptionTable } from "../../wasm/analysis/options.js";
-import type { SimulationOptions } from "../../wasm/core/counts.js";
-import { listed } from "../../wasm/errors.js";
-import { type Drawing, Figure } from "../figures/Figure.js";
-import { groupAxis } from "../figures/GroupBoxes.js";
-import { MainMap } from "../figures/MainMap.js";
-import { groupColour } from "../figures/palette.js";
-import { counted, percent, whole } from "../format.js";
-import { Fields } from "../shell/Fields.js";
-import { useScene } from "../state/context.js";
-import { Section, Settings } from "./parts.js";
+import { simulationOptionTable } from "../../../wasm/analysis/options.js";
+import type { SimulationOptions } from "../../../wasm/core/counts.js";
+import { listed } from "../../../wasm/errors.js";
+import { ambiguousWords } from "../../../wasm/input/account.js";
+import { type Drawing, Figure } from "../../figures/Figure.js";
+import { groupAxis } from "../../figures/GroupBoxes.js";
+import { MainMap } from "../../figures/MainMap.js";
+import { groupColour } from "../../figures/palette.js";
+import { counted, inWords, percent, whole } from "../../format.js";
+import { Fields } from "../../shell/Fields.js";
+import { useScene } from "../../state/context.js";
+import { Section, Settings } from "../parts.js";
+import { KeptCells } from "./KeptCells.js";
+import { Metadata } from "./Metadata.js";
+import { WhatWasRead } from "./WhatWasRead.js";
 
 const scenarios: Record<SimulationOptions["scenario"], string> = {
   branching: "Progenitors mature along a trunk that branches into three fates.",
@@ -92,6 +96,7 @@ export function InputView(): JSX.Element {
   const { input, options, findings, unmatchedGenes } = results;
   const { spliced, unspliced } = input.totals;
   const { genes } = findings;
+  const reading = data?.engine.contents.reading;
   const fit = findings.fits[method];
   return (
     <>
@@ -108,10 +113,21 @@ export function InputView(): JSX.Element {
         <GroupSizes />
       </div>
       {data?.simulation && <SimulationSettings simulation={data.simulation} />}
+      {reading && (
+        <Section title="What was read">
+          <WhatWasRead reading={reading} />
+        </Section>
+      )}
+      {data?.intake && (
+        <Section title="Tables of cells, and more samples">
+          <Metadata intake={data.intake} />
+        </Section>
+      )}
+      <Section title="Which cells are analysed">
+        <KeptCells />
+      </Section>
       <Section title="How the counts are prepared">
-        <Settings
-          names={["minDepth", "minSharedCounts", "topGenes", "components", "neighbours", "minR2", "seed", "genes"]}
-        />
+        <Settings names={["minSharedCounts", "topGenes", "components", "neighbours", "minR2", "seed", "genes"]} />
         {unmatchedGenes.length > 0 && (
           <p class="notice">Listed genes that are not in the file: {listed(unmatchedGenes, 30)}.</p>
         )}
@@ -125,11 +141,14 @@ export function InputView(): JSX.Element {
           steady-state R² above {options.minR2}.
         </p>
         <p>
-          Every half and every pseudotime refit repeats all of this from its own counts. Nothing computed earlier in the
-          file is reused, apart from its groups and its map.
+          Every half and, by default, every pseudotime refit repeats all of this from its own counts. Nothing computed
+          earlier in the file is reused, apart from its groups and its map.
         </p>
         <p class="muted">
           Checksum of the counts: {input.checksum}. Random seed: {options.seed}.
+          {input.ambiguous.length > 0 &&
+            ` Ambiguous counts were ${inWords(input.ambiguous.map((rule) => ambiguousWords[rule]))}.`}
+          {input.rounded && " Estimated counts were rounded."}
         </p>
       </Section>
     </>

@@ -1,0 +1,127 @@
+// From staged samples and their tables to packed counts, with an account of what was done.
+import { positionsWhere } from "../arrays.js";
+import { using } from "../core/counts.js";
+import { type Role, roles } from "../core/reading.js";
+import { InputError } from "../errors.js";
+import { type Annotations, keptEmbedding } from "../io/annotations.js";
+import type { Access } from "./entries.js";
+import { describeTable, isListed, type JoinedTable, tableAnnotations } from "./metadata/tables.js";
+import type { ReadOptions } from "./options.js";
+import type { Reading, SampleReading } from "./reading.js";
+import { stackCellNames, stackColumns, stackGenes } from "./stacking.js";
+import type { Staged } from "./staged.js";
+
+interface Chosen {
+  cells: Uint32Array;
+  reading: SampleReading;
+}
+
+/** Tables say which barcodes are cells better than a cut can, so with them there is a cut only if the user sets one. */
+function chooseCells(samples: Staged[], tables: JoinedTable[], { minCounts, allCells }: ReadOptions): Chosen[] {
+  const byTables = tables.length > 0 && !allCells;
+  const listedIn = isListed(tables);
+  return samples.map(({ name, candidate, sample, depth, ranks, ambiguous, identicalLayers }, number) => {
+    const cut = minCounts ?? ranks.cut;
+    const isSpared = (cell: number): boolean => tables.length > 0 && minCounts === undefined && listedIn(number, cell);
+    const deep = positionsWhere(depth, (molecules, cell) => molecules >= cut || isSpared(cell));
+    const cells = byTables ? deep.filter((cell) => listedIn(number, cell)) : deep;
+    const { format, layers, available, orientation, notes = [] } = sample;
+    const reading = {
+      ...{ name, format, layers, available, orientation, ambiguous, identicalLayers, cut, ranks, notes },
+      files: candidate.isStore ? [candidate.path] : candidate.entries.map(({ path }) => path),
+      barcodes: depth.length,
+      belowCut: depth.length - deep.length,
+      notInTables: deep.length - cells.length,
+      kept: cells.length,
+    };
+    return { cells, reading };
+  });
+}
+
+function pack(
+  { core, advance }: Access,
+  samples: Staged[],
+  kept: Uint32Array[],
+  geneOf: Uint32Array[],
+  annotations: Annotations,
+): Uint8Array {
+  return using(new core.Stacker(annotations.cells.length, annotations.genes.length), (stacker) => {
+    let done = 0;
+    for (const [number, { staging, ambiguous }] of samples.entries()) {
+      const cells = kept[number];
+      const ambiguousTo = roles.indexOf(ambiguous === "spliced" || ambiguous === "unspliced" ? ambiguous : "ambiguous");
+      const bandOf = (at: number): number => Math.floor(cells[at] / core.bandCells);
+      for (let first = 0, end = 0; first < cells.length; first = end) {
+        while (bandOf(end) === bandOf(first)) end++;
+        stacker.add(staging, cells.subarray(first, end), geneOf[number], ambiguousTo, number);
+        done += end - first;
+        advance(done / annotations.cells.length);
+      }
+    }
+    return stacker.finish(JSON.stringify(annotations));
+  });
+}
+
+export function assemble(
+  access: Access,
+  samples: Staged[],
+  tables: JoinedTable[],
+  options: ReadOptions,
+): { bytes: Uint8Array; reading: Omit<Reading, "unusedFiles"> } {
+  const { geneOf, lost, ...genes } = stackGenes(samples);
+  const chosen = chooseCells(samples, tables, options);
+  const kept = chosen.map(({ cells }) => cells);
+  const sum = (value: (sample: Staged, at: number) => number): number =>
+    samples.reduce((total, sample, at) => total + value(sample, at), 0);
+  const count = sum((_, at) => kept[at].length);
+  if (count === 0 || count > access.core.mostCells) {
+    throw new InputError(
+      count === 0
+        ? "No barcode is left as a cell. Lower the cut (--min-counts), or check the tables."
+        : `${count} barcodes count as cells, and the limit is ${access.core.mostCells}. Raise the cut (--min-counts).`,
+    );
+  }
+  const cells = stackCellNames(samples, kept);
+  const added = tableAnnotations(tables, kept);
+  const ownMaps =
+    samples.length > 1
+      ? []
+      : (samples[0].sample.embeddings ?? []).filter(
+          ({ name }) => !added.embeddings.some((other) => other.name === name),
+        );
+  const fractional = samples.some((sample) => sample.fractional > 0);
+  const rules = [...new Set(samples.flatMap(({ ambiguous, sample }) => ambiguous ?? sample.ambiguous ?? []))];
+  const annotations: Annotations = {
+    cells,
+    ...genes,
+    columns: stackColumns(samples, kept, cells, added.columns),
+    embeddings: [...added.embeddings, ...ownMaps.map((map) => keptEmbedding(map, kept[0]))],
+    simulated: samples.some(({ sample }) => sample.simulated),
+    tableNames: added.names.some((name, cell) => name !== undefined && name !== cells[cell])
+      ? added.names.map((name) => name ?? "")
+      : undefined,
+    ambiguous: rules.length > 0 ? rules : undefined,
+    rounded: fractional || samples.some(({ sample }) => sample.rounded) || undefined,
+  };
+  const notes = [
+    ...added.notes,
+    ...(lost > 0 ? [`${lost} genes are not in every sample, and are left out.`] : []),
+    ...(samples.length > 1 && samples.some(({ sample }) => sample.embeddings?.length)
+      ? ["The files' own embeddings are not used, since each has its own axes."]
+      : []),
+  ];
+  return {
+    bytes: pack(access, samples, kept, geneOf, annotations),
+    reading: {
+      barcodes: sum(({ depth }) => depth.length),
+      totals: Object.fromEntries(roles.map((role) => [role, sum(({ totals }) => totals[role])])) as Record<
+        Role,
+        number
+      >,
+      fractional,
+      samples: chosen.map(({ reading }) => reading),
+      tables: tables.map((table) => describeTable(table, samples, added.columns)),
+      notes,
+    },
+  };
+}

@@ -1,0 +1,151 @@
+import type { Core } from "../core/core.js";
+import { type Description, layers, type PerLayer, type SimulationOptions, using } from "../core/counts.js";
+import { InputError, listed } from "../errors.js";
+import type { Annotations } from "../io/annotations.js";
+import { packSimulation } from "../io/simulated.js";
+import { assemble } from "./assemble.js";
+import { discover, type Found, packedBytes } from "./discover.js";
+import { type Access, about, type Files, type InputFile, stemOf } from "./entries.js";
+import { type DenseCounts, readDense } from "./formats/memory.js";
+import { joinTables } from "./metadata/tables.js";
+import type { ReadOptions } from "./options.js";
+import type { Reading } from "./reading.js";
+import { isRepeat, type Staged, sampleNames, stage } from "./staged.js";
+
+export interface FileSource {
+  files: InputFile[];
+  /** Counts that a program already holds. */
+  counts?: DenseCounts;
+  options: ReadOptions;
+  /** Reads what could not be analysed too, so that it can be described. */
+  inspecting?: boolean;
+  scratch?: string;
+}
+
+export type Source = FileSource | { simulation: SimulationOptions } | { packed: Uint8Array };
+
+export interface ReadProgress {
+  stage: string;
+  /** Of that stage. */
+  fraction: number;
+}
+
+export interface Opened {
+  bytes: Uint8Array;
+  description: Description;
+  depth: PerLayer<Float32Array>;
+  annotations: Annotations;
+  /** Absent for counts that came packed or simulated. */
+  reading?: Reading;
+}
+
+type Packed = Pick<Opened, "bytes" | "reading">;
+
+function noCounts({ tables, unused }: Found, layerNames?: string[]): InputError {
+  const names = [...tables, ...unused].map(({ path }) => path);
+  const choice = layerNames
+    ? " If they are the two tables of counts, say which is which (--spliced, --unspliced)."
+    : "";
+  return new InputError(
+    `No spliced and unspliced counts were found in ${names.length > 0 ? listed(names, 6) : "the folder"}. They can be an .h5ad, Zarr or .loom file, ` +
+      `a quantifier's folder, or two MatrixMarket, CSV or TSV files with "spliced" and "unspliced" in their names.${choice}`,
+    { files: { onlyTables: tables.length > 0 && unused.length === 0 }, layers: layerNames },
+  );
+}
+
+function requireConsent(samples: Staged[]): void {
+  const estimated = samples.filter(({ fractional }) => fractional > 0);
+  if (estimated.length === 0) return;
+  const values = estimated.reduce((sum, { fractional }) => sum + fractional, 0);
+  throw new InputError(
+    `${values} values are fractions, as when a quantifier shares a molecule between genes. Splitting needs whole counts. ` +
+      "velosplit can round each up or down at random, which keeps its expected value and is the same every time (--round).",
+    { round: true },
+  );
+}
+
+async function packFiles(access: Access, step: (stage: string) => void, source: FileSource): Promise<Packed> {
+  const { options, counts } = source;
+  const found = await discover(access, source.files);
+  const { candidates, tables } = found;
+  if (counts) candidates.unshift({ path: "counts", entries: [], read: async (context) => readDense(context, counts) });
+  const [first] = candidates;
+  if (!first) throw noCounts(found);
+  if (first.mayBeMetadata && (options.spliced === undefined || options.unspliced === undefined))
+    throw noCounts({ ...found, tables: first.entries }, first.entries.map(stemOf));
+  const isUntouched =
+    tables.length === 0 &&
+    [options.spliced, options.unspliced, options.minCounts, options.match].every((value) => value === undefined);
+  if (candidates.length === 1 && first.isPacked && isUntouched) {
+    return about(access.core, first, async () => {
+      const bytes = await packedBytes(access, first.entries[0]);
+      new access.core.PackedCounts(bytes).delete();
+      return { bytes };
+    });
+  }
+
+  const samples: Staged[] = [];
+  for (const [at, name] of sampleNames(candidates).entries()) {
+    step(candidates.length > 1 ? `Reading ${name} (${at + 1} of ${candidates.length})` : "Reading the counts");
+    const staged = await stage(access, candidates[at], name, options);
+    if (isRepeat(staged, samples)) found.unused.unshift(...candidates[at].entries);
+    else samples.push(staged);
+  }
+  if (!options.round && !source.inspecting) requireConsent(samples);
+  step("Joining the tables");
+  const joined = await joinTables(access, tables, samples, options);
+  step("Packing the counts");
+  const { bytes, reading } = assemble(access, samples, joined, options);
+  const unused = [...tables.filter((entry) => !joined.some((table) => table.entry === entry)), ...found.unused];
+  return { bytes, reading: { ...reading, unusedFiles: unused.map(({ path }) => path) } };
+}
+
+function requireUsable({ totals }: Description, reading?: Reading): void {
+  const available = reading?.samples[0].available;
+  const remedy = available && available.length > 2 ? { layers: available } : undefined;
+  const empty = layers.find((layer) => totals[layer] === 0);
+  if (empty)
+    throw new InputError(`The ${empty} layer holds only zeros. Count both spliced and unspliced molecules.`, remedy);
+  const identical = reading?.samples.filter((sample) => sample.identicalLayers).map(({ name }) => name) ?? [];
+  if (identical.length > 0) {
+    const where = reading?.samples.length === 1 ? "" : ` in ${listed(identical)}`;
+    throw new InputError(
+      `The spliced and unspliced layers are identical${where}, so one was probably saved in place of the other.`,
+      remedy,
+    );
+  }
+}
+
+export async function openSource(
+  core: Core,
+  files: Files,
+  source: Source,
+  report: (progress: ReadProgress) => void,
+): Promise<Opened> {
+  let progress = { stage: "Reading the counts", fraction: 0 };
+  const advance = (fraction = progress.fraction): void => {
+    progress = { ...progress, fraction };
+    report(progress);
+  };
+  const step = (stage: string): void => {
+    progress = { stage, fraction: 0 };
+    advance();
+  };
+  const pack = async (): Promise<Packed> => {
+    if ("packed" in source) return { bytes: source.packed };
+    if ("simulation" in source) return { bytes: packSimulation(core, source.simulation, advance) };
+    return packFiles({ core, files, scratch: source.scratch, advance }, step, source);
+  };
+  const { bytes, reading } = await pack();
+  return using(new core.PackedCounts(bytes), (counts) => {
+    const description = counts.describe();
+    if (!("inspecting" in source && source.inspecting)) requireUsable(description, reading);
+    return {
+      bytes,
+      description,
+      reading,
+      depth: core.cellDepths(counts),
+      annotations: JSON.parse(counts.annotations()),
+    };
+  });
+}

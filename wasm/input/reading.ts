@@ -1,0 +1,67 @@
+// What was read, and how. It names files and barcodes, so it is no part of the results.
+import type { BarcodeRanks, Role } from "../core/reading.js";
+import type { AmbiguousRule, Orientation } from "./options.js";
+
+export interface SampleReading {
+  name: string;
+  format: string;
+  files: string[];
+  /** The layers or files that were read, and all that could have been. */
+  layers: Partial<Record<Role, string>>;
+  available: string[];
+  /** Absent where the format fixes it. */
+  orientation?: Orientation;
+  /** Absent if the sample has no ambiguous counts. */
+  ambiguous?: AmbiguousRule;
+  identicalLayers: boolean;
+  barcodes: number;
+  /** The fewest molecules of a kept barcode, or 0 for no cut, and how many fell below it. */
+  cut: number;
+  belowCut: number;
+  notInTables: number;
+  kept: number;
+  ranks: BarcodeRanks;
+  notes: string[];
+}
+
+/** The cells of one sample, and the table's cells that they were taken to be. */
+export interface SampleMatch {
+  sample: string;
+  /** Patterns such as `*-1_2`, where the star is a barcode. */
+  affixes: string[];
+  rule: "exact name" | "sample name" | "barcode overlap" | "chosen" | "no match";
+  /** How many barcodes the sample shares with each of the table's affixes. */
+  overlaps: Record<string, number>;
+}
+
+export interface TableReading {
+  file: string;
+  columns: string[];
+  embeddings: string[];
+  matched: number;
+  /** Cells that the table lacks, and its rows that are no cell, with a few names of each. */
+  unmatchedCells: { count: number; examples: string[] };
+  unmatchedRows: { count: number; examples: string[] };
+  samples: SampleMatch[];
+}
+
+export interface Reading {
+  /** As read: before any barcode is dropped or any value rounded, and with ambiguous counts where they were put. */
+  barcodes: number;
+  totals: Record<Role, number>;
+  fractional: boolean;
+  samples: SampleReading[];
+  tables: TableReading[];
+  unusedFiles: string[];
+  notes: string[];
+}
+
+/** What would let a refused input be read. */
+export interface Remedy {
+  /** More files. If `onlyTables`, those given hold no counts, and may be metadata for counts that are already open. */
+  files?: { onlyTables: boolean };
+  round?: true;
+  orientation?: true;
+  layers?: string[];
+  matches?: SampleMatch[];
+}

@@ -1,0 +1,20 @@
+import type { File } from "h5wasm";
+import type { Hdf5 } from "../../input/formats/hdf5.js";
+
+export const typeClass = { integer: 0, float: 1, string: 3, compound: 6, enum: 8 };
+
+/** Every HDF5 error inside is an exception. */
+export async function withFile<Result>(
+  library: Hdf5,
+  path: string,
+  mode: "r" | "w" | "a",
+  use: (file: File) => Result | Promise<Result>,
+): Promise<Result> {
+  (await library.ready).activate_throwing_error_handler();
+  const file = new library.File(path, mode);
+  try {
+    return await use(file);
+  } finally {
+    file.close();
+  }
+}

@@ -1,0 +1,50 @@
+// From the paths that a user gives to the files that they stand for.
+import { access, constants, readdir, realpath, stat } from "node:fs/promises";
+import { dirname, join, sep } from "node:path";
+import { InputError } from "../errors.js";
+import type { InputFile } from "../input/entries.js";
+import { isLabelFile } from "../input/formats/label-files.js";
+import { onDisk } from "./files.js";
+
+const mostFiles = 200_000;
+
+class Listing {
+  /** By real path, so that nothing is read twice and no link is followed in a circle. */
+  private readonly seen = new Set<string>();
+  readonly files: InputFile[] = [];
+
+  async add(path: string, depth: number, use?: InputFile["use"]): Promise<void> {
+    const found = depth === 0 ? await onDisk("read", path, stat(path)) : await stat(path).catch(() => undefined);
+    if (!found) return;
+    const stored = await realpath(path);
+    const key = `${use}:${stored}`;
+    if (this.seen.has(key) && depth === 0) throw new InputError(`${path} is given twice.`);
+    if (this.seen.has(key)) return;
+    this.seen.add(key);
+    if (this.seen.size > mostFiles)
+      throw new InputError(`There are more than ${mostFiles} files. Give the folder that holds the counts.`);
+    if (found.isDirectory() && !use) {
+      const names = await onDisk("read", path, readdir(path));
+      for (const name of names.sort(new Intl.Collator("en", { numeric: true }).compare))
+        await this.add(join(path, name), depth + 1);
+    } else if (found.isFile()) {
+      if (depth === 0) await onDisk("read", path, access(path, constants.R_OK));
+      this.files.push({ path: path.replaceAll(sep, "/"), stored, size: found.size, depth, use });
+    } else if (depth === 0) {
+      throw new InputError(`${path} is not a file${use ? "" : " or a folder"}.`);
+    }
+  }
+}
+
+export async function listInputs(paths: string[], metadata: string[], embedding: string[]): Promise<InputFile[]> {
+  const listing = new Listing();
+  for (const path of paths) await listing.add(join(path), 0);
+  // A MatrixMarket file's names lie beside it. At this depth, nothing there is taken for metadata.
+  for (const folder of new Set(paths.filter((path) => /\.mtx(\.\w+)?$/i.test(path)).map(dirname))) {
+    for (const name of await readdir(folder)) if (isLabelFile({ path: name })) await listing.add(join(folder, name), 2);
+  }
+  for (const path of metadata) await listing.add(path, 0, "metadata");
+  for (const path of embedding) await listing.add(path, 0, "embedding");
+  const tables = new Set(listing.files.filter(({ use }) => use).map(({ stored }) => stored));
+  return listing.files.filter(({ use, stored }) => use || !tables.has(stored));
+}

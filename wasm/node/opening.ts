@@ -1,0 +1,97 @@
+// Opening an input under Node.
+import { randomUUID } from "node:crypto";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { withDefaults } from "../analysis/option-table.js";
+import { simulationOptions } from "../analysis/options.js";
+import type { SimulationOptions } from "../core/counts.js";
+import { Dataset, type Opening } from "../dataset.js";
+import type { DenseCounts } from "../input/formats/memory.js";
+import { type ReadOptions, readOptionTable } from "../input/options.js";
+import type { Reading } from "../input/reading.js";
+import { requireWritable, withTemporary } from "./files.js";
+import { listInputs } from "./inputs.js";
+import { nodePlatform } from "./platform.js";
+
+/** The paths of files or folders, counts in memory, or a simulation. */
+export type Counts = string | string[] | { counts: DenseCounts } | { simulation: Partial<SimulationOptions> };
+
+export interface OpenOptions extends Partial<ReadOptions>, Opening {
+  /** The paths of tables with one row for each cell. */
+  metadata?: string | string[];
+  embedding?: string | string[];
+  /** Called once the input is read, with what was read and how. */
+  onRead?(reading: Reading): void;
+}
+
+const openOptionNames = [
+  ...Object.keys(readOptionTable),
+  "metadata",
+  "embedding",
+  "workers",
+  "signal",
+  "onReading",
+  "onRead",
+];
+
+/** The options for opening, and the rest. */
+export function takeOpenOptions<Given extends OpenOptions>(
+  given: Given,
+): [OpenOptions, Omit<Given, keyof OpenOptions>] {
+  const part = (isOpening: boolean) =>
+    Object.fromEntries(Object.entries(given).filter(([name]) => openOptionNames.includes(name) === isOpening));
+  return [part(true), part(false) as Omit<Given, keyof OpenOptions>];
+}
+
+interface Purpose {
+  /** Refused before any reading if they cannot be written, and after it if one was read. */
+  outputs?: string[];
+  inspecting?: boolean;
+}
+
+export async function openFor(
+  input: Counts,
+  given: OpenOptions,
+  { outputs = [], inspecting }: Purpose = {},
+): Promise<Dataset> {
+  const { metadata = [], embedding = [], workers, signal, onReading, onRead, ...rest } = given;
+  const options = withDefaults(readOptionTable, rest);
+  const [platform, opening] = [await nodePlatform(), { workers, signal, onReading }];
+  const inMemory = typeof input === "string" || Array.isArray(input) ? undefined : input;
+  await requireWritable(outputs);
+  if (inMemory && "simulation" in inMemory)
+    return Dataset.open(platform, { simulation: simulationOptions(inMemory.simulation) }, opening);
+
+  const files = await listInputs(
+    inMemory ? [] : [input as string | string[]].flat(),
+    [metadata].flat(),
+    [embedding].flat(),
+  );
+  const scratch = join(tmpdir(), `velosplit-${randomUUID()}`);
+  const source = { files, counts: inMemory?.counts, options, inspecting, scratch };
+  const data = await withTemporary([scratch], () => Dataset.open(platform, source, opening));
+  const unused = new Set(data.reading?.unusedFiles);
+  try {
+    await requireWritable(
+      outputs,
+      files.filter(({ path }) => !unused.has(path)).map(({ stored }) => String(stored)),
+    );
+    if (data.reading) onRead?.(data.reading);
+    return data;
+  } catch (error) {
+    data.close();
+    throw error;
+  }
+}
+
+export async function withOpen<Result>(
+  opened: Promise<Dataset>,
+  use: (data: Dataset) => Promise<Result>,
+): Promise<Result> {
+  const data = await opened;
+  try {
+    return await use(data);
+  } finally {
+    data.close();
+  }
+}

@@ -1,0 +1,70 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { droppedBarcodes } from "../../wasm/input/account.js";
+import { counted, inWords } from "../format.js";
+import { useScene } from "../state/context.js";
+import { intakeName } from "../state/intake.js";
+
+function LeftOut(): JSX.Element | null {
+  const { results, data } = useScene();
+  const reading = data?.engine.contents.reading;
+  const { belowCut = 0, notInTables = 0 } = reading ? droppedBarcodes(reading) : {};
+  const { byGroup, shallow } = results.leftOut;
+  const parts = [
+    belowCut > 0 && `${counted(belowCut, "barcode")} below the cut for empty droplets`,
+    notInTables > 0 && `${counted(notInTables, "cell")} that the tables lack`,
+    byGroup > 0 && `${counted(byGroup, "cell")} in dropped groups`,
+    shallow > 0 && `${counted(shallow, "cell")} with too few molecules`,
+  ].filter((part) => part !== false);
+  return parts.length > 0 ? (
+    <p class="notice">
+      Every analysis leaves out {inWords(parts)}. <a href="#data">The Data view</a> has the details.
+    </p>
+  ) : null;
+}
+
+function Replaced(): JSX.Element | null {
+  const { data, store } = useScene();
+  const [dismissed, setDismissed] = useState(false);
+  const { intake, replaced } = data ?? {};
+  return intake && replaced && !dismissed ? (
+    <div class="notice row">
+      <p>This took the place of {intakeName(replaced)}.</p>
+      <button
+        type="button"
+        onClick={() =>
+          store.addFiles(intake.files, { ...replaced, options: { ...replaced.options, ...intake.options } })
+        }
+      >
+        Stack the two as samples
+      </button>
+      <button type="button" onClick={() => setDismissed(true)}>
+        Keep it so
+      </button>
+    </div>
+  ) : null;
+}
+
+/** What holds for every view. */
+export function Notices(): JSX.Element {
+  const { results, running, store } = useScene();
+  return (
+    <>
+      {!running && !results.complete && (
+        <div class="notice row">
+          <p>The analysis was stopped. Figures show only the part that finished.</p>
+          <button type="button" onClick={() => store.change({})}>
+            Resume
+          </button>
+          {store.canGoBack && (
+            <button type="button" onClick={() => store.goBack()}>
+              Back to the last finished result
+            </button>
+          )}
+        </div>
+      )}
+      <Replaced />
+      <LeftOut />
+    </>
+  );
+}

@@ -1,0 +1,131 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { GroupDepths } from "../../../wasm/analysis/depths.js";
+import { droppedBarcodes } from "../../../wasm/input/account.js";
+import { GroupBoxes } from "../../figures/GroupBoxes.js";
+import { extent } from "../../figures/palette.js";
+import { percent, whole } from "../../format.js";
+import { useScene } from "../../state/context.js";
+import { Settings, Table } from "../parts.js";
+import { BarcodeRanks } from "./BarcodeRanks.js";
+import { ReadSettings } from "./WhatWasRead.js";
+
+/** Depths are no part of the results, so only a page with the counts has them. */
+function Depths(): JSX.Element | null {
+  const { data, results } = useScene();
+  const { column } = results.groups;
+  const [found, setFound] = useState<GroupDepths & { column?: string }>();
+  useEffect(() => {
+    data?.engine.call("depths", [column]).then(
+      (depths) => setFound({ ...depths, column }),
+      () => undefined,
+    );
+  }, [data, column]);
+  if (!found || found.column !== column) return null;
+  const fromZero = (ends: number[]): [number, number] => [0, extent(ends)[1]];
+  return (
+    <div class="figures">
+      <GroupBoxes
+        id="depth"
+        title="Depth by group"
+        axis="Molecules in a cell"
+        series={[{ label: "Molecules", values: found.molecules }]}
+        domain={fromZero}
+        digits={0}
+      />
+      <GroupBoxes
+        id="unspliced-share"
+        title="Unspliced share by group"
+        axis="Share of a cell’s molecules that are unspliced"
+        series={[{ label: "Unspliced share", values: found.unsplicedShare }]}
+        domain={fromZero}
+      />
+    </div>
+  );
+}
+
+/** A choice names its column, so that it outlasts a change of groups. */
+function GroupChoices(): JSX.Element | null {
+  const { data, results, options, store, reading } = useScene();
+  const { column, names } = results.groups;
+  const { drop = [], keep = [] } = options;
+  const own = column === undefined ? [] : names.map((name) => `${column}=${name}`);
+  const others = [
+    ...keep.map((entry) => `keeping ${entry}`),
+    ...drop.filter((entry) => !own.includes(entry)).map((entry) => `dropping ${entry}`),
+  ];
+  if (!data) return null;
+  const toggle = (entry: string, isKept: boolean): void => {
+    const loses = (name?: string): boolean => !isKept && entry === `${column}=${name}`;
+    store.change({
+      drop: isKept ? drop.filter((other) => other !== entry) : [...drop, entry],
+      ...Object.fromEntries(
+        (["root", "end", "at"] as const).filter((name) => loses(options[name])).map((name) => [name, undefined]),
+      ),
+    });
+  };
+  return (
+    <div class="fields" inert={reading}>
+      {own.length > 0 && (
+        <fieldset>
+          <legend>Keep</legend>
+          {own.map((entry, group) => (
+            <label key={entry}>
+              <input
+                type="checkbox"
+                name="keep"
+                value={names[group]}
+                checked={!drop.includes(entry)}
+                onChange={({ currentTarget }) => toggle(entry, currentTarget.checked)}
+              />
+              {names[group]}
+            </label>
+          ))}
+        </fieldset>
+      )}
+      {others.length > 0 && (
+        <button
+          type="button"
+          onClick={() => store.change({ keep: undefined, drop: drop.filter((entry) => own.includes(entry)) })}
+        >
+          Stop {others.join(", ")}
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function KeptCells(): JSX.Element {
+  const { data, results } = useScene();
+  const { input, leftOut, options, findings } = results;
+  const reading = data?.engine.contents.reading;
+  const { belowCut = 0, notInTables = 0 } = reading ? droppedBarcodes(reading) : {};
+  const steps: [string, number][] = [
+    ["Empty droplets, below the cut", belowCut],
+    ["Not in the tables of cells", notInTables],
+    ["In a dropped group", leftOut.byGroup],
+    [`Under ${percent(options.minDepth)} of the typical depth in a layer`, leftOut.shallow],
+  ];
+  return (
+    <>
+      <GroupChoices />
+      <div class="figures">
+        <div>
+          <Table
+            label="Cells dropped, and why"
+            head={["Barcodes", "Number"]}
+            rows={[
+              ["Read", whole(reading?.barcodes ?? input.cells)],
+              ...steps.filter(([, count]) => count > 0).map(([why, count]) => [why, whole(-count)]),
+              ["Analysed", whole(findings.cells.index.length)],
+            ]}
+          />
+          <ReadSettings names={["minCounts"]} />
+          <Settings names={["minDepth"]} />
+        </div>
+        {reading && <BarcodeRanks samples={reading.samples} />}
+      </div>
+      <Depths />
+    </>
+  );
+}
