@@ -242,7 +242,10 @@ test("bad input exits 2 with its cause on stderr, and writes nothing", () => {
 test("the input is never overwritten, and a failure leaves an earlier output whole", () => {
   const before = readFileSync(simulated);
   for (const command of ["fit", "pack"])
-    assert.match(attempt(command, simulated, "--out", `${dirname(simulated)}/./simulated.h5ad`).stderr, /is the input/);
+    assert.match(
+      attempt(command, simulated, "--out", `${dirname(simulated)}/./simulated.h5ad`).stderr,
+      /is among the inputs/,
+    );
   assert.deepEqual(readFileSync(simulated), before);
   const out = scratch("fit.h5ad");
   writeFileSync(out, "earlier");

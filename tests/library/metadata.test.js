@@ -226,5 +226,5 @@ test("keeping or dropping groups gives what a file of those cells gives, and nev
     parseCsv(readText(dropped, "cells.csv")).map((row) => row.local_stochastic),
     table.filter((_, cell) => isKept(cell)).map((row) => row.local_stochastic),
   );
-  await assert.rejects(analyze({ counts }, { ...options, out: join(metadata, "..") }), /cells.csv is the input/);
+  await assert.rejects(analyze({ counts }, { ...options, out: join(metadata, "..") }), /cells.csv is among the inputs/);
 });

@@ -85,7 +85,7 @@ test("unusable counts are refused with their cause", async () => {
     ["spliced.csv", ",g\nc,1\n", /no unspliced counts came with it/],
   ])
     await refused(join(folderOf({ [name]: contents }), name), message);
-  await refused([fixture("int64.h5ad"), fixture("lzf.h5ad")], /hold the same counts/);
+  await refused([fixture("int64.h5ad"), fixture("lzf.h5ad")], /of the same cells/);
 });
 
 test("inputs past a limit are refused from their headers", async () => {

@@ -126,10 +126,13 @@ test("files that come one at a time join up, and open questions are asked on the
 test("samples and a Seurat table dropped later give the command's result, and the match can be edited", async (context) => {
   const { looms, metadata } = sixLooms(40, (cells, sample) => part(cells, 40 * sample));
   const tab = await openTab(context);
-  await dropped(tab, ...looms.slice(0, 5));
+  await dropped(tab, ...looms.slice(0, 4));
+  await dropped(tab, looms[4]);
   await dropped(tab, looms[5]);
-  await tab.press("Stack the two");
+  await tab.press("Stack them");
   await tab.settled();
+  await dropped(tab, fileOf("other.csv", `barcode,type\n${barcode(999_999)},A\n`));
+  assert.match(await tab.text(".failure"), /does not match the counts/);
   await dropped(tab, metadata);
   assert.match(
     await tab.text(".joined"),

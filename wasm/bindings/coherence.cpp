@@ -5,6 +5,7 @@
 #include "split/cell_aware_dispersion.hpp"
 #include "split/diagnostics.hpp"
 #include "split/paper_dispersion.hpp"
+#include "stats/summary.hpp"
 
 namespace velosplit {
 namespace {
@@ -91,6 +92,7 @@ EMSCRIPTEN_BINDINGS(coherence) {
       .field("second", &SeedPair::second)
       .field("pearson", &SeedPair::pearson)
       .field("uncentred", &SeedPair::uncentred);
+  function("pearson", +[](const std::vector<float>& a, const std::vector<float>& b) { return pearson(a, b); });
   function("seedAgreement", &seed_agreement);
 }
 

@@ -55,5 +55,6 @@ export interface CoherenceBindings {
   ): { sums: CosineSums; halves: Velocities[] };
   cosineSums(first: Velocities, second: Velocities, cells: number, pairings: Uint32Array[]): CosineSums;
   cosines(blocks: CosineSums[], pairings: Uint32Array[]): Cosines;
+  pearson(a: Float32Array, b: Float32Array): number;
   seedAgreement(coherenceBySeed: Float32Array[]): SeedPair[];
 }

@@ -5,7 +5,7 @@ import { type Role, roles } from "../core/reading.js";
 import { InputError } from "../errors.js";
 import { type Annotations, keptEmbedding } from "../io/annotations.js";
 import type { Access } from "./entries.js";
-import { describeTable, isListed, type JoinedTable, tableAnnotations } from "./metadata/tables.js";
+import { choosesCells, describeTable, isListed, type JoinedTable, tableAnnotations } from "./metadata/tables.js";
 import type { ReadOptions } from "./options.js";
 import type { Reading, SampleReading } from "./reading.js";
 import { stackCellNames, stackColumns, stackGenes } from "./stacking.js";
@@ -18,13 +18,14 @@ interface Chosen {
 
 /** Tables say which barcodes are cells better than a cut can, so with them there is a cut only if the user sets one. */
 function chooseCells(samples: Staged[], tables: JoinedTable[], { minCounts, allCells }: ReadOptions): Chosen[] {
-  const byTables = tables.length > 0 && !allCells;
-  const listedIn = isListed(tables);
+  const [listedIn, chosenBy] = [tables, allCells ? [] : tables.filter(({ entry }) => choosesCells(entry))].map(
+    isListed,
+  );
   return samples.map(({ name, candidate, sample, depth, ranks, ambiguous, identicalLayers }, number) => {
     const cut = minCounts ?? ranks.cut;
     const isSpared = (cell: number): boolean => tables.length > 0 && minCounts === undefined && listedIn(number, cell);
     const deep = positionsWhere(depth, (molecules, cell) => molecules >= cut || isSpared(cell));
-    const cells = byTables ? deep.filter((cell) => listedIn(number, cell)) : deep;
+    const cells = deep.filter((cell) => chosenBy(number, cell));
     const { format, layers, available, orientation, notes = [] } = sample;
     const reading = {
       ...{ name, format, layers, available, orientation, ambiguous, identicalLayers, cut, ranks, notes },
@@ -67,7 +68,7 @@ export function assemble(
   samples: Staged[],
   tables: JoinedTable[],
   options: ReadOptions,
-): { bytes: Uint8Array; reading: Omit<Reading, "unusedFiles"> } {
+): { bytes: Uint8Array; reading: Omit<Reading, "unusedFiles" | "resultFolders"> } {
   const { geneOf, lost, ...genes } = stackGenes(samples);
   const chosen = chooseCells(samples, tables, options);
   const kept = chosen.map(({ cells }) => cells);

@@ -1,5 +1,7 @@
 // Sorts a heap of files into samples, tables of cells, and the rest.
+
 import { InputError, listed } from "../errors.js";
+import { withoutCopies } from "./copies.js";
 import {
   type Access,
   about,
@@ -29,6 +31,7 @@ export interface Found {
   candidates: Candidate[];
   tables: Entry[];
   unused: Entry[];
+  resultFolders: string[];
 }
 
 const litter = /(^|\/)(__MACOSX\/|\._|\.DS_Store$|Thumbs\.db$|\.ipynb_checkpoints\/)/;
@@ -135,28 +138,13 @@ function zarrCandidates(entries: Entry[]): Candidate[] {
   });
 }
 
-/** A quantifier writes the same counts several times. Filtered goes before raw, and its own files before kb's copies. */
-function withoutCopies(candidates: Candidate[]): Candidate[] {
-  const place = ({ entries }: Candidate): string =>
-    folderOf(entries[0]).replace(/(cellranger_\w+|(un)?spliced|ambiguous)\/$/, "");
-  const family = (candidate: Candidate): string =>
-    place(candidate).replace(/(raw|filtered|counts_(un)?filtered)\/$/, "");
-  const rank = (candidate: Candidate): number => {
-    const [entry] = candidate.entries;
-    const isCopy = /^adata\./.test(baseName(entry)) || place(candidate) !== folderOf(entry);
-    return (
-      3 * Number(/(raw|counts_unfiltered)\/$/.test(place(candidate))) +
-      Number(isCopy) +
-      Number(/^adata\.loom/.test(baseName(entry)))
-    );
-  };
-  const isQuantifiers = (candidate: Candidate): boolean =>
-    family(candidate) !== place(candidate) && candidate.entries[0].depth > 0;
-  return candidates.filter(
-    (own) =>
-      !isQuantifiers(own) ||
-      !candidates.some((other) => isQuantifiers(other) && family(other) === family(own) && rank(other) < rank(own)),
-  );
+async function resultFoldersAmong(entries: Entry[]): Promise<string[]> {
+  const folders: string[] = [];
+  for (const entry of entries.filter((own) => /^(summary|gene)\.json$/.test(baseName(own)))) {
+    const head = new TextDecoder().decode((await firstBytes(entry.pieces(), 512)).subarray(0, 512));
+    if (/"options": \{\s+"methods"|counts per splicing time/.test(head)) folders.push(folderOf(entry));
+  }
+  return folders;
 }
 
 export async function discover(access: Access, files: InputFile[]): Promise<Found> {
@@ -176,12 +164,12 @@ export async function discover(access: Access, files: InputFile[]): Promise<Foun
   const layered = await layeredCandidates(access, ofKind("matrix"), ofKind("text"), whole.length > 0);
   const all = [...whole, ...layered].sort((a, b) => entries.indexOf(a.entries[0]) - entries.indexOf(b.entries[0]));
   const claimed = new Set(all.flatMap((candidate) => candidate.entries));
-  const isOwnOutput = (entry: Entry): boolean => loose.some(({ path }) => path === `${folderOf(entry)}report.html`);
+  const resultFolders = await resultFoldersAmong(loose);
   const isTable = (entry: Entry): boolean => {
     if (entry.use || entry.depth === 0) return true;
     const name = baseName(entry);
     if (entry.depth > 1 || notMetadata.test(name)) return false;
-    return /cells\.\w+$/i.test(plainName(entry)) ? !isOwnOutput(entry) : !isLabelFile(entry);
+    return /cells\.\w+$/i.test(plainName(entry)) ? !resultFolders.includes(folderOf(entry)) : !isLabelFile(entry);
   };
   const notText = loose.find((entry) => entry.use && kinds.get(entry) !== "text");
   if (notText) throw new InputError(`${notText.path}: The ${notText.use} must be a CSV or TSV table.`);
@@ -194,5 +182,5 @@ export async function discover(access: Access, files: InputFile[]): Promise<Foun
   );
   const candidates = withoutCopies(all);
   const used = new Set([...tables, ...candidates.flatMap((candidate) => candidate.entries)]);
-  return { candidates, tables, unused: loose.filter((entry) => !used.has(entry)) };
+  return { candidates, tables, unused: loose.filter((entry) => !used.has(entry)), resultFolders };
 }

@@ -20,7 +20,8 @@ const layerWord = new RegExp(
 /** The layer that a file's name gives, or else its folder's, and what is left of the path without it. */
 function layerOf(entry: Entry): { layer: string; path: string } | undefined {
   const [folder, stem] = [folderOf(entry), stemOf(entry)];
-  const word = [...stem.matchAll(layerWord)].at(-1);
+  const words = [...stem.matchAll(layerWord)];
+  const word = words.findLast(([text]) => /spliced|ambiguous/i.test(text)) ?? words.at(-1);
   if (word)
     return {
       layer: word[0].toLowerCase(),
@@ -78,8 +79,7 @@ async function matrixCandidates(
   texts: Entry[],
   hasOthers: boolean,
 ): Promise<Candidate[]> {
-  const labelFiles = texts.filter(isLabelFile);
-  const fileOf = (matrix: Entry): MatrixFile => ({ matrix, ...labelFilesOf(matrix, labelFiles) });
+  const fileOf = (matrix: Entry): MatrixFile => ({ matrix, ...labelFilesOf(matrix, texts) });
   const entriesOf = (files: MatrixFile[]): Entry[] =>
     [...new Set(files.flatMap((file) => Object.values(file)))].filter(Boolean);
   const ofFamily = ({ path, layers }: Family): Candidate => {

@@ -4,13 +4,14 @@ import { InputError, listed } from "../errors.js";
 import type { Annotations } from "../io/annotations.js";
 import { packSimulation } from "../io/simulated.js";
 import { assemble } from "./assemble.js";
+import { isRepeat } from "./copies.js";
 import { discover, type Found, packedBytes } from "./discover.js";
 import { type Access, about, type Files, type InputFile, stemOf } from "./entries.js";
 import { type DenseCounts, readDense } from "./formats/memory.js";
 import { joinTables } from "./metadata/tables.js";
 import type { ReadOptions } from "./options.js";
 import type { Reading } from "./reading.js";
-import { isRepeat, type Staged, sampleNames, stage } from "./staged.js";
+import { type Staged, sampleNames, stage } from "./staged.js";
 
 export interface FileSource {
   files: InputFile[];
@@ -64,6 +65,20 @@ function requireConsent(samples: Staged[]): void {
   );
 }
 
+function requireCounts(samples: Staged[]): void {
+  for (const { name, candidate, sample, totals } of samples) {
+    const empty = layers.find((layer) => totals[layer] === 0);
+    if (!empty) continue;
+    const advice = /filtered\/[^/]*$/.test(candidate.entries[0]?.path ?? "")
+      ? "If the quantifier's unfiltered folder has counts, give that."
+      : "Count both spliced and unspliced molecules.";
+    throw new InputError(
+      `The ${empty} layer${samples.length > 1 ? ` of ${listed([name])}` : ""} holds only zeros. ${advice}`,
+      sample.available.length > 2 ? { layers: sample.available } : undefined,
+    );
+  }
+}
+
 async function packFiles(access: Access, step: (stage: string) => void, source: FileSource): Promise<Packed> {
   const { options, counts } = source;
   const found = await discover(access, source.files);
@@ -88,16 +103,20 @@ async function packFiles(access: Access, step: (stage: string) => void, source: 
   for (const [at, name] of sampleNames(candidates).entries()) {
     step(candidates.length > 1 ? `Reading ${name} (${at + 1} of ${candidates.length})` : "Reading the counts");
     const staged = await stage(access, candidates[at], name, options);
-    if (isRepeat(staged, samples)) found.unused.unshift(...candidates[at].entries);
+    if (isRepeat(access, staged, samples)) found.unused.unshift(...candidates[at].entries);
     else samples.push(staged);
   }
+  if (!source.inspecting) requireCounts(samples);
   if (!options.round && !source.inspecting) requireConsent(samples);
   step("Joining the tables");
   const joined = await joinTables(access, tables, samples, options);
   step("Packing the counts");
   const { bytes, reading } = assemble(access, samples, joined, options);
   const unused = [...tables.filter((entry) => !joined.some((table) => table.entry === entry)), ...found.unused];
-  return { bytes, reading: { ...reading, unusedFiles: unused.map(({ path }) => path) } };
+  return {
+    bytes,
+    reading: { ...reading, unusedFiles: unused.map(({ path }) => path), resultFolders: found.resultFolders },
+  };
 }
 
 function requireUsable({ totals }: Description, reading?: Reading): void {

@@ -53,6 +53,8 @@ export interface Reading {
   samples: SampleReading[];
   tables: TableReading[];
   unusedFiles: string[];
+  /** Folders that hold velosplit's own results, which a new run may replace. */
+  resultFolders: string[];
   notes: string[];
 }
 
@@ -64,4 +66,6 @@ export interface Remedy {
   orientation?: true;
   layers?: string[];
   matches?: SampleMatch[];
+  /** The table at fault, which another may replace. */
+  table?: string;
 }

@@ -1,8 +1,8 @@
 // A sample whose values have all been seen, and what they turned out to be.
 import { type BarcodeRanks, type Role, roles, type Staging } from "../core/reading.js";
-import { InputError, listed } from "../errors.js";
+import { InputError } from "../errors.js";
 import { uniqueNames } from "../io/annotations.js";
-import { type Access, about, folderOf } from "./entries.js";
+import { type Access, about } from "./entries.js";
 import type { AmbiguousRule, ReadOptions } from "./options.js";
 import type { Candidate, Sample } from "./sample.js";
 
@@ -80,7 +80,7 @@ function surveyed(
       ambiguous: unsure.total,
     },
     fractional: used.reduce((sum, survey) => sum + survey.fractional, 0),
-    identicalLayers: spliced.total === unspliced.total && spliced.checksum === unspliced.checksum,
+    identicalLayers: spliced.total > 0 && spliced.total === unspliced.total && spliced.checksum === unspliced.checksum,
     depth,
     ranks: access.core.rankBarcodes(depth),
   };
@@ -91,22 +91,11 @@ export function stage(access: Access, candidate: Candidate, name: string, option
   const staging = new access.core.Staging();
   const read = async (): Promise<Staged> => {
     const sample = await candidate.read({ ...access, options, staging });
-    return { name, candidate, ...surveyed(access, staging, sample, options) };
+    const found = surveyed(access, staging, sample, options);
+    // The quantifier has already told its cells from empty droplets.
+    const isCalled = /(^|\/)(counts_)?filtered\/[^/]*$/.test(candidate.entries[0]?.path ?? "");
+    return { name, candidate, ...found, ranks: isCalled ? { ...found.ranks, cut: 0 } : found.ranks };
   };
   if (candidate.entries.length === 0) return read();
   return about(access.core, { path: candidate.isStore ? candidate.path : candidate.entries[0].path }, read);
-}
-
-/** A folder may hold one sample in two formats, and the second is passed over. Given on purpose, it is refused. */
-export function isRepeat(own: Staged, earlier: Staged[]): boolean {
-  const signature = ({ depth, totals }: Staged): string => String([depth.length, totals.spliced, totals.unspliced]);
-  const twin = earlier.find(
-    (other) => signature(other) === signature(own) && String(other.depth.toSorted()) === String(own.depth.toSorted()),
-  );
-  if (!twin) return false;
-  const [first, second] = [twin, own].map(({ candidate }) => candidate.entries[0]);
-  if (second.depth > 0 && folderOf(first) === folderOf(second)) return true;
-  throw new InputError(
-    `${listed([first.path, second.path])} hold the same counts, so every cell would be there twice. Give one of them.`,
-  );
 }

@@ -1,6 +1,7 @@
 import { configure, type FileEntry, Reader, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { InputError } from "../errors.js";
 import { type Access, type Bytes, type Entry, mostUnpackedBytes, piecesOf, type Stored, tooLarge } from "./entries.js";
+import { zarrMarker } from "./formats/zarr.js";
 
 configure({ useWebWorkers: false });
 
@@ -53,6 +54,15 @@ export async function zipEntries(access: Access, zip: Entry, stored: Stored): Pr
     throw damaged(error);
   });
   const files = members.filter((member) => !member.directory);
+  // Zarr takes an absent chunk for zeros, so a damaged name in the zip's index must not go unnoticed.
+  for (const member of files.some(({ filename }) => zarrMarker.test(filename)) ? files : []) {
+    access.advance();
+    await member
+      .getData(new WritableStream(), { checkLocalFilename: true, checkOverlappingEntryOnly: true })
+      .catch((error) => {
+        throw damaged(error);
+      });
+  }
   const pathOf = ({ filename }: FileEntry): string => filename.replaceAll("\\", "/");
   const depthOf = (member: FileEntry): number => pathOf(member).split("/").length;
   // A zip of a folder is like that folder.

@@ -51,7 +51,7 @@ export async function requireWritable(paths: string[], inputs: string[] = []): P
     const target = await found(path);
     if (target && !target.isFile()) throw new InputError(`${path} exists and is not a file. Choose another output.`);
     if (target && sources.some((source) => target.ino === source?.ino && target.dev === source.dev))
-      throw new InputError(`${path} is the input, and would be overwritten. Choose another output.`);
+      throw new InputError(`${path} is among the inputs, and would be overwritten. Choose another output.`);
   }
 }
 

@@ -40,8 +40,9 @@ export async function listInputs(paths: string[], metadata: string[], embedding:
   const listing = new Listing();
   for (const path of paths) await listing.add(join(path), 0);
   // A MatrixMarket file's names lie beside it. At this depth, nothing there is taken for metadata.
-  for (const folder of new Set(paths.filter((path) => /\.mtx(\.\w+)?$/i.test(path)).map(dirname))) {
-    for (const name of await readdir(folder)) if (isLabelFile({ path: name })) await listing.add(join(folder, name), 2);
+  for (const path of paths.filter((own) => /\.mtx(\.\w+)?$/i.test(own))) {
+    for (const name of await readdir(dirname(path)))
+      if (isLabelFile({ path: name }, { path })) await listing.add(join(dirname(path), name), 2);
   }
   for (const path of metadata) await listing.add(path, 0, "metadata");
   for (const path of embedding) await listing.add(path, 0, "embedding");

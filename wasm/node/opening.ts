@@ -1,4 +1,5 @@
 // Opening an input under Node.
+
 import { randomUUID } from "node:crypto";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -6,6 +7,7 @@ import { withDefaults } from "../analysis/option-table.js";
 import { simulationOptions } from "../analysis/options.js";
 import type { SimulationOptions } from "../core/counts.js";
 import { Dataset, type Opening } from "../dataset.js";
+import { folderOf } from "../input/entries.js";
 import type { DenseCounts } from "../input/formats/memory.js";
 import { type ReadOptions, readOptionTable } from "../input/options.js";
 import type { Reading } from "../input/reading.js";
@@ -44,7 +46,7 @@ export function takeOpenOptions<Given extends OpenOptions>(
 }
 
 interface Purpose {
-  /** Refused before any reading if they cannot be written, and after it if one was read. */
+  /** Refused before any reading if they cannot be written, and after it if one is among the inputs. */
   outputs?: string[];
   inspecting?: boolean;
 }
@@ -70,11 +72,12 @@ export async function openFor(
   const scratch = join(tmpdir(), `velosplit-${randomUUID()}`);
   const source = { files, counts: inMemory?.counts, options, inspecting, scratch };
   const data = await withTemporary([scratch], () => Dataset.open(platform, source, opening));
-  const unused = new Set(data.reading?.unusedFiles);
+  const { unusedFiles = [], resultFolders = [] } = data.reading ?? {};
+  const replaceable = new Set(unusedFiles.filter((path) => resultFolders.includes(folderOf({ path }))));
   try {
     await requireWritable(
       outputs,
-      files.filter(({ path }) => !unused.has(path)).map(({ stored }) => String(stored)),
+      files.filter(({ path }) => !replaceable.has(path)).map(({ stored }) => String(stored)),
     );
     if (data.reading) onRead?.(data.reading);
     return data;

@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { droppedBarcodes } from "../../wasm/input/account.js";
 import { counted, inWords } from "../format.js";
 import { useScene } from "../state/context.js";
@@ -25,9 +24,8 @@ function LeftOut(): JSX.Element | null {
 
 function Replaced(): JSX.Element | null {
   const { data, store } = useScene();
-  const [dismissed, setDismissed] = useState(false);
   const { intake, replaced } = data ?? {};
-  return intake && replaced && !dismissed ? (
+  return intake && replaced ? (
     <div class="notice row">
       <p>This took the place of {intakeName(replaced)}.</p>
       <button
@@ -36,9 +34,9 @@ function Replaced(): JSX.Element | null {
           store.addFiles(intake.files, { ...replaced, options: { ...replaced.options, ...intake.options } })
         }
       >
-        Stack the two as samples
+        Stack them as samples
       </button>
-      <button type="button" onClick={() => setDismissed(true)}>
+      <button type="button" onClick={() => store.forgetReplaced()}>
         Keep it so
       </button>
     </div>

@@ -78,7 +78,13 @@ export class Store {
     const { failure, shown } = this.state;
     const open = failure?.retry?.data.intake ?? shown?.data?.intake;
     const alone: Intake = { files, options: {} };
-    const withRefused = failure?.intake && failure.remedy && joinedIntake(failure.intake, files);
+    const sound = failure?.intake && {
+      ...failure.intake,
+      files: failure.intake.files.filter(({ path }) => path !== failure.remedy?.table),
+    };
+    const withRefused = sound && failure.remedy && joinedIntake(sound, files);
+    const earlier = shown?.data?.replaced;
+    const replaced = open && earlier ? joinedIntake(earlier, open.files) : open;
     return this.start(async (signal) => {
       const areTablesWaiting = withRefused && failure.remedy?.files?.onlyTables;
       const data = await this.readFiles(areTablesWaiting ? withRefused : alone, signal).catch((error: Failed) => {
@@ -89,12 +95,22 @@ export class Store {
         return more ? this.readFiles(more, signal) : Promise.reject(error);
       });
       const joins = open?.files[0] === data.intake?.files[0];
-      await this.analyze({ ...data, replaced: joins ? undefined : open }, joins ? this.optionsFor(data) : {}, signal);
+      await this.analyze(
+        { ...data, replaced: joins ? undefined : replaced },
+        joins ? this.optionsFor(data) : {},
+        signal,
+      );
     });
   }
 
   addFiles(files: InputFile[], to = this.state.shown?.data?.intake): Promise<void> {
     return to ? this.reread(joinedIntake(to, files), {}) : this.openFiles(files);
+  }
+
+  /** The user meant to replace the earlier files. */
+  forgetReplaced(): void {
+    delete this.state.shown?.data?.replaced;
+    this.set({});
   }
 
   reread(intake: Intake, changes: Partial<ReadOptions>): Promise<void> {

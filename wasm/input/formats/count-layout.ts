@@ -14,10 +14,13 @@ export interface Layout {
   columns: string[];
   corner: string;
   firstLabels: string[];
+  /** The first rows, by their names. */
+  head: Map<string, string[]>;
 }
 
-/** Numbers that describe a row, as featureCounts adds them. */
-const notCounts = /^(|chr|chromosome|start|end|length|#|no\.?|index)$/i;
+/** Numbers that describe a row, as featureCounts, pandas, scanpy and Seurat add them. */
+const notCounts =
+  /^(|chr|chromosome|start|end|length|#|no\.?|index|unnamed: \d+|entrez(gene)?([_. ]?id)?|(seurat_)?clusters?|leiden|louvain|batch|n_?(counts?|genes|feature)(_\w+)?|total_counts)$/i;
 
 export function isTotal(name: string): boolean {
   return /^((grand|row|column) ?)?(totals?|sum):?$/i.test(name);
@@ -99,6 +102,31 @@ export function layoutOf({ rows, delimiter }: Rows): Layout {
     fields,
     columns,
     corner: titles[label] ?? "",
+    head: new Map(body.map((row) => [row.fields[label], row.fields])),
     firstLabels: rows.filter((row) => row.line > header.line).map((row) => row.fields[label] ?? ""),
   };
+}
+
+const fewestAlike = 10;
+
+/** Columns that describe the rows, whatever they are called, are told by being the same in both layers. */
+export function describingColumns(first: Layout, second: Layout): string[] {
+  const shared = [...first.head.keys()].filter((name) => second.head.has(name));
+  const places = new Map(second.columns.map((name, at) => [name, second.fields[at]]));
+  const alike = first.columns.filter((name, at) => {
+    const pairs = shared.map((row) => [
+      first.head.get(row)?.[first.fields[at]],
+      second.head.get(row)?.[places.get(name) ?? -1],
+    ]);
+    return (
+      pairs.every(([own, other]) => own === other) && pairs.filter(([own]) => Number(own) !== 0).length >= fewestAlike
+    );
+  });
+  // More are a sign of one table saved twice, which is refused later.
+  return alike.length <= first.columns.length / 5 ? alike : [];
+}
+
+export function withoutColumns(layout: Layout, names: string[]): Layout {
+  const isKept = (_: unknown, at: number): boolean => !names.includes(layout.columns[at]);
+  return { ...layout, fields: layout.fields.filter(isKept), columns: layout.columns.filter(isKept) };
 }

@@ -3,7 +3,7 @@ import { InputError, listed } from "../../errors.js";
 import { about, type Entry, unpacked } from "../entries.js";
 import type { Orientation } from "../options.js";
 import { type Context, chooseLayers, chosenEntries, conventionOf, requireShape, type Sample } from "../sample.js";
-import { checkedCount, isTotal, type Layout, layoutOf } from "./count-layout.js";
+import { checkedCount, describingColumns, isTotal, type Layout, layoutOf, withoutColumns } from "./count-layout.js";
 import { orientationByNames, unknownOrientation } from "./names.js";
 import { readRows } from "./text.js";
 
@@ -101,6 +101,8 @@ export async function readCountTables(context: Context, files: Map<string, Entry
       tables.push({ entry, role, layout: await firstLayout(entry) });
     });
   }
+  const describing = describingColumns(tables[0].layout, tables[1].layout);
+  for (const table of tables) table.layout = withoutColumns(table.layout, describing);
   const { firstLabels, columns, corner } = tables[0].layout;
   const orientation: Orientation | undefined =
     options.orientation === "auto" ? orientationByNames(firstLabels, columns, corner) : options.orientation;
@@ -123,5 +125,9 @@ export async function readCountTables(context: Context, files: Map<string, Entry
     convention: conventionOf(layers),
     cells: cells.names,
     genes: genes.names,
+    notes:
+      describing.length > 0
+        ? [`Columns that are the same in both tables are not taken for counts: ${listed(describing)}.`]
+        : [],
   };
 }

@@ -29,14 +29,17 @@ async function allRows(access: Access, entry: Entry): Promise<Row[]> {
   return all.flat();
 }
 
-/** The column with the most different cell names. */
-function keyColumn(rows: Row[], isCell: (name: string) => boolean): number {
+/** The column that names most cells, or failing that looks most like it. Row numbers lose a tie. */
+function keyColumn(rows: Row[], isKnown: (name: string) => boolean): number {
   const some = rows.filter((_, at) => at % Math.ceil(rows.length / 5000) === 0);
   const width = some.reduce((most, { fields }) => Math.max(most, fields.length), 0);
-  const scores = Array.from(
-    { length: width },
-    (_, at) => new Set(some.map(({ fields }) => fields[at] ?? "").filter(isCell)).size,
-  );
+  const scores = range(width).map((at) => {
+    const names = [...new Set(some.map(({ fields }) => fields[at] ?? ""))];
+    const counts = rows
+      .slice(-20)
+      .every(({ fields }, row, last) => row < 2 || Number(fields[at]) === Number(last[row - 1].fields[at]) + 1);
+    return names.filter(isKnown).length * (counts ? 0.5 : 1) + names.filter(barcodeIn).length / (2 * some.length);
+  });
   const best = scores.reduce((most, score) => Math.max(most, score), 0);
   return best > 0 ? scores.indexOf(best) : -1;
 }
@@ -90,18 +93,18 @@ function embeddingsAmong(columns: CellTable["columns"], entry: Entry): CellTable
   return [{ name: embeddingName("", entry), axes: numeric.slice(0, 2).map(({ numbers }) => numbers) }];
 }
 
-/** `isCell` says whether a text could name a cell, which tells the key from the other columns and the body from titles. */
+/** `isKnown` says whether a text names one of the cells, which tells the key from the other columns and the body from titles. */
 export async function readCellTable(
   access: Access,
   entry: Entry,
-  isCell: (name: string) => boolean,
+  isKnown: (name: string) => boolean,
 ): Promise<CellTable | undefined> {
   const rows = await allRows(access, entry);
-  const key = keyColumn(rows, isCell);
+  const key = keyColumn(rows, isKnown);
   if (key < 0) return undefined;
   const header = headerAbove(
     rows,
-    rows.findIndex(({ fields }) => isCell(fields[key] ?? "")),
+    rows.findIndex(({ fields }) => isKnown(fields[key] ?? "") || barcodeIn(fields[key] ?? "")),
     key,
   );
   const body = rows.filter(

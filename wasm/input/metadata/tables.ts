@@ -1,12 +1,12 @@
 // All the tables of cells that came with the counts, and what they add to them.
 import { InputError, listed } from "../../errors.js";
 import { type Column, type Embedding, labelledColumn } from "../../io/annotations.js";
-import { type Access, about, type Entry } from "../entries.js";
+import { type Access, about, baseName, type Entry } from "../entries.js";
 import { numberOf } from "../formats/text.js";
 import type { ReadOptions } from "../options.js";
 import type { TableReading } from "../reading.js";
 import type { Staged } from "../staged.js";
-import { barcodeIn, parseCellName } from "./barcodes.js";
+import { parseCellName } from "./barcodes.js";
 import { type Joined, joinTable, type Unit } from "./join.js";
 import { type CellTable, readCellTable } from "./table.js";
 
@@ -41,6 +41,11 @@ function unitsOf(samples: Staged[]): Unit[] {
   });
 }
 
+/** A table that merely lies in a folder may list doublets, or one sample's cells, unless its name says otherwise. */
+export function choosesCells(entry: Entry): boolean {
+  return entry.depth === 0 || entry.use !== undefined || /meta/i.test(baseName(entry));
+}
+
 /** A table that was merely found in a folder is used only if it fits. */
 export async function joinTables(
   access: Access,
@@ -57,13 +62,15 @@ export async function joinTables(
     throw new InputError(
       `${listed([stray])} (--match) must be SAMPLE=AFFIX, and needs a table. The samples are ${listed(units.map(({ label }) => label))}.`,
     );
-  const isCell = (name: string): boolean =>
-    barcodeIn(name) !== undefined || units.some(({ cells }) => cells.has(parseCellName(name).barcode));
+  const isKnown = (name: string): boolean => {
+    const { barcode } = parseCellName(name);
+    return units.some(({ cells }) => cells.has(barcode));
+  };
   const tables: JoinedTable[] = [];
   for (const entry of entries) {
     const isAsked = entry.depth === 0 || entry.use !== undefined;
     await about(access.core, entry, async () => {
-      const table = await readCellTable(access, entry, isCell).catch((error) =>
+      const table = await readCellTable(access, entry, isKnown).catch((error) =>
         isAsked ? Promise.reject(error) : undefined,
       );
       if (!isAsked && !(table?.columns.length && table.columns.length < mostColumns)) return;
@@ -78,6 +85,9 @@ export async function joinTables(
           joined && { matches: joined.matches },
         );
       }
+    }).catch((error) => {
+      if (!(error instanceof InputError)) throw error;
+      if (choosesCells(entry)) throw new InputError(error.message, { ...error.remedy, table: entry.path });
     });
   }
   const isUnused = (choice: string): boolean =>
@@ -110,13 +120,16 @@ export function isListed(tables: JoinedTable[]): (sample: number, cell: number) 
   return (sample, cell) => kinds.every((kind) => kind.some(({ rows }) => rows[sample].has(cell)));
 }
 
-/** For each kept cell, the first value that a table gives it. */
+/** For each kept cell, the value of the last table that gives one, so that a corrected table wins. */
 function merged<Value>(
   tables: JoinedTable[],
   kept: Uint32Array[],
   readerOf: (table: JoinedTable) => ((row: number) => Value | undefined) | undefined,
 ): (Value | undefined)[] {
-  const sources = tables.map((table) => ({ rows: table.rows, read: readerOf(table) })).filter(({ read }) => read);
+  const sources = tables
+    .toReversed()
+    .map((table) => ({ rows: table.rows, read: readerOf(table) }))
+    .filter(({ read }) => read);
   return kept.flatMap((cells, sample) =>
     Array.from(cells, (cell) => {
       for (const { rows, read } of sources) {
@@ -146,30 +159,41 @@ export function tableAnnotations(
   const namesOf = (part: "columns" | "embeddings"): string[] => [
     ...new Set(tables.flatMap((table) => table[part].map(({ name }) => name))),
   ];
-  const columns = namesOf("columns").flatMap((name) =>
-    groupColumn(
-      name,
-      merged(tables, kept, (table) => {
+  const columns = namesOf("columns").flatMap((name) => {
+    const valuesIn = (some: JoinedTable[]): (string | undefined)[] =>
+      merged(some, kept, (table) => {
         const column = table.entry.use === "embedding" ? undefined : table.columns.find((own) => own.name === name);
         return column && ((row) => column.values[row]);
-      }),
-    ),
-  );
+      });
+    const values = valuesIn(tables);
+    const isPieced = (): boolean =>
+      tables.length > 1 && !tables.some((table) => valuesIn([table]).every((value, cell) => value === values[cell]));
+    return groupColumn(name, values).map((column) =>
+      column.levels.every((level) => /^\d+$/.test(level)) && isPieced() ? { ...column, perFile: true as const } : column,
+    );
+  });
   const notes: string[] = [];
   const embeddings = namesOf("embeddings").flatMap((name) => {
-    const places = merged(tables, kept, (table) => {
-      const axes = table.embeddings.find((own) => own.name === name)?.axes;
-      return (
-        axes &&
-        ((row) =>
-          Number.isFinite(Math.fround(axes[0][row] + axes[1][row]))
-            ? axes.map((axis) => Math.fround(axis[row]))
-            : undefined)
-      );
-    });
-    const lacking = places.filter((place) => !place).length;
-    if (lacking > 0) notes.push(`The embedding ${name} is not used: ${lacking} of the kept cells have no place in it.`);
-    return lacking > 0 ? [] : [{ name, coordinates: places.flat() as number[] }];
+    const placesIn = (some: JoinedTable[]): (number[] | undefined)[] =>
+      merged(some, kept, (table) => {
+        const axes = table.embeddings.find((own) => own.name === name)?.axes;
+        return (
+          axes &&
+          ((row) =>
+            Number.isFinite(Math.fround(axes[0][row] + axes[1][row]))
+              ? axes.map((axis) => Math.fround(axis[row]))
+              : undefined)
+        );
+      });
+    const whole = tables.map((table) => placesIn([table])).findLast((places) => places.every(Boolean));
+    if (whole) return [{ name, coordinates: whole.flat() as number[] }];
+    const lacking = placesIn(tables).filter((place) => !place).length;
+    const cause =
+      lacking > 0
+        ? `${lacking} of the kept cells have no place in it`
+        : "it comes in several tables, which need not share their axes. If they do, save them as one";
+    notes.push(`The embedding ${name} is not used: ${cause}.`);
+    return [];
   });
   return { columns, embeddings, notes, names: merged(tables, kept, (table) => (row) => table.names[row]) };
 }
