@@ -1,6 +1,7 @@
 import { analyze, type Watching } from "./analysis/analyze.js";
 import { Cache } from "./analysis/cache.js";
 import { type GroupDepths, groupDepths } from "./analysis/depths.js";
+import { wholeFit, wholeSample } from "./analysis/fit.js";
 import { cellMap, chooseMap } from "./analysis/map.js";
 import { withDefaults } from "./analysis/option-table.js";
 import { type Options, optionTable } from "./analysis/options.js";
@@ -9,9 +10,12 @@ import { requireDonors } from "./analysis/pseudotime/draws.js";
 import { cellTreeEdges } from "./analysis/pseudotime/stage.js";
 import type { Input, Results } from "./analysis/results.js";
 import { type Engine, priority, Run } from "./analysis/run.js";
+import { type Attachments, located } from "./analysis/selection/attachments.js";
+import { type SplitFiles, splitFiles } from "./analysis/selection/split-files.js";
 import { type SingleFit, singleFit } from "./analysis/single-fit.js";
 import { instantiate } from "./core/core.js";
 import type { Layer, Sparse } from "./core/counts.js";
+import type { Graph } from "./core/fit.js";
 import type { EdgeCounts } from "./core/pseudotime.js";
 import { InputError } from "./errors.js";
 import type { Opened, ReadProgress, Source } from "./input/open.js";
@@ -59,8 +63,8 @@ export class Dataset {
   private readonly closing = new AbortController();
 
   private constructor(
+    private readonly platform: Platform,
     private readonly engine: Engine,
-    readonly input: Input,
     /** The contents of a .velosplit file. */
     readonly packed: Uint8Array,
     /** What was read, and how. Absent for counts that came packed or simulated. */
@@ -81,11 +85,15 @@ export class Dataset {
       pool.counts = bytes;
       const { simulated, ambiguous = [], rounded = false } = annotations;
       const input = { ...description, simulated, ambiguous, rounded };
-      return new Dataset({ core, pool, cache: new Cache(), annotations, depth }, input, bytes, reading);
+      return new Dataset(platform, { core, pool, cache: new Cache(), input, annotations, depth }, bytes, reading);
     } catch (error) {
       pool.close();
       throw error;
     }
+  }
+
+  get input(): Input {
+    return this.engine.input;
   }
 
   /** Cell and gene names, the columns that can be groups, and the embeddings. */
@@ -94,17 +102,52 @@ export class Dataset {
   }
 
   /** A later call redoes only the steps whose options changed. */
-  async analyze(options: Partial<Options> = {}, watching: Watching = {}): Promise<Results> {
+  async analyze(
+    { geneSets, external, ...options }: Partial<Options> & Attachments = {},
+    watching: Watching = {},
+  ): Promise<Results> {
     const signal = AbortSignal.any([this.closing.signal, ...(watching.signal ? [watching.signal] : [])]);
     // A copy, so that nothing the caller does to it can reach the cache.
     return structuredClone(
-      await analyze(this.engine, this.input, withDefaults(optionTable, options), { ...watching, signal }),
+      await analyze(
+        this.engine,
+        withDefaults(optionTable, options),
+        await located(this.platform, { geneSets, external }),
+        { ...watching, signal },
+      ),
     );
   }
 
   /** Fits the first method once. */
   async fit(options: Partial<Options> = {}): Promise<SingleFit> {
     return singleFit(this.request(options));
+  }
+
+  /** The chance of a step from each analysed cell to each of its neighbours, under the first method. */
+  async transitions(options: Partial<Options> = {}): Promise<Graph> {
+    const run = this.request(options);
+    const [{ preprocessed }, { velocities }] = await Promise.all([
+      wholeSample(run),
+      wholeFit(run, run.options.methods[0]),
+    ]);
+    return run.task(
+      priority.request,
+      "transitionMatrix",
+      velocities,
+      preprocessed.neighbours,
+      run.method(run.options.methods[0]),
+    );
+  }
+
+  /** The halves and whole counts as .h5ad files: below `folder` under Node, and as Blobs in a browser. */
+  async split(
+    folder: string,
+    { geneSets, ...options }: Partial<Options> & Pick<Attachments, "geneSets"> = {},
+    { signal, onProgress }: { signal?: AbortSignal; onProgress?(fraction: number): void } = {},
+  ): Promise<SplitFiles> {
+    const stop = new AbortController();
+    const run = this.request(options, AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]));
+    return splitFiles(run, await located(this.platform, { geneSets }), folder, onProgress).finally(() => stop.abort());
   }
 
   /** One gene's velocity at one place, with three views of its uncertainty, under the first method. */

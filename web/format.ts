@@ -33,6 +33,10 @@ export function pValue(log10P: number): string {
   return log10P < -3 ? `< 1e${Math.max(-99, Math.ceil(log10P))}` : fixed(10 ** log10P, 3);
 }
 
+export function smallNumber(value: number): string {
+  return value < 0.001 ? value.toExponential(0) : fixed(value, 3);
+}
+
 export function inWords(names: readonly string[]): string {
   return new Intl.ListFormat("en-GB").format(names);
 }

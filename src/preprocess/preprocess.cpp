@@ -63,24 +63,30 @@ VELOSPLIT_KERNEL std::uint64_t tally(const PerLayer<GeneCounts>& block, Index li
   return shared;
 }
 
-Preprocessed filter_genes(const Sample& sample, Index min_shared_counts, SplicedBlocks& spliced) {
+/// With `only`, no other gene is read.
+Preprocessed filter_genes(const Sample& sample, Index min_shared_counts, SplicedBlocks& spliced,
+                          const std::vector<Index>* only = nullptr) {
   Preprocessed result;
   PerLayer<std::vector<std::uint64_t>> depth;
   for (const Layer layer : layers) depth[layer].resize(sample.cells());
   std::vector<std::uint32_t> scratch(sample.cells());
-  for (const std::vector<Index>& genes : gene_blocks(sample.genes())) {
+  for (std::vector<Index>& genes : gene_blocks(sample.genes())) {
+    if (only != nullptr) std::erase_if(genes, [&](Index gene) { return !std::ranges::binary_search(*only, gene); });
+    if (genes.empty()) continue;
     PerLayer<GeneCounts> block{sample.read(Layer::spliced, genes), sample.read(Layer::unspliced, genes)};
     for (Index list = 0; list < genes.size(); ++list) {
       if (tally(block, list, depth, scratch.data()) >= min_shared_counts) result.genes.push_back(genes[list]);
     }
-    spliced.offer(std::move(block.spliced));
+    if (only == nullptr) spliced.offer(std::move(block.spliced));
   }
   result.filtered_genes = static_cast<Index>(result.genes.size());
   for (const Layer layer : layers) {
     for (const std::uint64_t sum : depth[layer]) result.depth[layer].push_back(static_cast<float>(sum));
     if (quantile(result.depth[layer], 0.5) == 0) {
       throw InputError("More than half of the " + std::to_string(sample.cells()) + " cells have no " + name_of(layer) +
-                       " counts, so they cannot be normalised. Remove empty barcodes first.");
+                       " counts" +
+                       (only != nullptr ? " in these genes, so they cannot be normalised."
+                                        : ", so they cannot be normalised. Remove empty barcodes first."));
     }
   }
   return result;
@@ -155,7 +161,8 @@ std::vector<float> normalising_factors(const std::vector<float>& depth) {
 Preprocessed preprocess(const Sample& sample, const PreprocessOptions& options) {
   require_cells(sample.cells(), options.neighbours);
   SplicedBlocks spliced(sample);
-  Preprocessed result = filter_genes(sample, options.min_shared_counts, spliced);
+  Preprocessed result = filter_genes(sample, options.min_shared_counts, spliced,
+                                     options.only_listed && options.listed_genes ? &*options.listed_genes : nullptr);
   const std::vector<float> factors = normalising_factors(result.depth.spliced);
   result.genes = choose_genes(std::move(result.genes), options, spliced, factors);
   const auto genes = static_cast<Index>(result.genes.size());

@@ -16,6 +16,8 @@ struct PreprocessOptions {
   Index components = 0;
   /// Counts the cell itself.
   Index neighbours = 0;
+  /// Treats the listed genes as the only ones, so that depths come from them alone.
+  bool only_listed = false;
 };
 
 /// Everything that a sample's genes share: what a block of them needs in order to be fitted on its own.

@@ -28,6 +28,8 @@ enum class Purpose : std::uint8_t {
   simulated_donors,
   clusters,
   rounding,
+  controls,
+  enrichment,
 };
 
 /// A counter-based stream: its draws depend only on the keys that named it, never on what else was drawn.

@@ -24,6 +24,11 @@ VELOSPLIT_KERNEL float correlation(std::span<const Float4> from, std::span<const
 
 }  // namespace
 
+float change_correlation(std::span<const Float4> from, std::span<const Float4> to, std::span<const Float4> direction,
+                         Index genes) {
+  return correlation<false>(from, to, direction, genes);
+}
+
 Graph velocity_graph(const CellVectors& ms, CellVectors velocity, const Neighbours& neighbours, bool compare_roots) {
   if (compare_roots) velocity.take_signed_roots();
   const std::vector<bool> moving = velocity.standardise();

@@ -32,9 +32,14 @@ export class Tab {
     return tab;
   }
 
-  async drop(...paths) {
+  drop(...paths) {
+    return this.dropAs(paths.map((path) => [basename(path), path]));
+  }
+
+  /** Takes pairs of a name and a path. A name with slashes stands for a file in a folder. */
+  async dropAs(pairs) {
     const files = await Promise.all(
-      paths.map(async (path) => [basename(path), (await readFile(path)).toString("base64")]),
+      pairs.map(async ([name, path]) => [name, (await readFile(path)).toString("base64")]),
     );
     await this.page.evaluate((named) => {
       const dataTransfer = new DataTransfer();

@@ -3,10 +3,17 @@ import { join } from "node:path";
 import { condaEnvironment } from "../../scripts/toolchain.js";
 import { shared } from "./shared.js";
 
+export function peerPython() {
+  return join(condaEnvironment("peer", shared("peer/environment.yml")), "bin/python");
+}
+
 /** Runs a script in the scVelo environment, and returns the JSON on its last line. */
 export function python(script, ...args) {
-  const prefix = condaEnvironment("peer", shared("peer/environment.yml"));
-  const output = execFileSync(join(prefix, "bin/python"), [script, ...args.map(String)], {
+  return pythonAt(peerPython(), script, ...args);
+}
+
+export function pythonAt(program, script, ...args) {
+  const output = execFileSync(program, [script, ...args.map(String)], {
     encoding: "utf8",
     stdio: "pipe",
   });

@@ -1,20 +1,18 @@
 import { positionsIn } from "../arrays.js";
 import { InputError } from "../errors.js";
 import { designOf } from "./bootstrap.js";
-import { coherenceStage, halfFields } from "./coherence.js";
-import { chosenGenes, fitStage } from "./fit-stage.js";
-import { intervalsStage, requireReportedGroup } from "./intervals.js";
+import { requireReportedGroup } from "./intervals.js";
 import { cellMap, chooseMap, restrictedMap } from "./map.js";
-import { traits } from "./method-traits.js";
-import type { Dispersion, Options } from "./options.js";
+import type { Options } from "./options.js";
 import { type Progress, ProgressMeter } from "./progress.js";
-import { comparisonCost, comparisonStage } from "./pseudotime/comparisons.js";
 import { requireDonors } from "./pseudotime/draws.js";
 import { namedEndRegion, namedRootRegion } from "./pseudotime/roots.js";
-import { pseudotimeStage, refitCost } from "./pseudotime/stage.js";
-import type { CellMap, Findings, Input, Results } from "./results.js";
-import { type Engine, type Report, Run } from "./run.js";
-import { checkSplit, sizesOf } from "./split.js";
+import type { CellMap, Findings, Results } from "./results.js";
+import { type Engine, Run } from "./run.js";
+import type { Attached } from "./selection/attachments.js";
+import { OutsideMethod } from "./selection/outside.js";
+import { scoredCells } from "./selection/pathways.js";
+import { selectionStages, stagesOf } from "./stages.js";
 import { compareWithFull } from "./without.js";
 
 export interface Watching {
@@ -23,101 +21,16 @@ export interface Watching {
   onUpdate?(results: Results, progress: Progress): void;
 }
 
-interface Stage {
-  name: string;
-  /** In units of one preprocessing, roughly. */
-  cost: number;
-  work(report: Report): Promise<void>;
-}
-
 const updateMilliseconds = 250;
 
-function coherenceStages(
-  run: Run,
-  dispersion: Dispersion,
-  into: (findings: Findings) => Findings["coherence"],
-): Stage[] {
-  const { methods, seeds } = run.options;
-  return methods.map((method, at) => ({
-    name: "Splitting counts and fitting the halves",
-    cost: seeds * (1.5 * traits[method].cost + (at === 0 ? 2 : 0)),
-    work: (report) => coherenceStage(run, dispersion, method, into, report),
-  }));
-}
-
-/** A stage with one result. */
-function single<Key extends keyof Findings>(
-  name: string,
-  cost: number,
-  key: Key,
-  compute: () => Promise<Findings[Key]>,
-): Stage {
-  const work = async (report: Report): Promise<void> => {
-    const value = await compute();
-    report(1, (findings) => {
-      findings[key] = value;
-    });
-  };
-  return { name, cost, work };
-}
-
-function stagesOf(run: Run, map: Promise<CellMap>): Stage[] {
-  const { only, methods, dispersion, compareDispersion, resamples, redoPreprocessing, pick, refits } = run.options;
-  const perResample = traits[methods[0]].slow ? 0.2 * (pick?.length ?? 0) : 0.33;
-  const stages: Stage[] = [
-    single("Finding neighbours", 1, "genes", () => chosenGenes(run)),
-    single("Laying out the map", 0.1, "map", () => map),
-    ...methods.map((method) => ({
-      name: "Fitting velocities",
-      cost: 1 + traits[method].cost,
-      work: (report: Report) => fitStage(run, method, map, report),
-    })),
-    single("Estimating dispersions", 0.5, "sizes", () => sizesOf(run, dispersion)),
-  ];
-  if (only.includes("coherence")) {
-    stages.push(...coherenceStages(run, dispersion, (findings) => findings.coherence));
-    const other = dispersion === "paper" ? "cell-aware" : "paper";
-    const otherCoherence = (findings: Findings): Findings["coherence"] => {
-      findings.otherDispersion ??= { dispersion: other, coherence: {} };
-      return findings.otherDispersion.coherence;
-    };
-    if (compareDispersion) stages.push(...coherenceStages(run, other, otherCoherence));
-    stages.push(
-      single("Checking the split", 1, "split", () => checkSplit(run)),
-      single("Drawing the halves' fields", 3, "halves", () => halfFields(run, map)),
-    );
-  }
-  if (only.includes("pseudotime")) {
-    stages.push(
-      {
-        name: "Refitting pseudotime",
-        cost: refits * refitCost(run),
-        work: (report) => pseudotimeStage(run, map, report),
-      },
-      ...run.options.compare.map((name) => ({
-        name: `Comparing ${name}`,
-        cost: comparisonCost(run, name),
-        work: (report: Report) => comparisonStage(run, name, map, report),
-      })),
-    );
-  }
-  if (only.includes("intervals"))
-    stages.push({
-      name: "Bootstrapping genes",
-      cost: resamples * (perResample + (redoPreprocessing ? 1 : 0)),
-      work: (report) => intervalsStage(run, report),
-    });
-  return stages;
-}
-
 function noFindings({ cells }: Run): Findings {
-  return { cells, fits: {}, coherence: {} };
+  return { cells, fits: {}, coherence: {}, outside: {} };
 }
 
 export async function analyze(
   engine: Engine,
-  input: Input,
   options: Options,
+  attached: Attached,
   { signal, onUpdate }: Watching,
 ): Promise<Results> {
   // One stage's failure stops the others.
@@ -135,12 +48,17 @@ export async function analyze(
   designOf(full);
   requireReportedGroup(full);
   for (const name of options.pick ?? []) full.geneNamed(name);
+  scoredCells(full);
+  if (!attached.geneSets && [...(options.positive ?? []), ...(options.negative ?? [])].length > 0)
+    throw new InputError("Positive and negative controls are gene sets, and need --gene-sets.");
+  const outside = Object.entries(attached.external ?? {}).map(([name, files]) => new OutsideMethod(name, files, full));
   engine.cache.age();
 
   const results: Results = {
     version: VELOSPLIT_VERSION,
     options: { ...options, rootCell: options.rootCell && `#${full.cellNamed(options.rootCell) + 1}` },
-    input,
+    methods: [...options.methods, ...outside.map(({ name }) => name)],
+    input: engine.input,
     geneNames: engine.annotations.genes,
     unmatchedGenes: full.listedGenes?.unmatched ?? [],
     groups: full.groups,
@@ -158,18 +76,20 @@ export async function analyze(
     pending.clear();
   };
   const start = (run: Run, map: Promise<CellMap>, findings: Findings, suffix: string): Promise<void>[] =>
-    stagesOf(run, map).map(({ name, cost, work }) => {
-      const advance = meter.stage(name + suffix, cost * run.cells.index.length);
-      return work((share, record) => {
-        advance(share);
-        if (record) pending.set(work, () => record(findings));
-        advanced = true;
-      }).catch((error) => {
-        throw run === reduced && error instanceof InputError
-          ? new InputError(`With groups left out: ${error.message}`)
-          : error;
-      });
-    });
+    [...stagesOf(run, map), ...(run === full ? selectionStages(run, outside, attached, map) : [])].map(
+      ({ name, cost, work }) => {
+        const advance = meter.stage(name + suffix, cost * run.cells.index.length);
+        return work((share, record) => {
+          advance(share);
+          if (record) pending.set(work, () => record(findings));
+          advanced = true;
+        }).catch((error) => {
+          throw run === reduced && error instanceof InputError
+            ? new InputError(`With groups left out: ${error.message}`)
+            : error;
+        });
+      },
+    );
 
   const timer = setInterval(() => {
     if (!onUpdate || !advanced) return;

@@ -15,9 +15,10 @@ import type {
   SeededMeasure,
 } from "./results.js";
 import { priority, type Report, type Run, Ticks } from "./run.js";
+import type { Contender } from "./selection/contenders.js";
 import { halvesOf, splitOf } from "./split.js";
 
-interface SeedResult extends Cosines {
+export interface SeedResult extends Cosines {
   /** Those that both halves use. */
   genes: Uint32Array;
   agreement: Float32Array;
@@ -31,21 +32,26 @@ function seedOrder({ options }: Run, dispersion: Dispersion, replicate: number):
   return priority.coherence + replicate / options.seeds / 2 + (dispersion === options.dispersion ? 0 : 0.5);
 }
 
-function oneSeed(
+/** With any cell, and with a cell of the same group. */
+export function nullPairings({ core, cells, options }: Run, replicate: number): Uint32Array[] {
+  const strata = [new Uint32Array(cells.group.length), cells.group];
+  return strata.map((stratum, number) => core.shuffledPairing(stratum, options.seed, replicate, number));
+}
+
+export function oneSeed(
   run: Run,
   dispersion: Dispersion,
   name: Method,
   replicate: number,
   ticks?: Ticks,
 ): Promise<SeedResult> {
-  const { core, options, cells } = run;
+  const { core, options } = run;
   const method = run.method(name);
   const order = seedOrder(run, dispersion, replicate);
   return run.cached(["coherence", dispersion, method, options.seed, replicate, run.groups.column], async () => {
     const split = await splitOf(run, dispersion, replicate);
     const halves = (await halvesOf(run, dispersion, replicate, order)).map(({ preprocessed }) => preprocessed);
-    const strata = [new Uint32Array(cells.group.length), cells.group];
-    const pairings = strata.map((stratum, number) => core.shuffledPairing(stratum, options.seed, replicate, number));
+    const pairings = nullPairings(run, replicate);
     const chosenByEither = Uint32Array.from(new Set([...halves[0].genes, ...halves[1].genes])).sort();
     const tasks = chunks(chosenByEither, traits[name].genesPerTask).map((genes) =>
       run.task(order, "compareHalves", run.selection, split, halves, genes, method, pairings, replicate === 0),
@@ -109,7 +115,7 @@ function agreementAmong(run: Run, pairs: SeedPair[]): SeedAgreement {
   return { pairs, pearson: summary("pearson"), uncentred: summary("uncentred") };
 }
 
-function combined(run: Run, seeds: SeedResult[]): Coherence {
+export function combined(run: Run, seeds: SeedResult[]): Coherence {
   const cellsBySeed = seeds.map(({ cell }) => cell);
   return {
     replicate: overSeeds(run, cellsBySeed),
@@ -130,8 +136,7 @@ function combined(run: Run, seeds: SeedResult[]): Coherence {
 /** Reports as each seed finishes. `into` says where among the findings the result goes. */
 export async function coherenceStage(
   run: Run,
-  dispersion: Dispersion,
-  method: Method,
+  method: Pick<Contender, "name" | "seed">,
   into: (findings: Findings) => Findings["coherence"],
   report: Report,
 ): Promise<void> {
@@ -140,9 +145,9 @@ export async function coherenceStage(
   await Promise.all(
     range(run.options.seeds).map(async (replicate) => {
       const ticks = new Ticks(report, 0.99 * share);
-      seeds[replicate] = await oneSeed(run, dispersion, method, replicate, ticks);
+      seeds[replicate] = await method.seed(run, replicate, ticks);
       report(share - ticks.reported, (findings) => {
-        into(findings)[method] = combined(run, seeds.filter(Boolean));
+        into(findings)[method.name] = combined(run, seeds.filter(Boolean));
       });
     }),
   );

@@ -8,7 +8,7 @@ interface Described {
 
 export type OptionSpec = Described &
   (
-    | { kind: "integer" | "number"; default: number | undefined; min: number; max: number }
+    | { kind: "integer" | "number"; default: number | undefined; min: number; max: number; unset?: string }
     | { kind: "choice"; default: string; choices: readonly string[] }
     | { kind: "choices"; default: readonly string[]; choices: readonly string[] }
     | { kind: "name" | "names"; default: undefined; placeholder: string }

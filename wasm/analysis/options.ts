@@ -2,6 +2,7 @@ import type { SimulationOptions } from "../core/counts.js";
 import { InputError } from "../errors.js";
 import { type OptionTable, withDefaults } from "./option-table.js";
 import { type PseudotimeOptions, pseudotimeOptionTable } from "./pseudotime/options.js";
+import { type SelectionOptions, selectionOptionTable } from "./selection/options.js";
 
 export const methods = ["steady-state", "stochastic", "dynamical"] as const;
 export const analyses = ["coherence", "intervals", "pseudotime"] as const;
@@ -21,7 +22,7 @@ export interface FitOptions {
   minR2: number;
 }
 
-export interface Options extends FitOptions, PseudotimeOptions {
+export interface Options extends FitOptions, PseudotimeOptions, SelectionOptions {
   methods: Method[];
   only: (typeof analyses)[number][];
   seed: number;
@@ -219,6 +220,7 @@ export const optionTable: OptionTable<Options> = {
     help: "bootstrap this gene under the dynamical model, and put its portrait in the report; may be repeated",
   },
   ...pseudotimeOptionTable,
+  ...selectionOptionTable,
   ...fitOptionTable,
 };
 

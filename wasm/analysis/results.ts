@@ -6,8 +6,12 @@ import type { ArrowGrid, Slopes } from "../core/fit.js";
 import type { AmbiguousRule } from "../input/options.js";
 import type { Dispersion, Method, Options } from "./options.js";
 import type { Comparisons, Pseudotime } from "./pseudotime/results.js";
+import type { Angles, MethodSelection, OutsideSummary, Pathways } from "./selection/results.js";
 
 export const boxProbabilities = [0.05, 0.25, 0.5, 0.75, 0.95];
+
+/** By the name of a built-in or outside method. */
+export type ByMethod<Value> = Partial<Record<string, Value>>;
 
 /** A per-cell measure, summarised. */
 export interface Distribution {
@@ -129,14 +133,18 @@ export interface Findings {
   fits: Partial<Record<Method, Fit>>;
   /** The negative binomial size of every gene in the file. */
   sizes?: PerLayer<Float32Array>;
-  coherence: Partial<Record<Method, Coherence>>;
-  otherDispersion?: { dispersion: Dispersion; coherence: Partial<Record<Method, Coherence>> };
+  coherence: ByMethod<Coherence>;
+  otherDispersion?: { dispersion: Dispersion; coherence: ByMethod<Coherence> };
   /** For the fitted genes, in the first seed. */
   split?: PerLayer<SplitCheck>;
   halves?: HalfField[];
   intervals?: Intervals;
   pseudotime?: Pseudotime;
   comparisons?: Comparisons;
+  outside: ByMethod<OutsideSummary>;
+  selection?: MethodSelection;
+  angles?: Angles[];
+  pathways?: Pathways;
 }
 
 /** The analysis with some groups left out, and how it compares with the full one on the cells that remain. */
@@ -160,6 +168,10 @@ export interface Input {
 export interface Results {
   version: string;
   options: Options;
+  /** The built-in methods, and then the outside ones. */
+  methods: string[];
+  /** Set where two fits were scored with no counts at hand. There is then only their coherence. */
+  fitsOnly?: true;
   input: Input;
   geneNames: string[];
   /** Entries of the gene list that the file does not have. */
@@ -171,4 +183,12 @@ export interface Results {
   findings: Findings;
   without?: Without;
   complete: boolean;
+}
+
+/** What built-in and outside methods alike have of a fit on all counts. */
+export function wholeFitOf(
+  { fits, outside }: Findings,
+  method: string,
+): Partial<Pick<Fit, "usedGenes" | "grid" | "local">> | undefined {
+  return outside[method] ?? fits[method as Method];
 }

@@ -5,19 +5,21 @@ import type { MethodOptions, PreprocessOptions, Selection } from "../core/fit.js
 import { InputError, listed } from "../errors.js";
 import type { Annotations } from "../io/annotations.js";
 import { type MatchedGenes, matchGenes } from "../io/gene-list.js";
+import type { Subset } from "../io/h5ad/split-mark.js";
 import type { Pool } from "../pool/pool.js";
 import type { TaskName, TaskResult, Tasks } from "../pool/tasks.js";
 import type { Cache } from "./cache.js";
 import { cellsPerGroup, chooseGroups, type Groups, groupNamed, named } from "./groups.js";
 import { keptByGroup } from "./kept-groups.js";
 import type { Method, Options } from "./options.js";
-import { boxProbabilities, type Findings, type Measure, type Results } from "./results.js";
+import { boxProbabilities, type Findings, type Input, type Measure, type Results } from "./results.js";
 
 /** What all runs on one data set share. The core here only adds up and summarises; the pool does the work. */
 export interface Engine {
   core: Core;
   pool: Pool;
   cache: Cache;
+  input: Input;
   annotations: Annotations;
   depth: PerLayer<Float32Array>;
 }
@@ -25,6 +27,20 @@ export interface Engine {
 /** The order in which work is taken up: what a waiting user wants first. A stage may add a fraction to its own. */
 export const priority = { request: -1, fit: 0, coherence: 1, checks: 2, intervals: 3, pseudotime: 4, otherGenes: 5 };
 const afterFullData = 10;
+const afterUncut = 1.5;
+
+/** A few genes, analysed as if the file had no others. Their halves are still those of the uncut run. */
+export interface Cut {
+  subset: Subset;
+  genes: Uint32Array;
+  uncut: Run;
+}
+
+interface Scope {
+  leftOut?: string[];
+  urgent?: boolean;
+  cut?: Cut;
+}
 
 /** One set of cells under one set of options: what every stage of an analysis is given. */
 export class Run {
@@ -42,7 +58,7 @@ export class Run {
     readonly engine: Engine,
     readonly options: Options,
     private readonly signal: AbortSignal,
-    private readonly scope: { leftOut?: string[]; urgent?: boolean } = {},
+    private readonly scope: Scope = {},
   ) {
     this.core = engine.core;
     this.groups = chooseGroups(engine.annotations, options.groups);
@@ -65,14 +81,23 @@ export class Run {
     this.selection = { cells: index, half: undefined };
 
     const { minSharedCounts, topGenes, genes, components, neighbours } = options;
-    this.listedGenes = genes && matchGenes(genes, engine.annotations.genes);
-    this.preprocessing = { minSharedCounts, topGenes, listedGenes: this.listedGenes?.genes, components, neighbours };
+    this.listedGenes = genes && matchGenes(genes, engine.annotations);
+    const { cut } = scope;
+    this.preprocessing = {
+      minSharedCounts,
+      topGenes,
+      listedGenes: (cut ?? this.listedGenes)?.genes,
+      components,
+      neighbours,
+      onlyListed: cut !== undefined,
+    };
     this.identity = [
       scope.leftOut && [column, leftOut],
       this.leftOut.byGroup > 0 && [column, options.keep, options.drop],
       options.minDepth,
       minSharedCounts,
       genes ?? topGenes,
+      cut && String(cut.genes),
       components,
       neighbours,
     ];
@@ -82,12 +107,24 @@ export class Run {
     return this.scope.leftOut !== undefined;
   }
 
+  get cut(): Cut | undefined {
+    return this.scope.cut;
+  }
+
+  cutTo(subset: Subset, genes: Uint32Array): Run {
+    return new Run(this.engine, this.options, this.signal, { ...this.scope, cut: { subset, genes, uncut: this } });
+  }
+
+  with(changes: Partial<Options>): Run {
+    return new Run(this.engine, { ...this.options, ...changes }, this.signal, this.scope);
+  }
+
   method(name: Method): MethodOptions {
     return { name, minR2: this.options.minR2 };
   }
 
   task<Name extends TaskName>(order: number, name: Name, ...args: Parameters<Tasks[Name]>): Promise<TaskResult<Name>> {
-    const delayed = order + (this.scope.leftOut ? afterFullData : 0);
+    const delayed = order + (this.scope.leftOut ? afterFullData : 0) + (this.cut ? afterUncut : 0);
     return this.engine.pool.run(
       { priority: this.scope.urgent ? priority.request : delayed, signal: this.signal },
       name,

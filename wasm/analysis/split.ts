@@ -29,7 +29,7 @@ export function sizesOf(run: Run, dispersion: Dispersion): Promise<PerLayer<Floa
 }
 
 export async function splitOf(run: Run, dispersion: Dispersion, replicate: number): Promise<Split> {
-  return { seed: run.options.seed, replicate, size: await sizesOf(run, dispersion) };
+  return { seed: run.options.seed, replicate, size: await sizesOf(run.cut?.uncut ?? run, dispersion) };
 }
 
 /** Both halves of one seed, each preprocessed from nothing but its own counts. */

@@ -31,6 +31,13 @@ void bind_splitting() {
                                   LocalMeans(whole.neighbours, whole.depth[layer]));
         });
       });
+  value_object<PerLayer<GeneCounts>>("LayerCounts")
+      .field("spliced", &PerLayer<GeneCounts>::spliced)
+      .field("unspliced", &PerLayer<GeneCounts>::unspliced);
+  function(
+      "selectedCounts", +[](const PackedCounts& counts, const Selection& selection, const std::vector<Index>& genes) {
+        return per_layer([&](Layer layer) { return Sample(counts, selection).read(layer, genes); });
+      });
   value_object<SplitDiagnostics>("SplitDiagnostics")
       .field("mean", &SplitDiagnostics::mean)
       .field("zeroShare", &SplitDiagnostics::zero_share)

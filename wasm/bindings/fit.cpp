@@ -27,7 +27,8 @@ void bind_preprocessing() {
       .field("topGenes", &PreprocessOptions::top_genes)
       .field("listedGenes", &PreprocessOptions::listed_genes)
       .field("components", &PreprocessOptions::components)
-      .field("neighbours", &PreprocessOptions::neighbours);
+      .field("neighbours", &PreprocessOptions::neighbours)
+      .field("onlyListed", &PreprocessOptions::only_listed);
   value_object<Preprocessed>("Preprocessed")
       .field("filteredGenes", &Preprocessed::filtered_genes)
       .field("genes", &Preprocessed::genes)

@@ -1,4 +1,6 @@
+import { BlobReader, BlobWriter, ZipWriter } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { mapNames } from "../analysis/map.js";
+import { scoreFitPair } from "../analysis/selection/fit-pair.js";
 import { Dataset } from "../dataset.js";
 import { sendable } from "../errors.js";
 import type { Platform } from "../pool/pool.js";
@@ -45,6 +47,14 @@ export function coordinate(
     },
     analyze: (options) =>
       data.analyze(options, { signal, onUpdate: (results, progress) => send({ id, update: { results, progress } }) }),
+    scoreFitPair: (module, files) => scoreFitPair({ module, cores: 2, spawn }, files, {}, signal),
+    async split(options) {
+      const { files } = await data.split("", options, { signal, onProgress: (update) => send({ id, update }) });
+      // The files are compressed already.
+      const zip = new ZipWriter(new BlobWriter("application/zip"), { level: 0 });
+      for (const { path, stored } of files) await zip.add(path, new BlobReader(stored as Blob));
+      return zip.close();
+    },
     gene: (name, options) => data.gene(name, options, { signal, onUpdate: (update) => send({ id, update }) }),
     portraits: (options) => data.portraits(options),
     cellEdges: (options) => data.cellEdges(options, { signal }),

@@ -1,6 +1,7 @@
 import { InputError } from "../errors.js";
 import type { Bytes, Files } from "../input/entries.js";
 import type { Hdf5 } from "../input/formats/hdf5.js";
+import { withFile } from "../io/h5ad/file.js";
 
 /** Defined by hdf5.js. */
 declare const h5wasm: Hdf5;
@@ -44,6 +45,14 @@ export function browserFiles(pageUrl: string): Files {
       FS.mkdir(folder);
       FS.mount(FS.filesystems.WORKERFS, { blobs: [{ name: "counts", data: stored }] }, folder);
       return { library: h5wasm, path: `${folder}/counts` };
+    },
+    async writeHdf5(_, fill) {
+      once("hdf5.js", (url) => importScripts(url));
+      const { FS } = await h5wasm.ready;
+      await withFile(h5wasm, "/output", "w", fill);
+      const blob = new Blob([FS.readFile("/output") as Bytes]);
+      FS.unlink("/output");
+      return blob;
     },
     hdf5Filter: (module, name) =>
       once(name, async (url) => {

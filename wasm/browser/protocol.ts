@@ -5,8 +5,11 @@ import type { Options } from "../analysis/options.js";
 import type { Portraits } from "../analysis/portraits.js";
 import type { Progress } from "../analysis/progress.js";
 import type { Results } from "../analysis/results.js";
+import type { Attached } from "../analysis/selection/attachments.js";
+import type { ScoredPair } from "../analysis/selection/fit-pair.js";
 import type { EdgeCounts } from "../core/pseudotime.js";
 import type { SentError } from "../errors.js";
+import type { InputFile } from "../input/entries.js";
 import type { ReadProgress, Source } from "../input/open.js";
 import type { Reading } from "../input/reading.js";
 import type { GeneStudy, StudyRequest } from "../study/results.js";
@@ -30,7 +33,10 @@ export interface Contents {
 
 export interface Coordinator {
   open(module: WebAssembly.Module, source: Source): Promise<Contents>;
-  analyze(options: Partial<Options>): Promise<Results>;
+  scoreFitPair(module: WebAssembly.Module, files: InputFile[]): Promise<ScoredPair>;
+  analyze(options: Partial<Options> & Attached): Promise<Results>;
+  /** A zip. */
+  split(options: Partial<Options> & Pick<Attached, "geneSets">): Promise<Blob>;
   gene(name: string, options: Options & StudyRequest): Promise<GeneStudy>;
   portraits(options: Options): Promise<Portraits>;
   cellEdges(options: Options): Promise<EdgeCounts>;
@@ -46,6 +52,7 @@ export interface Updates extends Record<keyof Coordinator, unknown> {
   open: ReadProgress;
   analyze: { results: Results; progress: Progress };
   gene: GeneStudy;
+  split: number;
 }
 
 type Answer = { id: number } & ({ value: unknown } | { error: SentError } | { update: unknown });

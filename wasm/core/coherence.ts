@@ -1,5 +1,5 @@
 // The types of wasm/bindings/coherence.cpp. The headers in src/ document the fields.
-import type { PackedCounts, PerLayer } from "./counts.js";
+import type { PackedCounts, PerLayer, Sparse } from "./counts.js";
 import type { BlockArguments, MethodOptions, Preprocessed, Selection, Split, Velocities } from "./fit.js";
 
 export interface SplitDiagnostics {
@@ -40,6 +40,7 @@ export interface SeedPair {
 
 export interface CoherenceBindings {
   paperSizes(counts: PackedCounts, selection: Selection, genes: Uint32Array): PerLayer<Float32Array>;
+  selectedCounts(counts: PackedCounts, selection: Selection, genes: Uint32Array): PerLayer<Sparse<Uint32Array>>;
   cellAwareSizes(...args: BlockArguments): PerLayer<Float32Array>;
   diagnoseSplit(...args: [...BlockArguments, split: Split]): PerLayer<SplitDiagnostics>;
   shuffledPairing(strata: Uint32Array, seed: number, replicate: number, number: number): Uint32Array;

@@ -6,6 +6,7 @@ import type { FitBindings } from "./fit.js";
 import type { GeneBindings } from "./genes.js";
 import type { PseudotimeBindings } from "./pseudotime.js";
 import type { ReadingBindings } from "./reading.js";
+import type { SelectionBindings } from "./selection.js";
 
 export interface Core
   extends CountsBindings,
@@ -13,7 +14,8 @@ export interface Core
     CoherenceBindings,
     GeneBindings,
     PseudotimeBindings,
-    ReadingBindings {
+    ReadingBindings,
+    SelectionBindings {
   getExceptionMessage(exception: unknown): [type: string, message: string];
 }
 

@@ -25,6 +25,7 @@ export interface PreprocessOptions {
   listedGenes: Uint32Array | undefined;
   components: number;
   neighbours: number;
+  onlyListed: boolean;
 }
 
 export interface Preprocessed {

@@ -1,4 +1,5 @@
 // Files as the readers see them: on disk, in a Blob or in a zip, and perhaps compressed.
+import type { Group } from "h5wasm";
 import { joined } from "../arrays.js";
 import { type Core, explained } from "../core/core.js";
 import { InputError } from "../errors.js";
@@ -15,6 +16,8 @@ export interface InputFile {
   /** How many folders deep it was found; 0 if the user gave the file itself. */
   depth: number;
   use?: "metadata" | "embedding";
+  /** When it was last changed, so that an edited file is not taken from the cache. */
+  changed?: number;
 }
 
 export type Bytes = Uint8Array<ArrayBuffer>;
@@ -25,6 +28,8 @@ export interface Files {
   /** Keeps unpacked bytes where they can be read in any order. */
   spool(pieces: AsyncIterable<Bytes>, scratch?: string): Promise<Stored>;
   hdf5(stored: Stored): Promise<{ library: Hdf5; path: string }>;
+  /** Writes at a path under Node, and into a Blob in a browser. */
+  writeHdf5(path: string, fill: (file: Group) => void): Promise<Stored>;
   /** Puts a filter's plug-in where HDF5 will find it. */
   hdf5Filter(module: Awaited<Hdf5["ready"]>, name: string): Promise<void>;
 }

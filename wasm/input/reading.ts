@@ -63,6 +63,8 @@ export interface Remedy {
   /** More files. If `onlyTables`, those given hold no counts, and may be metadata for counts that are already open. */
   files?: { onlyTables: boolean };
   round?: true;
+  /** A file that was tried as a fit is none. */
+  notFit?: true;
   orientation?: true;
   layers?: string[];
   matches?: SampleMatch[];

@@ -1,4 +1,5 @@
 import { InputError, listed } from "../errors.js";
+import type { Annotations } from "./annotations.js";
 
 /** The entries of a pasted or saved list: one to a line, or separated by commas, semicolons or tabs. */
 export function parseGeneList(text: string): string[] {
@@ -19,22 +20,36 @@ export interface MatchedGenes {
   unmatched: string[];
 }
 
-/** Letter case is ignored unless the file has genes that differ only in it. */
-export function matchGenes(entries: string[], names: string[]): MatchedGenes {
-  if (entries.length === 0) throw new InputError("The gene list is empty.");
-  const byLowerCase = new Map<string, number[]>();
-  names.forEach((name, gene) => {
-    byLowerCase.set(name.toLowerCase(), [...(byLowerCase.get(name.toLowerCase()) ?? []), gene]);
+type GeneNames = Pick<Annotations, "genes" | "geneIds">;
+
+const unversioned = (name: string): string => name.toLowerCase().replace(/^(ens[a-z]*\d+)\.\d+$/, "$1");
+
+/** The genes that a symbol or id could be. Letter case is ignored unless the file has genes that differ only in it. */
+export function geneFinder({ genes, geneIds = [] }: GeneNames): (entry: string) => number[] {
+  const [bySymbol, byId] = [genes, geneIds].map((names) => {
+    const found = new Map<string, number[]>();
+    for (const [gene, name] of names.entries())
+      found.set(unversioned(name), [...(found.get(unversioned(name)) ?? []), gene]);
+    return found;
   });
+  return (entry) => {
+    const candidates = bySymbol.get(unversioned(entry)) ?? byId.get(unversioned(entry)) ?? [];
+    const exact = candidates.filter((gene) => genes[gene] === entry);
+    return exact.length > 0 ? exact : candidates;
+  };
+}
+
+export function matchGenes(entries: string[], known: GeneNames): MatchedGenes {
+  if (entries.length === 0) throw new InputError("The gene list is empty.");
+  const [names, candidatesOf] = [known.genes, geneFinder(known)];
   const find = (entry: string): number | undefined => {
-    const candidates = byLowerCase.get(entry.toLowerCase()) ?? [];
-    const exact = candidates.find((gene) => names[gene] === entry);
-    if (exact === undefined && candidates.length > 1) {
+    const candidates = candidatesOf(entry);
+    if (candidates.length > 1) {
       throw new InputError(
         `The listed gene ${listed([entry])} could be ${listed(candidates.map((gene) => names[gene]))}. Write it as the file does.`,
       );
     }
-    return exact ?? candidates[0];
+    return candidates[0];
   };
   const genes = new Set<number>();
   const unmatched = new Set<string>();

@@ -1,9 +1,10 @@
 import { type Options, optionTable } from "../analysis/options.js";
-import type { Coherence, Distribution, Findings, Fit, Results } from "../analysis/results.js";
+import { type Coherence, type Distribution, type Findings, type Results, wholeFitOf } from "../analysis/results.js";
 import type { TestedCorrelation } from "../core/coherence.js";
 import { perLayer } from "../core/counts.js";
 import { byName, type Json, jsonText, snakeCase, snakeKeys } from "./json.js";
 import { pseudotimeSummary } from "./pseudotime-files.js";
+import { pathwaysSummary, selectionSummary } from "./selection-files.js";
 
 function mapValues<Value>(
   record: Partial<Record<string, Value>>,
@@ -19,14 +20,16 @@ function groupMedians({ groups }: Results, measures: Record<string, Distribution
   return byName(groups.names.map((name, group) => [name, mapValues(measures, ({ byGroup }) => byGroup[group][2])]));
 }
 
-function coherenceSummary(results: Results, coherence: Coherence, fit: Fit | undefined): Json {
+function coherenceSummary(results: Results, findings: Findings, coherence: Coherence, method: string): Json {
+  const outside = findings.outside[method];
   const { replicate, shuffled, shuffledWithinGroups, geneCounts, genes, seedAgreement } = coherence;
   const tested = ({ value, log10P, significant }: TestedCorrelation): Json => ({ value, log10_p: log10P, significant });
   return {
     median: replicate.median,
     shuffled_median: shuffled.median,
     shuffled_within_groups_median: shuffledWithinGroups.median,
-    local_median: fit?.local.median,
+    local_median: wholeFitOf(findings, method)?.local?.median ?? null,
+    outside: outside && { gene_rules: outside.rules, lacking_cells: outside.lackingCells },
     seeds: replicate.seeds.map(({ median }, seed) => ({
       median,
       shuffled_median: shuffled.seeds[seed].median,
@@ -54,7 +57,7 @@ function coherenceSummary(results: Results, coherence: Coherence, fit: Fit | und
 function findingsSummary(results: Results, findings: Findings): Json {
   const { cells, genes, fits, otherDispersion, split, intervals, pseudotime } = findings;
   const byMethod = (coherence: Findings["coherence"]): Json =>
-    mapValues(coherence, (found, method) => coherenceSummary(results, found, fits[method as keyof typeof fits]));
+    mapValues(coherence, (found, method) => coherenceSummary(results, findings, found, method));
   return {
     cells: cells.index.length,
     genes: {
@@ -63,7 +66,7 @@ function findingsSummary(results: Results, findings: Findings): Json {
       velocity: mapValues(fits, ({ usedGenes }) => usedGenes),
     },
     components: genes?.components,
-    coherence: results.options.only.includes("coherence") ? byMethod(findings.coherence) : undefined,
+    coherence: Object.keys(findings.coherence).length > 0 ? byMethod(findings.coherence) : undefined,
     other_dispersion: otherDispersion && {
       dispersion: otherDispersion.dispersion,
       coherence: byMethod(otherDispersion.coherence),
@@ -76,6 +79,14 @@ function findingsSummary(results: Results, findings: Findings): Json {
       signed_cells_median: intervals.medianSigned,
     },
     pseudotime: pseudotime && pseudotimeSummary(results, findings, pseudotime),
+    selection: findings.selection && selectionSummary(findings.selection),
+    angles: findings.angles?.map((angles) => ({
+      methods: angles.methods,
+      genes: angles.genes,
+      median: angles.median,
+      groups: groupMedians(results, { median: angles }),
+    })),
+    pathways: findings.pathways && pathwaysSummary(findings.pathways),
   };
 }
 
@@ -87,9 +98,11 @@ export function summaryJson(results: Results): string {
   const { version, options, input, groups, findings, without, unmatchedGenes } = results;
   const summary = {
     version,
-    options: Object.fromEntries(
-      Object.keys(optionTable).map((name) => [snakeCase(name), options[name as keyof Options] ?? null]),
-    ),
+    options: results.fitsOnly
+      ? { methods: results.methods, external_genes: options.externalGenes, seed: options.seed }
+      : Object.fromEntries(
+          Object.keys(optionTable).map((name) => [snakeCase(name), options[name as keyof Options] ?? null]),
+        ),
     input: inputSummary(input),
     dropped_cells: results.leftOut.byGroup,
     shallow_cells: results.leftOut.shallow,

@@ -1,20 +1,22 @@
-import type { Findings, Results } from "../analysis/results.js";
+import type { Method } from "../analysis/options.js";
+import { type Findings, type Results, wholeFitOf } from "../analysis/results.js";
 import { range, scattered } from "../arrays.js";
 import type { CellNames } from "./annotations.js";
 import { type Columns, csv } from "./csv.js";
 import { pseudotimeColumns } from "./pseudotime-files.js";
+import { angleColumns, selectionGeneColumns } from "./selection-files.js";
 
-function cellMeasures({ options }: Results, findings: Findings): Record<string, ArrayLike<number>> {
+function cellMeasures({ methods }: Results, findings: Findings): Record<string, ArrayLike<number>> {
   const { coherence, otherDispersion, fits } = findings;
   const columns: Record<string, ArrayLike<number> | undefined> = {};
-  for (const method of options.methods) {
+  for (const method of methods) {
     columns[`coherence_${method}`] = coherence[method]?.replicate.cell;
     columns[`shuffled_${method}`] = coherence[method]?.shuffled.cell;
-    columns[`latent_time_${method}`] = fits[method]?.latentTime;
-    columns[`local_${method}`] = fits[method]?.local.cell;
+    columns[`latent_time_${method}`] = fits[method as Method]?.latentTime;
+    columns[`local_${method}`] = wholeFitOf(findings, method)?.local?.cell;
     columns[`coherence_${method}_${otherDispersion?.dispersion}`] = otherDispersion?.coherence[method]?.replicate.cell;
   }
-  Object.assign(columns, pseudotimeColumns(findings));
+  Object.assign(columns, pseudotimeColumns(findings), angleColumns(findings));
   return Object.fromEntries(
     Object.entries(columns).filter((entry): entry is [string, ArrayLike<number>] => entry[1] !== undefined),
   );
@@ -44,10 +46,10 @@ export function cellsCsv(results: Results, names?: CellNames): string {
 }
 
 /** The per-gene results, for every gene in the file. */
-export function geneColumns({ findings, options, input }: Results): Record<string, Float32Array> {
+export function geneColumns({ findings, options, methods, input }: Results): Record<string, Float32Array> {
   const { sizes, genes, fits, intervals, coherence } = findings;
   const fit = fits[options.methods[0]];
-  const behind = coherence[options.methods[0]]?.genes;
+  const behind = coherence[methods[0]]?.genes;
   const at = (positions: Uint32Array | undefined, values: ArrayLike<number> | undefined): Float32Array =>
     scattered(values ?? [], (values && positions) ?? [], input.genes);
   const all = Uint32Array.from(range(input.genes));
@@ -94,6 +96,14 @@ export function geneFlags(columns: Record<string, Float32Array>, gene: number): 
 export function genesCsv(results: Results): string {
   const { geneNames, groups } = results;
   const columns = geneColumns(results);
+  if (results.fitsOnly)
+    return csv({ gene: geneNames, agreement: columns.agreement, cosine_share: columns.cosine_share });
   const flags = geneNames.map((_, gene) => geneFlags(columns, gene).join("; "));
-  return csv({ gene: geneNames, ...columns, group: Array.from(columns.group, (group) => groups.names[group]), flags });
+  return csv({
+    gene: geneNames,
+    ...columns,
+    group: Array.from(columns.group, (group) => groups.names[group]),
+    ...selectionGeneColumns(results),
+    flags,
+  });
 }

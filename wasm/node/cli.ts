@@ -2,14 +2,15 @@
 import { Command, CommanderError } from "commander";
 import { fitOptionTable, methodOption, optionTable, simulationOptionTable } from "../analysis/options.js";
 import { rootOptionTable } from "../analysis/pseudotime/options.js";
+import { splitOptionNames } from "../analysis/selection/split-files.js";
 import { InputError } from "../errors.js";
 import { readOptionTable } from "../input/options.js";
 import type { Reading } from "../input/reading.js";
-import { addFlags, parseNumber } from "./flags.js";
+import { addFlags, parseExternal, parseNumber } from "./flags.js";
 import { printGeneStudy } from "./gene-command.js";
-import { analyze, fit, inspect, pack, simulate } from "./library.js";
+import { analyze, coherence, fit, inspect, pack, simulate, split } from "./library.js";
 import { serve } from "./serve.js";
-import { closingLines, progressPrinter, readingLines, shallowLines } from "./terminal.js";
+import { closingLines, progressPrinter, readingLines, shallowLines, unmatchedLines } from "./terminal.js";
 
 const badInput = 2;
 const workersFlag = [
@@ -17,6 +18,8 @@ const workersFlag = [
   "threads to use; the results do not depend on it (default: the cores, up to 8)",
   parseNumber,
 ] as const;
+
+const geneSetsFlag = ["--gene-sets <file>", "a GMT file, for pathways and --informative-set"] as const;
 
 const program = new Command("velosplit")
   .description("How far to trust RNA velocity. With no command, serves the page on this computer.")
@@ -57,6 +60,8 @@ addFlags(
   ),
   optionTable,
 )
+  .option(...geneSetsFlag)
+  .option("--external <name=dir>", "an outside method's fits of the files of split; may be repeated", parseExternal)
   .option("--include-counts", "put the counts, barcodes and cell metadata in the report")
   .option(...workersFlag)
   .action(async (inputs, options) => {
@@ -101,6 +106,33 @@ addFlags(
   .option("--out <dir>", "folder for the result, each cell's interval and each resample")
   .option(...workersFlag)
   .action((inputs, options) => printGeneStudy(inputs, { ...options, onRead }));
+
+addFlags(
+  commandOnInput("split", "write the halves of each seed as .h5ad files, for an outside method").requiredOption(
+    "--out <dir>",
+    "folder for the files",
+  ),
+  Object.fromEntries(splitOptionNames.map((name) => [name, optionTable[name]])),
+)
+  .option(...geneSetsFlag)
+  .option(...workersFlag)
+  .action(async (inputs, options) => {
+    const printer = progressPrinter();
+    const onProgress = (fraction: number): void => printer.show({ stage: "Writing the halves", fraction });
+    const { files, unmatchedGenes } = await split(inputs, { ...options, onRead, onProgress }).finally(printer.clear);
+    console.error([...unmatchedLines(unmatchedGenes), `Wrote ${files.length} files to ${options.out}`].join("\n"));
+  });
+
+addFlags(
+  command("coherence", "score an outside method's fits of two halves, by their velocity layers")
+    .argument("<first>", "an .h5ad")
+    .argument("<second>", "the .h5ad of the other half")
+    .requiredOption("--out <dir>", "folder for summary.json, the tables and report.html")
+    .option("--name <name>", "the method's name (default: external)"),
+  { externalGenes: optionTable.externalGenes, groups, seed },
+).action(async (first, second, options) => {
+  console.error([...closingLines(await coherence(first, second, options)), `Wrote ${options.out}`].join("\n"));
+});
 
 commandOnInput("pack", "write the counts in the small, quick .velosplit format")
   .requiredOption("--out <file>", "the .velosplit to write")

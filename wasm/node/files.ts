@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { renameSync, rmSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { access, constants, mkdir, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
@@ -91,6 +91,21 @@ export async function replaceFiles(folder: string, files: Record<string, string 
   );
   for (const { path, contents } of entries)
     if (contents === undefined) await onDisk("remove", path, rm(path, { force: true }));
+}
+
+/** `write` makes the files below a folder of drafts. None is moved into place until all are there. */
+export async function replaceTree<Result>(
+  folder: string,
+  paths: string[],
+  write: (drafts: string) => Promise<Result>,
+): Promise<Result> {
+  const drafts = resolve(folder, `${randomUUID().slice(0, 8)}.part`);
+  return withTemporary([drafts], async () => {
+    const result = await write(drafts);
+    for (const path of paths) mkdirSync(dirname(join(folder, path)), { recursive: true });
+    for (const path of paths) renameSync(join(drafts, path), join(folder, path));
+    return result;
+  });
 }
 
 export const studyFiles = ["gene.json", "gene-cells.csv", "gene-resamples.csv"];

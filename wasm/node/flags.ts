@@ -9,6 +9,13 @@ export function parseNumber(text: string): number {
   return value;
 }
 
+export function parseExternal(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, folder] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError("It must be NAME=DIR.");
+  if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError("Two outside methods have this name.");
+  return { ...earlier, [name]: folder };
+}
+
 function readGeneList(path: string): string[] {
   try {
     return parseGeneList(readFileSync(path, "utf8"));

@@ -29,7 +29,14 @@ class Listing {
         await this.add(join(path, name), depth + 1);
     } else if (found.isFile()) {
       if (depth === 0) await onDisk("read", path, access(path, constants.R_OK));
-      this.files.push({ path: path.replaceAll(sep, "/"), stored, size: found.size, depth, use });
+      this.files.push({
+        path: path.replaceAll(sep, "/"),
+        stored,
+        size: found.size,
+        depth,
+        use,
+        changed: found.mtimeMs,
+      });
     } else if (depth === 0) {
       throw new InputError(`${path} is not a file${use ? "" : " or a folder"}.`);
     }

@@ -11,6 +11,9 @@ import {
 } from "../analysis/options.js";
 import type { RootOptions } from "../analysis/pseudotime/options.js";
 import type { Results } from "../analysis/results.js";
+import type { Attachments } from "../analysis/selection/attachments.js";
+import { type PairOptions, scoreFitPair } from "../analysis/selection/fit-pair.js";
+import { plannedFiles, type splitOptionNames } from "../analysis/selection/split-files.js";
 import { instantiate } from "../core/core.js";
 import type { SimulationOptions } from "../core/counts.js";
 import type { Dataset } from "../dataset.js";
@@ -21,16 +24,19 @@ import { writeFit, writeSimulation } from "../io/h5ad/outputs.js";
 import { type Inspection, inspectionOf } from "../io/inspection.js";
 import { edgesCsv, refitsCsv } from "../io/pseudotime-files.js";
 import { reportHtml } from "../io/report.js";
+import { pathwaysCsv } from "../io/selection-files.js";
 import { summaryJson } from "../io/summary.js";
 import { cellsCsv, genesCsv } from "../io/tables.js";
 import type { GeneStudy, StudyRequest } from "../study/results.js";
-import { replaceFile, replaceFiles, requireWritable, studyFiles, writeStudy } from "./files.js";
+import { replaceFile, replaceFiles, replaceTree, requireWritable, studyFiles, writeStudy } from "./files.js";
+import { listInputs } from "./inputs.js";
 import { type Counts, type OpenOptions, openFor, takeOpenOptions, withOpen } from "./opening.js";
 import { nodePlatform, readAsset } from "./platform.js";
 
 export type { Progress } from "../analysis/progress.js";
 export type * from "../analysis/pseudotime/results.js";
 export type * from "../analysis/results.js";
+export type * from "../analysis/selection/results.js";
 export type { SingleFit } from "../analysis/single-fit.js";
 export type { Agreement, EdgeCounts } from "../core/pseudotime.js";
 export { InputError } from "../errors.js";
@@ -59,7 +65,7 @@ export function inspect(input: Counts, options: OpenOptions = {}): Promise<Inspe
   return withOpen(openFor(input, { ...options, workers: 1 }, { inspecting: true }), async (data) => inspectionOf(data));
 }
 
-export interface AnalyzeOptions extends Partial<Options>, Watching, OpenOptions {
+export interface AnalyzeOptions extends Partial<Options>, Attachments<string>, Watching, OpenOptions {
   /** The folder for summary.json, the tables and report.html. Without it nothing is written. */
   out?: string;
   /** Puts the counts, barcodes and cell metadata in the report. */
@@ -72,6 +78,7 @@ const analysisFiles = [
   "genes.csv",
   "pseudotime-refits.csv",
   "pseudotime-edges.csv",
+  "pathways.csv",
   "report.html",
 ] as const;
 
@@ -80,10 +87,10 @@ function inFolder(out: string | undefined, names: readonly string[]): { outputs:
 }
 
 export async function analyze(input: Counts, all: AnalyzeOptions = {}): Promise<Results> {
-  const [opening, { out, includeCounts, onUpdate, ...given }] = takeOpenOptions(all);
+  const [opening, { out, includeCounts, onUpdate, geneSets, external, ...given }] = takeOpenOptions(all);
   const options = withDefaults(optionTable, given);
   return withOpen(openFor(input, opening, inFolder(out, analysisFiles)), async (data) => {
-    const results = await data.analyze(options, { signal: opening.signal, onUpdate });
+    const results = await data.analyze({ ...options, geneSets, external }, { signal: opening.signal, onUpdate });
     if (out === undefined) return results;
     const { findings } = results;
     const { pseudotime } = findings;
@@ -94,6 +101,7 @@ export async function analyze(input: Counts, all: AnalyzeOptions = {}): Promise<
       "genes.csv": genesCsv(results),
       "pseudotime-refits.csv": pseudotime && refitsCsv(findings, pseudotime, names),
       "pseudotime-edges.csv": pseudotime && edgesCsv(findings, pseudotime, await data.cellEdges(options), names),
+      "pathways.csv": findings.pathways && pathwaysCsv(results, findings.pathways),
       "report.html": await reportHtml(
         { results, portraits: await data.portraits(options) },
         readAsset,
@@ -139,6 +147,51 @@ export async function fit(input: Counts, all: FitFileOptions): Promise<{ shallow
     );
     return { shallowCells: fitted.shallowCells };
   });
+}
+
+export interface SplitOptions
+  extends Partial<Pick<Options, (typeof splitOptionNames)[number]>>,
+    Pick<Attachments<string>, "geneSets">,
+    OpenOptions {
+  out: string;
+  onProgress?(fraction: number): void;
+}
+
+/** Writes the halves of each seed, and the whole counts, for an outside method. Returns their paths within `out`. */
+export async function split(input: Counts, all: SplitOptions): Promise<{ files: string[]; unmatchedGenes: string[] }> {
+  const [opening, { out, geneSets, onProgress, ...given }] = takeOpenOptions(all);
+  const options = withDefaults(optionTable, given);
+  const files = plannedFiles(options).map(({ path }) => path);
+  return withOpen(openFor(input, opening, inFolder(out, files)), async (data) => {
+    const { unmatchedGenes } = await replaceTree(out, files, (drafts) =>
+      data.split(drafts, { ...options, geneSets }, { signal: opening.signal, onProgress }),
+    );
+    return { files, unmatchedGenes };
+  });
+}
+
+/** Scores the fits of two halves by their velocity layers. With `out`, writes the summary, the tables and the report. */
+export async function coherence(
+  first: string,
+  second: string,
+  { out, signal, ...options }: PairOptions & { out?: string; signal?: AbortSignal } = {},
+): Promise<Results> {
+  await requireWritable(inFolder(out, analysisFiles).outputs);
+  const { results, cellNames } = await scoreFitPair(
+    await nodePlatform(),
+    await listInputs([first, second], [], []),
+    options,
+    signal,
+  );
+  if (out === undefined) return results;
+  await replaceFiles(out, {
+    ...Object.fromEntries(analysisFiles.map((name) => [name, undefined])),
+    "summary.json": summaryJson(results),
+    "cells.csv": cellsCsv(results, { cells: cellNames }),
+    "genes.csv": genesCsv(results),
+    "report.html": await reportHtml({ results, portraits: {} }, readAsset),
+  });
+  return results;
 }
 
 /** Writes a .velosplit file. */

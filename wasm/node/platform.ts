@@ -4,6 +4,7 @@ import { Worker } from "node:worker_threads";
 import { sendable } from "../errors.js";
 import type { Platform, Thread } from "../pool/pool.js";
 import type { Reply } from "../pool/worker.js";
+import { listInputs } from "./inputs.js";
 
 /** The built page, which also holds the core. */
 export const pageFolder = new URL("../page/", import.meta.url);
@@ -36,5 +37,10 @@ let compiled: Promise<WebAssembly.Module> | undefined;
 export async function nodePlatform(): Promise<Platform> {
   compiled ??= readAsset("core.wasm").then(WebAssembly.compile);
   const module = await compiled;
-  return { module, cores: availableParallelism(), spawn: (onReply) => spawn(module, onReply) };
+  return {
+    module,
+    cores: availableParallelism(),
+    spawn: (onReply) => spawn(module, onReply),
+    filesAt: (path) => listInputs([path], [], []),
+  };
 }

@@ -4,10 +4,13 @@ import { traits } from "../analysis/method-traits.js";
 import type { Progress } from "../analysis/progress.js";
 import { failureCauses, leastStable, troublesOf } from "../analysis/pseudotime/reading.js";
 import type { Pseudotime } from "../analysis/pseudotime/results.js";
-import type { Findings, Results } from "../analysis/results.js";
+import type { ByMethod, Findings, Results } from "../analysis/results.js";
+import type { Enriched, Failure, MethodScore } from "../analysis/selection/results.js";
+import { scoreCaveat, verdictSentence } from "../analysis/selection/words.js";
 import { listed } from "../errors.js";
 import { ambiguousWords, droppedBarcodes, joinSentence, readingNotes } from "../input/account.js";
 import type { Reading } from "../input/reading.js";
+import { falseDiscoveryRate } from "../io/selection-files.js";
 
 /** One line that updates on a terminal, and a line for each stage in a log. */
 export function progressPrinter(): { show(progress: Progress): void; clear(): void } {
@@ -54,16 +57,59 @@ function pseudotimeLines({ options, groups }: Results, pseudotime: Pseudotime): 
   ];
 }
 
-function findingLines(results: Results, { coherence, pseudotime }: Findings): string[] {
-  const lines = results.options.methods.flatMap((method) => {
-    const found = coherence[method];
+function selectionLines({ methods }: Results, { selection, pathways }: Findings): string[] {
+  const each = <Value extends object>(
+    what: string,
+    found: ByMethod<Value | Failure>,
+    words: (value: Value) => string,
+  ): string[] =>
+    methods.map((method) => {
+      const outcome = found[method] as Value | Failure;
+      return `${what}, ${method}: ${"failure" in outcome ? `none. ${outcome.failure}` : words(outcome)}`;
+    });
+  const ofScores = selection && [
+    ...unmatchedLines(selection.informative.unmatched),
+    `Informative genes: ${selection.informative.genes.length}${selection.informative.source === "markers" ? ", chosen on the same data" : ""}`,
+    ...each<MethodScore>(
+      "Signal-to-random score",
+      selection.scores,
+      ({ score, difference, means }) =>
+        `${Number.isNaN(score) ? "none" : score.toFixed(1)} (difference of means ${difference.toFixed(3)}, seeds: ${means.control.length})`,
+    ),
+    `${verdictSentence(selection)} ${scoreCaveat}`,
+  ];
+  const ofPathways =
+    pathways &&
+    each<Enriched>(
+      "Pathways",
+      pathways.byMethod,
+      ({ adjusted }) =>
+        `${adjusted.filter((p) => p <= falseDiscoveryRate).length} of ${adjusted.length} at a false discovery rate of ${falseDiscoveryRate}`,
+    );
+  return [...(ofScores ?? []), ...(ofPathways ?? [])];
+}
+
+function findingLines(results: Results, findings: Findings): string[] {
+  const lines = results.methods.flatMap((method) => {
+    const [found, outside] = [findings.coherence[method], findings.outside[method]];
+    const how = outside
+      ? `; genes: ${outside.rules.join(", ")}${outside.lackingCells > 0 ? `; ${outside.lackingCells} cells are not in every fit` : ""}`
+      : "";
     return found
       ? [
-          `Coherence, ${method}: median ${found.replicate.median.toFixed(3)} (shuffled ${found.shuffled.median.toFixed(3)})`,
+          `Coherence, ${method}: median ${found.replicate.median.toFixed(3)} (shuffled ${found.shuffled.median.toFixed(3)}${how})`,
         ]
       : [];
   });
-  return pseudotime ? [...lines, ...pseudotimeLines(results, pseudotime)] : lines;
+  return [
+    ...lines,
+    ...(findings.pseudotime ? pseudotimeLines(results, findings.pseudotime) : []),
+    ...selectionLines(results, findings),
+  ];
+}
+
+export function unmatchedLines(genes: string[]): string[] {
+  return genes.length > 0 ? [`Listed genes that are not in the file: ${listed(genes)}`] : [];
 }
 
 export function readingLines(reading: Reading): string[] {
@@ -105,7 +151,7 @@ export function closingLines(results: Results): string[] {
       : []),
     column === undefined ? "No column of groups was chosen (--groups)" : `Groups: ${listed([column])}`,
     ...(unpicked ? [`The ${options.methods[0]} model is bootstrapped only for the genes that --pick names`] : []),
-    ...(unmatchedGenes.length > 0 ? [`Listed genes that are not in the file: ${listed(unmatchedGenes)}`] : []),
+    ...unmatchedLines(unmatchedGenes),
     ...findingLines(results, results.findings),
     ...(without
       ? [

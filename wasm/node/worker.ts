@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, open, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parentPort, workerData } from "node:worker_threads";
 import type { Files } from "../input/entries.js";
+import { withFile } from "../io/h5ad/file.js";
 import { answerer } from "../pool/worker.js";
 import { onDisk } from "./files.js";
 import { pageFolder } from "./platform.js";
@@ -26,6 +27,11 @@ const files: Files = {
     return path;
   },
   hdf5: async (stored) => ({ library: await import("h5wasm/node"), path: String(stored) }),
+  async writeHdf5(path, fill) {
+    await onDisk("create", dirname(path), mkdir(dirname(path), { recursive: true }));
+    await withFile(await import("h5wasm/node"), path, "w", fill);
+    return path;
+  },
   async hdf5Filter(module) {
     const folder = fileURLToPath(pageFolder);
     if (!module.get_plugin_search_paths().includes(folder)) module.insert_plugin_search_path(folder, 0);

@@ -1,4 +1,5 @@
 import { received } from "../errors.js";
+import type { InputFile } from "../input/entries.js";
 import type { ReadProgress } from "../input/open.js";
 import type { TaskName, TaskResult, Tasks } from "./tasks.js";
 import type { Reply, Request } from "./worker.js";
@@ -14,6 +15,8 @@ export interface Platform {
   cores: number;
   /** A thread that dies must reply with an error. */
   spawn(onReply: (reply: Reply) => void): Thread;
+  /** The file at a path, or those under it. A browser has no paths. */
+  filesAt?(path: string): Promise<InputFile[]>;
 }
 
 export interface Urgency {

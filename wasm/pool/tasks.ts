@@ -1,8 +1,14 @@
 import { stabilityAmong } from "../analysis/pseudotime/stability.js";
 import type { Core } from "../core/core.js";
 import type { PackedCounts } from "../core/counts.js";
-import type { Files } from "../input/entries.js";
+import type { Selection } from "../core/fit.js";
+import type { Access, Files } from "../input/entries.js";
+import { readGeneSets } from "../input/gene-sets.js";
 import { openSource, type ReadProgress, type Source } from "../input/open.js";
+import { readOutsideFit } from "../input/outside-fit.js";
+import type { Annotations } from "../io/annotations.js";
+import { writeCounts } from "../io/h5ad/outputs.js";
+import type { SplitMark } from "../io/h5ad/split-mark.js";
 
 /** Everything that a worker can be asked to do. A task depends on its arguments and the counts, and on nothing else. */
 export function createTasks(
@@ -15,6 +21,7 @@ export function createTasks(
     <Args extends unknown[], Result>(task: (counts: PackedCounts, ...args: Args) => Result) =>
     (...args: Args): Result =>
       task(counts(), ...args);
+  const access: Access = { core, files, advance() {} };
   return {
     open: (source: Source) => openSource(core, files, source, report),
     read: (...args: Parameters<PackedCounts["read"]>) => counts().read(...args),
@@ -42,6 +49,18 @@ export function createTasks(
     heldForHalf: onCounts(core.heldForHalf),
     markerRegion: onCounts(core.markerRegion),
     kMeans: core.kMeans,
+    wilcoxonScores: onCounts(core.wilcoxonScores),
+    geneFeatures: onCounts(core.geneFeatures),
+    matchedControls: core.matchedControls,
+    transitionMatrix: core.transitionMatrix,
+    chainAmong: core.chainAmong,
+    laplacianScores: onCounts(core.laplacianScores),
+    enrich: (weights: Float32Array, setsBySize: Uint32Array[][], seed: number) =>
+      setsBySize.flatMap((sets) => core.enrich(weights, sets, seed)),
+    readGeneSets: readGeneSets.bind(undefined, access),
+    readOutsideFit: readOutsideFit.bind(undefined, access),
+    writeCounts: (path: string, selection: Selection, genes: Uint32Array, annotations: Annotations, mark: SplitMark) =>
+      files.writeHdf5(path, (file) => writeCounts(file, core, counts(), selection, genes, annotations, mark)),
     stabilityAmong: (time: Float32Array, ranks: Float32Array[]) => stabilityAmong(core, time, ranks),
   };
 }

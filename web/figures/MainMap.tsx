@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
+import { wholeFitOf } from "../../wasm/analysis/results.js";
 import { type Scene, useScene } from "../state/context.js";
 import { Choice, Pending } from "../views/parts.js";
 import type { FieldStyle } from "./field-marks.js";
@@ -12,7 +13,7 @@ type ColourBy = "group" | "coherence" | "local coherence" | "latent time" | "pse
 function colourings({ results, method }: Scene): Partial<Record<ColourBy, () => Colouring | undefined>> {
   const { coherence, fits, pseudotime } = results.findings;
   const replicate = coherence[method]?.replicate.cell;
-  const local = fits[method]?.local.cell;
+  const local = wholeFitOf(results.findings, method)?.local?.cell;
   const latentTime = Object.values(fits).find((fit) => fit.latentTime)?.latentTime;
   return {
     group: () => undefined,
@@ -45,8 +46,15 @@ export function MainMap({ colourBy, showRoot, onCellClick, children }: MainMapPr
   const scene = useScene();
   const [wanted, setWanted] = useState(colourBy);
   const [field, setField] = useState<FieldStyle>(showRoot ? "none" : "arrows");
-  const { cells, map, fits, pseudotime } = scene.results.findings;
-  if (!map) return <Pending what="The map" />;
+  const { findings, fitsOnly } = scene.results;
+  const { cells, map, pseudotime } = findings;
+  if (!map)
+    return fitsOnly ? (
+      <p class="pending">The first fit has no embedding, so there is no map.</p>
+    ) : (
+      <Pending what="The map" />
+    );
+  const grid = wholeFitOf(findings, scene.method)?.grid;
   const available = colourings(scene);
   const shown = wanted in available ? wanted : "group";
   return (
@@ -61,22 +69,24 @@ export function MainMap({ colourBy, showRoot, onCellClick, children }: MainMapPr
             choices={Object.keys(available) as ColourBy[]}
             onChange={setWanted}
           />
-          <Choice<FieldStyle>
-            label="Velocity"
-            value={field}
-            choices={["arrows", "streams", "none"]}
-            onChange={setField}
-          />
+          {!fitsOnly && (
+            <Choice<FieldStyle>
+              label="Velocity"
+              value={field}
+              choices={["arrows", "streams", "none"]}
+              onChange={setField}
+            />
+          )}
           {children}
         </>
       }
       caption={
-        `${field === "none" ? "" : `The ${field} are a projection of the ${scene.method} velocities; coherence is measured in gene space. `}Click ` +
+        `${field === "none" || !grid ? "" : `The ${field} are a projection of the ${scene.method} velocities; coherence is measured in gene space. `}Click ` +
         "a cell to select its group, or drag to select a region."
       }
       cells={cells}
       map={map}
-      grid={fits[scene.method]?.grid}
+      grid={grid}
       field={field}
       colouring={available[shown]?.()}
       onCellClick={onCellClick}

@@ -50,7 +50,7 @@ export function App({ store }: { store: Store }): JSX.Element {
         </span>
         {shown && (
           <>
-            <span class="data-name">{shown.data?.name ?? "Report"}</span>
+            <span class="data-name">{shown.data?.name ?? (store.isReport ? "Report" : "Two fits")}</span>
             {shown.results.input.simulated && <span class="badge">Simulated data</span>}
             <span class="masthead-actions">
               {!store.isReport && !shown.data?.simulation && (

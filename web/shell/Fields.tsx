@@ -48,7 +48,7 @@ function TypedField({ name, spec, value, onChange }: FieldProps): JSX.Element {
       {...shared}
       inputMode={spec.kind === "name" ? "text" : "decimal"}
       size={7}
-      placeholder={spec.kind === "integer" && spec.default === undefined ? "auto" : undefined}
+      placeholder={spec.kind === "integer" && spec.default === undefined ? (spec.unset ?? "auto") : undefined}
       onChange={({ currentTarget }) => commit(currentTarget.value)}
     />
   );

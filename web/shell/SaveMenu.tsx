@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { edgesCsv, refitsCsv } from "../../wasm/io/pseudotime-files.js";
 import { reportHtml } from "../../wasm/io/report.js";
+import { pathwaysCsv } from "../../wasm/io/selection-files.js";
 import { summaryJson } from "../../wasm/io/summary.js";
 import { cellsCsv, genesCsv } from "../../wasm/io/tables.js";
 import { download } from "../download.js";
@@ -10,7 +11,7 @@ import type { Shown, Store } from "../state/store.js";
 
 type Saved = [name: string, label: string, make: () => string | Promise<string>];
 
-function choices({ results, data, portraits }: Shown): Saved[] {
+function choices({ results, data, portraits, cellNames }: Shown): Saved[] {
   const report = async (withCounts: boolean): Promise<string> =>
     reportHtml(
       { results, portraits: portraits ?? (await data?.engine.call("portraits", [results.options])) ?? {} },
@@ -23,8 +24,8 @@ function choices({ results, data, portraits }: Shown): Saved[] {
     () => report(true),
   ];
   const { findings, options } = results;
-  const { pseudotime } = findings;
-  const names = data?.engine.contents.cellNames;
+  const { pseudotime, pathways } = findings;
+  const names = cellNames ?? data?.engine.contents.cellNames;
   const ofPseudotime: Saved[] = pseudotime
     ? [
         ["pseudotime-refits.csv", "Pseudotime refits", () => refitsCsv(findings, pseudotime, names)],
@@ -41,10 +42,11 @@ function choices({ results, data, portraits }: Shown): Saved[] {
     [
       "cells.csv",
       "Cell table",
-      () => cellsCsv(results, names && { cells: names, tableNames: data.engine.contents.tableNames }),
+      () => cellsCsv(results, names && { cells: names, tableNames: data?.engine.contents.tableNames }),
     ],
     ["genes.csv", "Gene table", () => genesCsv(results)],
     ...ofPseudotime,
+    ...(pathways ? [["pathways.csv", "Pathways", () => pathwaysCsv(results, pathways)] satisfies Saved] : []),
     ["summary.json", "Summary", () => summaryJson(results)],
   ];
 }

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Method } from "../../wasm/analysis/options.js";
 import { positionsWhere } from "../../wasm/arrays.js";
 import type { ChosenCells } from "../../wasm/study/results.js";
 import { counted } from "../format.js";
@@ -9,7 +8,7 @@ import type { Shown, State, Store } from "../state/store.js";
 import { CoherenceView } from "../views/coherence/CoherenceView.js";
 import { InputView } from "../views/data/InputView.js";
 import { GenesView } from "../views/genes/GenesView.js";
-import { MethodsView } from "../views/MethodsView.js";
+import { MethodsView } from "../views/methods/MethodsView.js";
 import { PseudotimeView } from "../views/pseudotime/PseudotimeView.js";
 import { Notices } from "./Notices.js";
 
@@ -21,9 +20,12 @@ const views = {
   Methods: MethodsView,
 };
 type ViewName = keyof typeof views;
-const viewNames = Object.keys(views) as ViewName[];
 
-function useView({ results }: Shown): ViewName {
+function viewsOf({ results }: Shown): ViewName[] {
+  return results.fitsOnly ? ["Coherence"] : (Object.keys(views) as ViewName[]);
+}
+
+function useView(shown: Shown): ViewName {
   const [hash, setHash] = useState(location.hash);
   useEffect(() => {
     window.onhashchange = () => {
@@ -32,14 +34,14 @@ function useView({ results }: Shown): ViewName {
     };
   }, []);
   return (
-    viewNames.find((name) => `#${name.toLowerCase()}` === hash) ??
-    (results.options.only.includes("coherence") ? "Coherence" : "Data")
+    viewsOf(shown).find((name) => `#${name.toLowerCase()}` === hash) ??
+    (shown.results.options.only.includes("coherence") ? "Coherence" : "Data")
   );
 }
 
 function useSceneState(shown: Shown, running: State["running"], store: Store): Scene {
-  const { findings, groups, options } = shown.results;
-  const [method, setMethod] = useState<Method>();
+  const { findings, groups, options, methods } = shown.results;
+  const [method, setMethod] = useState<string>();
   const [picked, setPicked] = useState<Picked>();
   const [gene, pickGene] = useState<number>();
   const [cell, pickCell] = useState<number>();
@@ -57,7 +59,7 @@ function useSceneState(shown: Shown, running: State["running"], store: Store): S
     running: running !== undefined,
     reading: running !== undefined && !running.options,
     options: running?.options ?? options,
-    method: method && options.methods.includes(method) ? method : options.methods[0],
+    method: method && methods.includes(method) ? method : methods[0],
     setMethod,
     picked,
     pickCells: (cells) => pick(cells ?? []),
@@ -95,7 +97,7 @@ export function Workspace({
   return (
     <SceneContext.Provider value={scene}>
       <nav class="tabs" aria-label="Views">
-        {viewNames.map((name) => (
+        {viewsOf(shown).map((name) => (
           <a key={name} href={`#${name.toLowerCase()}`} aria-current={name === current ? "page" : undefined}>
             {name}
           </a>

@@ -7,7 +7,7 @@ export function carriedOver(options: Options, again?: { column?: string; content
     ([name]) => !optionTable[name as keyof Options].kind.startsWith("name"),
   );
   const perturbation = options.perturbation === "donors" ? "subsample" : options.perturbation;
-  const general = { ...Object.fromEntries(unnamed), perturbation };
+  const general = { ...Object.fromEntries(unnamed), perturbation, markers: undefined };
   if (!again) return general;
   const { columns, maps } = again.contents;
   const holds = (column: string | undefined, level?: string): boolean =>
@@ -16,6 +16,7 @@ export function carriedOver(options: Options, again?: { column?: string; content
   return {
     ...general,
     genes: options.genes,
+    informative: options.informative,
     map: options.map !== undefined && maps.includes(options.map) ? options.map : undefined,
     groups: keepsRoot ? again.column : holds(options.groups) ? options.groups : undefined,
     root: keepsRoot ? options.root : undefined,

@@ -1,6 +1,6 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Method, Options } from "../../wasm/analysis/options.js";
+import type { Options } from "../../wasm/analysis/options.js";
 import type { ChosenCells } from "../../wasm/study/results.js";
 import type { Shown, Store } from "./store.js";
 
@@ -21,8 +21,8 @@ export interface Scene extends Shown {
   reading: boolean;
   /** Those of the analysis under way, else those of the results. */
   options: Options;
-  method: Method;
-  setMethod(method: Method): void;
+  method: string;
+  setMethod(method: string): void;
   picked?: Picked;
   pickCells(cells: number[] | undefined): void;
   /** Picking the picked group again clears it. */

@@ -1,3 +1,4 @@
+import type { ScoredPair } from "../../wasm/analysis/selection/fit-pair.js";
 import type {
   ComputeStart,
   Contents,
@@ -7,6 +8,7 @@ import type {
   Updates,
 } from "../../wasm/browser/protocol.js";
 import { received } from "../../wasm/errors.js";
+import type { InputFile } from "../../wasm/input/entries.js";
 import type { Source } from "../../wasm/input/open.js";
 import { loadAsset } from "./assets.js";
 
@@ -53,20 +55,30 @@ export class Engine {
     this.worker.onerror = () => this.close(new Error("The engine stopped unexpectedly, perhaps for lack of memory."));
   }
 
-  static async open(source: Source, listening: Listening<Updates["open"]>): Promise<Engine> {
+  private static async started(): Promise<Engine> {
     assets ??= loadEngine();
-    const loaded = await assets.catch((error) => {
-      assets = undefined;
-      throw error;
-    });
-    const engine = new Engine(loaded);
+    return new Engine(
+      await assets.catch((error) => {
+        assets = undefined;
+        throw error;
+      }),
+    );
+  }
+
+  static async open(source: Source, listening: Listening<Updates["open"]>): Promise<Engine> {
+    const engine = await Engine.started();
     try {
-      engine.contents = await engine.call("open", [loaded.module, source], listening);
+      engine.contents = await engine.call("open", [engine.assets.module, source], listening);
       return engine;
     } catch (error) {
       engine.close();
       throw error;
     }
+  }
+
+  static async scoreFitPair(files: InputFile[], signal: AbortSignal): Promise<ScoredPair> {
+    const engine = await Engine.started();
+    return engine.call("scoreFitPair", [engine.assets.module, files], { signal }).finally(() => engine.close());
   }
 
   call<Method extends keyof Coordinator>(

@@ -13,7 +13,7 @@ const mostDownloadBytes = 64e9;
 const byName = new Intl.Collator("en", { numeric: true });
 
 function inputFile(path: string, stored: Blob): InputFile {
-  return { path, stored, size: stored.size, depth: path.split("/").length - 1 };
+  return { path, stored, size: stored.size, depth: path.split("/").length - 1, changed: (stored as File).lastModified };
 }
 
 /** In name order, since a browser gives them in any. */

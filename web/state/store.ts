@@ -3,6 +3,7 @@ import { type Options, optionTable, simulationOptions } from "../../wasm/analysi
 import type { Portraits } from "../../wasm/analysis/portraits.js";
 import type { Progress } from "../../wasm/analysis/progress.js";
 import type { Results } from "../../wasm/analysis/results.js";
+import type { Attached } from "../../wasm/analysis/selection/attachments.js";
 import type { SimulationOptions } from "../../wasm/core/counts.js";
 import type { InputFile } from "../../wasm/input/entries.js";
 import type { Source } from "../../wasm/input/open.js";
@@ -10,6 +11,7 @@ import { type ReadOptions, readOptionTable } from "../../wasm/input/options.js";
 import type { Remedy } from "../../wasm/input/reading.js";
 import type { ReportData } from "../../wasm/io/report.js";
 import { isInline, loadAsset } from "./assets.js";
+import { type Attaching, attachingOf, withoutGeneSets } from "./attaching.js";
 import { carriedOver } from "./carried-over.js";
 import { Engine } from "./engine.js";
 import { downloaded, type Intake, intakeName, joinedIntake, linkedAddresses } from "./intake.js";
@@ -31,6 +33,9 @@ export interface Shown {
   /** A report without counts has only its binned portraits. */
   data?: Data;
   portraits?: Portraits;
+  attached?: Attached;
+  /** Of two fits that were scored with no counts. */
+  cellNames?: string[];
 }
 
 export interface Failed {
@@ -44,7 +49,12 @@ export interface Failed {
 
 export interface State {
   shown?: Shown;
-  running?: { progress?: Omit<Progress, "fraction"> & { fraction?: number }; options?: Options; data?: Data };
+  running?: {
+    progress?: Omit<Progress, "fraction"> & { fraction?: number };
+    options?: Options;
+    data?: Data;
+    attached?: Attached;
+  };
   failure?: Failed;
 }
 
@@ -76,6 +86,8 @@ export class Store {
   /** Counts take the place of what is open. Files that are not enough alone join those just refused, or the open ones. */
   openFiles(files: InputFile[]): Promise<void> {
     const { failure, shown } = this.state;
+    const attaching = shown?.data && attachingOf(this.attached, files, shown.results.options);
+    if (attaching) return Promise.resolve(this.attach(attaching));
     const open = failure?.retry?.data.intake ?? shown?.data?.intake;
     const alone: Intake = { files, options: {} };
     const sound = failure?.intake && {
@@ -92,8 +104,9 @@ export class Store {
           return error.remedy && !error.remedy.matches ? Promise.reject(error) : this.readFiles(alone, signal);
         const lacking = error.remedy?.files;
         const more = (lacking && withRefused) || (lacking?.onlyTables && open && joinedIntake(open, files));
-        return more ? this.readFiles(more, signal) : Promise.reject(error);
+        return more ? this.readFiles(more, signal) : this.showFitPair(files, error, signal);
       });
+      if (!data) return;
       const joins = open?.files[0] === data.intake?.files[0];
       await this.analyze(
         { ...data, replaced: joins ? undefined : replaced },
@@ -140,12 +153,38 @@ export class Store {
     });
   }
 
+  get attached(): Attached {
+    const { shown, running } = this.state;
+    return running?.attached ?? shown?.attached ?? {};
+  }
+
   /** Analyses the data on screen again. */
-  change(changes: Partial<Options>): void {
+  change(changes: Partial<Options>, attached = this.attached): void {
     const { shown, running } = this.state;
     const isOtherData = running && (!running.options || running.data !== shown?.data);
-    if (shown?.data && !isOtherData)
-      this.rerun(shown.data, { ...(running?.options ?? shown.results.options), ...changes });
+    if (!shown?.data || isOtherData) return;
+    const options = { ...(running?.options ?? shown.results.options), ...changes };
+    this.rerun(
+      shown.data,
+      attached.geneSets ? options : { ...options, ...withoutGeneSets(options, shown.results) },
+      attached,
+    );
+  }
+
+  attach({ attached, changes = {} }: Attaching): void {
+    this.change(changes, attached);
+  }
+
+  /** Makes a zip of the halves, for an outside method. */
+  saveHalves(save: (zip: Blob) => void): Promise<void> {
+    const { shown } = this.state;
+    const options = { ...shown?.results.options, geneSets: this.attached.geneSets };
+    return this.start(async (signal) => {
+      const onUpdate = (fraction?: number): void =>
+        this.set({ running: { progress: { stage: "Writing the halves", fraction } } });
+      onUpdate();
+      if (shown?.data) save(await shown.data.engine.call("split", [options], { signal, onUpdate }));
+    });
   }
 
   get canGoBack(): boolean {
@@ -158,7 +197,7 @@ export class Store {
     this.set({ shown: this.lastComplete });
   }
 
-  rerun(data: Data, options: Options): void {
+  rerun(data: Data, options: Options, attached?: Attached): void {
     try {
       // A mistyped value must not stop what is running.
       withDefaults(optionTable, options);
@@ -166,7 +205,7 @@ export class Store {
       this.set({ failure: { message: (error as Error).message, retry: this.state.failure?.retry } });
       return;
     }
-    void this.start((signal) => this.analyze(data, options, signal));
+    void this.start((signal) => this.analyze(data, options, signal, attached));
   }
 
   cancel(): void {
@@ -192,6 +231,15 @@ export class Store {
     return { ...data, intake };
   }
 
+  /** Two .h5ad files that cannot be read as counts may be the fits of two halves. */
+  private async showFitPair(files: InputFile[], refusal: Failed, signal: AbortSignal): Promise<undefined> {
+    if (files.length !== 2 || !files.every(({ path }) => /\.h5ad$/i.test(path))) throw refusal;
+    const shown = await Engine.scoreFitPair(files, signal).catch((error: Failed) =>
+      Promise.reject(error.remedy?.notFit ? refusal : error),
+    );
+    this.set({ shown });
+  }
+
   private optionsFor({ engine }: Data): Partial<Options> {
     const { shown } = this.state;
     return shown
@@ -199,15 +247,20 @@ export class Store {
       : {};
   }
 
-  private async analyze(data: Data, given: Partial<Options>, signal: AbortSignal): Promise<void> {
+  private async analyze(
+    data: Data,
+    given: Partial<Options>,
+    signal: AbortSignal,
+    attached: Attached = {},
+  ): Promise<void> {
     const options = { ...withDefaults(optionTable, {}), ...given };
-    const show = (results: Results): Shown => ({ data, results: reuse(this.state.shown?.results, results) });
-    this.set({ running: { options, data } });
+    const show = (results: Results): Shown => ({ data, attached, results: reuse(this.state.shown?.results, results) });
+    this.set({ running: { options, data, attached } });
     try {
-      const results = await data.engine.call("analyze", [options], {
+      const results = await data.engine.call("analyze", [{ ...options, ...attached }], {
         signal,
         onUpdate: ({ results: soFar, progress }) =>
-          this.set({ shown: show(soFar), running: { options, data, progress } }),
+          this.set({ shown: show(soFar), running: { options, data, attached, progress } }),
       });
       this.set({ shown: show(results) });
     } catch (error) {

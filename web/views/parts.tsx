@@ -2,6 +2,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { fitOptionTable, type Options, optionTable } from "../../wasm/analysis/options.js";
 import { rootOptionTable } from "../../wasm/analysis/pseudotime/options.js";
+import { informativeOptionTable } from "../../wasm/analysis/selection/options.js";
 import { Fields } from "../shell/Fields.js";
 import { useScene } from "../state/context.js";
 
@@ -46,13 +47,16 @@ export function Choice<Value extends string>(props: {
 /** Which method a view shows, when there are several. */
 export function MethodChoice(): JSX.Element | null {
   const { results, method, setMethod } = useScene();
-  const { methods } = results.options;
+  const { methods } = results;
   return methods.length > 1 ? <Choice label="Method" value={method} choices={methods} onChange={setMethod} /> : null;
 }
 
 /** The options that a change makes meaningless. */
 function undoneBy(changes: Partial<Options>, { perturbation }: Options): Partial<Options> {
-  if ("groups" in changes) return { root: undefined, end: undefined, leaveOut: undefined, at: undefined };
+  if ("groups" in changes)
+    return { root: undefined, end: undefined, leaveOut: undefined, at: undefined, pathwayGroup: undefined };
+  if (Object.keys(changes).some((name) => name in informativeOptionTable))
+    return { informative: undefined, informativeSet: undefined, markers: undefined };
   if (Object.keys(changes).some((name) => name in rootOptionTable))
     return { root: undefined, rootCell: undefined, rootGene: undefined };
   if ("strata" in changes || "donors" in changes) {
@@ -83,6 +87,8 @@ export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element |
         end: { names: groups, unset: "inferred from velocity" },
         leaveOut: { names: groups },
         at: { names: groups, unset: "the group where it is largest" },
+        pathwayGroup: { names: groups, unset: "all cells" },
+        informativeSet: { names: results.findings.pathways?.sets.map(({ name }) => name).sort() ?? [], unset: "none" },
         strata: { names: columns.map(({ name }) => name), unset: "none" },
         donors: { names: columns.map(({ name }) => name), unset: "none" },
       }}

@@ -1,11 +1,15 @@
-// The two kinds of .h5ad that velosplit writes.
+// The kinds of .h5ad that velosplit writes.
+
 import type { Group } from "h5wasm";
 import type { Options } from "../../analysis/options.js";
 import type { SingleFit } from "../../analysis/single-fit.js";
+import { chunks } from "../../arrays.js";
 import type { Core } from "../../core/core.js";
-import { layers, perLayer, type SimulationOptions, using } from "../../core/counts.js";
+import { layers, type PackedCounts, perLayer, type SimulationOptions, using } from "../../core/counts.js";
+import type { Selection } from "../../core/fit.js";
 import { type Annotations, restricted, simulationKey } from "../annotations.js";
 import { simulatedAnnotations } from "../simulated.js";
+import { type SplitMark, splitKey } from "./split-mark.js";
 import { H5adWriter } from "./writer.js";
 
 /** The fitted genes only, under scVelo's names. The file must have started as blank.h5. */
@@ -77,4 +81,28 @@ export function writeSimulation(file: Group, core: Core, options: SimulationOpti
     writer.var({ true_gamma: simulation.slopes(), true_dynamic: Int32Array.from(simulation.dynamic()) });
     writer.uns({ [simulationKey]: { ...options } });
   });
+}
+
+/** Raw counts, with the spliced ones as X too. `genes` are positions in `counts`, and `annotations` are already cut to them. */
+export function writeCounts(
+  file: Group,
+  core: Core,
+  counts: PackedCounts,
+  selection: Selection,
+  genes: Uint32Array,
+  annotations: Annotations,
+  mark: SplitMark,
+): void {
+  const writer = new H5adWriter(file, annotations);
+  const [x, byLayer] = [writer.sparseLayer("X"), perLayer((layer) => writer.sparseLayer(layer))];
+  for (const block of chunks(genes, 8 * core.blockGenes)) {
+    const { spliced, unspliced } = core.selectedCounts(counts, selection, block);
+    x(spliced);
+    byLayer.spliced(spliced);
+    byLayer.unspliced(unspliced);
+  }
+  writer.obs({});
+  writer.var({});
+  writer.embeddings({});
+  writer.uns({ [splitKey]: JSON.stringify(mark) });
 }

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Coherence } from "../../../wasm/analysis/results.js";
+import { type Coherence, wholeFitOf } from "../../../wasm/analysis/results.js";
 import { type BoxSeries, GroupBoxes } from "../../figures/GroupBoxes.js";
 import { Histogram } from "../../figures/Histogram.js";
 import { MainMap } from "../../figures/MainMap.js";
@@ -7,6 +7,7 @@ import { MedianDots, measureKeys } from "../../figures/MedianDots.js";
 import { cosineDomain, grey } from "../../figures/palette.js";
 import { counted, fixed } from "../../format.js";
 import { useScene } from "../../state/context.js";
+import { outsideSentence } from "../methods/words.js";
 import { MethodChoice, NotRun, Pending, Section, Settings } from "../parts.js";
 import { CarryingGenes } from "./CarryingGenes.js";
 import { Halves } from "./Halves.js";
@@ -62,7 +63,7 @@ function ByGroup({ coherence }: { coherence: Coherence }): JSX.Element {
 
 function Distributions({ coherence }: { coherence: Coherence }): JSX.Element {
   const { results, method } = useScene();
-  const local = results.findings.fits[method]?.local.cell;
+  const local = wholeFitOf(results.findings, method)?.local?.cell;
   const pooled = (measure: "replicate" | "shuffled" | "shuffledWithinGroups") => ({
     ...measureKeys[measure],
     values: coherence[measure].seeds.map(({ cell }) => cell),
@@ -107,7 +108,8 @@ function Distributions({ coherence }: { coherence: Coherence }): JSX.Element {
 export function CoherenceView(): JSX.Element {
   const { results, method } = useScene();
   const coherence = results.findings.coherence[method];
-  if (!results.options.only.includes("coherence")) return <NotRun analysis="coherence" />;
+  const outside = results.findings.outside[method];
+  if (!coherence && !results.options.only.includes("coherence")) return <NotRun analysis="coherence" />;
   return (
     <>
       {coherence ? (
@@ -119,6 +121,7 @@ export function CoherenceView(): JSX.Element {
         Each half has half the depth, so coherence understates the stability of the full fit. Stable is not correct: a
         wrong model can be wrong in both halves.
       </p>
+      {outside && <p>{outsideSentence(method, outside)}</p>}
       <div class="toolbar">
         <MethodChoice />
         <Settings names={["seeds", "dispersion"]} />
@@ -130,13 +133,13 @@ export function CoherenceView(): JSX.Element {
       {coherence && (
         <>
           <Distributions coherence={coherence} />
-          <Halves />
+          {!outside && <Halves />}
           <CarryingGenes coherence={coherence} />
-          <Seeds coherence={coherence} />
-          <SplitChecks coherence={coherence} />
+          {!results.fitsOnly && <Seeds coherence={coherence} />}
+          {!outside && <SplitChecks coherence={coherence} />}
         </>
       )}
-      <MissingStates />
+      {!outside && <MissingStates />}
       <Section title="How this is computed">
         <p>
           Every count is divided at random into two parts, by a Dirichlet-multinomial draw that makes them independent

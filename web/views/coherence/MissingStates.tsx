@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import type { Method } from "../../../wasm/analysis/options.js";
 import type { Findings, Without } from "../../../wasm/analysis/results.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { MapFigure } from "../../figures/MapFigure.js";
@@ -8,7 +9,8 @@ import { useScene } from "../../state/context.js";
 import { Pending, Section, Settings, Table } from "../parts.js";
 
 function Comparison({ without }: { without: Without }): JSX.Element {
-  const { results, method } = useScene();
+  const { results, method: name } = useScene();
+  const method = name as Method;
   const [full, reduced] = [results.findings, without.findings];
   const label = `Without ${inWords(results.options.leaveOut ?? [])}`;
   const [before, after] = [full.coherence[method], reduced.coherence[method]];

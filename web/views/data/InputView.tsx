@@ -1,6 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { simulationOptionTable } from "../../../wasm/analysis/options.js";
+import { wholeFitOf } from "../../../wasm/analysis/results.js";
 import type { SimulationOptions } from "../../../wasm/core/counts.js";
 import { listed } from "../../../wasm/errors.js";
 import { ambiguousWords } from "../../../wasm/input/account.js";
@@ -97,14 +98,14 @@ export function InputView(): JSX.Element {
   const { spliced, unspliced } = input.totals;
   const { genes } = findings;
   const reading = data?.engine.contents.reading;
-  const fit = findings.fits[method];
+  const fit = wholeFitOf(findings, method);
   return (
     <>
       <p class="lead">
         The data has {counted(input.cells, "cell")} and {counted(input.genes, "gene")};{" "}
         {percent(unspliced / (spliced + unspliced))} of its {whole(spliced + unspliced)} molecules are unspliced.{" "}
         {genes &&
-          fit &&
+          fit?.usedGenes !== undefined &&
           `Of the ${whole(genes.fitted.length)} genes that were fitted, ${whole(fit.usedGenes)} fit the ${method} model well enough to be used.`}
       </p>
       <Settings names={["groups", "map"]} />

@@ -1,0 +1,120 @@
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { Uint8ArrayReader, Uint8ArrayWriter, ZipReader } from "@zip.js/zip.js";
+import { analyze, coherence, inspect, simulate, split } from "velosplit";
+import { launchBrowser, staticHost } from "../support/browser.js";
+import { readText, scratch } from "../support/files.js";
+import { fileOf } from "../support/formats.js";
+import { fitsOf } from "../support/outside.js";
+import { Tab } from "../support/page.js";
+import { needsShared, shared } from "../support/shared.js";
+
+const [browser, host] = await Promise.all([launchBrowser(), staticHost()]);
+after(() => Promise.all([browser.close(), host.close()]));
+
+async function openTab(context, url = host.url) {
+  const tab = await Tab.open(browser, url);
+  context.after(async () => {
+    assert.deepEqual(tab.errors, []);
+    await tab.page.close();
+  });
+  return tab;
+}
+
+const column = (tab, table, at) =>
+  tab.page.$$eval(
+    `[aria-label="${table}"] tbody tr`,
+    (rows, place) => rows.map((row) => row.children[place].textContent),
+    at,
+  );
+
+test(
+  "pancreas: markers, the ranking of three methods, and pathways with their controls",
+  needsShared,
+  async (context) => {
+    const tab = await openTab(context);
+    await tab.drop(shared("data/pancreas.h5ad"));
+    await tab.settled();
+    await tab.view("Methods");
+    await tab.enter("seeds", 2);
+    for (const method of ["steady-state", "dynamical"]) await tab.page.click(`[name="methods"][value="${method}"]`);
+    await tab.press("Use the groups’ markers");
+    await tab.drop(shared("data/gene-sets/mouse_go_bp.symbols.gmt"));
+    await tab.waitFor('[aria-label="Pathways"]');
+    await tab.settled();
+    await tab.page.type('[aria-label="Search pathways"]', "GO:0050796");
+    await tab.frames();
+    await tab.page.$eval('[aria-label="REGULATION OF INSULIN SECRETION is a positive control"]', (button) =>
+      button.click(),
+    );
+    await tab.settled();
+
+    const { selection, pathways, angles } = JSON.parse(await tab.savedFromMenu("Summary"));
+    const methods = ["stochastic", "steady-state", "dynamical"];
+    assert.deepEqual(await column(tab, "Scores", 0), methods);
+    assert.deepEqual(
+      await column(tab, "Scores", 1),
+      methods.map((method) => selection.methods[method].score.toFixed(1).replace("-", "−")),
+    );
+    assert.ok((await tab.text(".lead")).startsWith(selection.sentence));
+    assert.match(
+      await tab.text("main"),
+      /chosen on the same data.*does not prove a fit accurate.*cannot tell a flow from its reverse/s,
+    );
+    assert.equal(angles.length, 3);
+    for (const method of methods)
+      assert.ok(pathways[method].sets_tested > 500 && pathways[method].controls[0].p < 0.05, method);
+
+    const report = scratch("report.html");
+    writeFileSync(report, await tab.savedFromMenu("Report, results only"));
+    const figures = (own) => own.page.$$eval("figure", (all) => all.map(({ dataset }) => dataset.figure));
+    const [drawn, table] = [await figures(tab), await tab.savedFromMenu("Pathways")];
+    const reader = await openTab(context, `${pathToFileURL(report)}#methods`);
+    await reader.settled();
+    assert.deepEqual([await figures(reader), drawn.length], [drawn, 12]);
+    assert.equal(await reader.savedFromMenu("Pathways"), table);
+  },
+);
+
+test("the halves are saved, and their fits come back as a folder or as a pair", async (context) => {
+  const [counts, halves, out] = [scratch("counts.h5ad"), scratch(), scratch()];
+  await simulate({ cells: 300, genes: 150, depth: 4, out: counts });
+  const tab = await openTab(context);
+  await tab.drop(counts);
+  await tab.settled();
+  await tab.view("Methods");
+  await tab.enter("seeds", 2);
+  await tab.settled();
+  const entries = await new ZipReader(new Uint8ArrayReader(Uint8Array.from(await tab.saved("Save the halves"))), {
+    useWebWorkers: false,
+  }).getEntries();
+  const { files } = await split(counts, { seeds: 2, out: halves });
+  assert.deepEqual(
+    entries.map(({ filename }) => filename),
+    files,
+  );
+  const last = fileOf("half.h5ad", await entries.at(-1).getData(new Uint8ArrayWriter()));
+  assert.equal((await inspect(last)).checksum, (await inspect(join(halves, files.at(-1)))).checksum);
+
+  const fits = await fitsOf(halves, files, "steady-state");
+  await tab.dropAs(files.map((file) => [`My method/${file}`, join(fits, file)]));
+  await tab.waitFor('[data-figure="field-My-method"]');
+  await tab.settled();
+  await analyze(counts, { seeds: 2, external: { "My-method": fits }, out });
+  assert.equal(await tab.savedFromMenu("Cell table"), readText(out, "cells.csv"));
+  await tab.drop(fileOf("sets.gmt", "no sets here"));
+  assert.match(await tab.text(".failure"), /holds no gene sets/);
+  await tab.press("Remove My-method");
+  await tab.settled();
+  assert.deepEqual(await column(tab, "Methods", 0), ["stochastic"]);
+
+  const pair = [1, 2].map((side) => join(fits, `seed-1/half-${side}.h5ad`));
+  await tab.drop(...pair);
+  await tab.settled();
+  await coherence(...pair, { out });
+  assert.equal(await tab.text("nav"), "Coherence");
+  assert.equal(await tab.savedFromMenu("Summary"), readText(out, "summary.json"));
+});

@@ -1,0 +1,57 @@
+// Built-in and outside methods behind one interface, for everything that compares them.
+import type { Graph, MethodOptions, Velocities } from "../../core/fit.js";
+import { InputError } from "../../errors.js";
+import { oneSeed, type SeedResult } from "../coherence.js";
+import { wholeFit, wholeSample } from "../fit.js";
+import { traits } from "../method-traits.js";
+import type { Dispersion, Method } from "../options.js";
+import type { Run, Ticks } from "../run.js";
+import type { Failure } from "./results.js";
+
+export interface WholeFit {
+  velocities: Velocities;
+  /** The arguments that give its velocity graph and transitions. */
+  directed: [velocities: Velocities, neighbours: Graph, method: MethodOptions];
+  /** The genes that it was fitted on, used or not. */
+  fitted: Uint32Array;
+  /** Positions among the analysed cells of those that it has no velocity for. */
+  lacking: number[];
+}
+
+/** The run says which genes: all, or a subset. */
+export interface Contender {
+  name: string;
+  /** Tells it apart in the cache. */
+  key: unknown;
+  /** Of one fit, in units of one preprocessing. */
+  cost: number;
+  seed(run: Run, replicate: number, ticks?: Ticks): Promise<SeedResult>;
+  /** Nothing if an outside method was not fitted on whole counts. */
+  whole(run: Run): Promise<WholeFit | undefined>;
+}
+
+export function builtIn(name: Method, dispersion: Dispersion): Contender {
+  return {
+    name,
+    key: name,
+    cost: traits[name].cost,
+    seed: (run, replicate, ticks) => oneSeed(run, dispersion, name, replicate, ticks),
+    async whole(run) {
+      const [{ preprocessed }, { velocities }] = await Promise.all([wholeSample(run), wholeFit(run, name)]);
+      return {
+        velocities,
+        directed: [velocities, preprocessed.neighbours, run.method(name)],
+        fitted: preprocessed.genes,
+        lacking: [],
+      };
+    },
+  };
+}
+
+/** A file that is not what it should be. Unlike a method's failure on some genes, it ends the analysis. */
+export class WrongFit extends InputError {}
+
+export function asFailure(error: unknown): Failure {
+  if (error instanceof InputError && !(error instanceof WrongFit)) return { failure: error.message };
+  throw error;
+}

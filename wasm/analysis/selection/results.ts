@@ -1,0 +1,93 @@
+import type { ArrowGrid } from "../../core/fit.js";
+import type { GeneFeatures, SignalToRandom } from "../../core/selection.js";
+import type { GeneRule } from "../../input/outside-fit.js";
+import type { ByMethod, Measure } from "../results.js";
+
+/** Why one method has no result, while the others may. */
+export interface Failure {
+  failure: string;
+}
+
+export interface Informative {
+  /** Markers are chosen on the same data that they then judge. */
+  source: "list" | "set" | "markers";
+  genes: Uint32Array;
+  unmatched: string[];
+}
+
+export interface Matching {
+  informative: GeneFeatures;
+  /** For each seed: both sets, one after the other. `exact` counts the controls from their informative gene's own bin. */
+  controls: (GeneFeatures & { genes: Uint32Array; sets: Uint32Array[]; exact: number })[];
+}
+
+export interface MethodScore extends SignalToRandom {
+  /** For each seed, the mean coherence over cells. That of the controls is the mean of the two sets. */
+  means: Record<"informative" | "control", Float32Array>;
+  /** For each seed and set, how many genes both halves used. */
+  usedGenes: Record<"informative" | "control", number[]>;
+}
+
+export interface Verdict {
+  /** The method with the highest score. */
+  best: string;
+  /** Those whose scores are within the noise of its score. */
+  rivals: string[];
+  /** Whether any method beats its controls by more than one set of them differs from another. */
+  anyBeatsControls: boolean;
+}
+
+export interface MethodSelection {
+  informative: Informative;
+  matching: Matching;
+  scores: ByMethod<MethodScore | Failure>;
+  /** Absent until every method is done, and if none has a score. */
+  verdict?: Verdict;
+}
+
+/** Between two methods' velocities in each cell, in degrees, over the genes that both use. */
+export interface Angles extends Measure {
+  methods: [string, string];
+  genes: number;
+}
+
+/** One method's gene scores, and the sets with 10 to 500 scored genes, by rising p. */
+export interface Enriched {
+  /** The fit that gave the transitions. */
+  transitions: "informative" | "ordinary";
+  cells: number;
+  effectiveCells: number;
+  /** Smoothest first. */
+  genes: Uint32Array;
+  laplacian: Float32Array;
+  /** Positions in `Pathways.sets`. */
+  set: Uint32Array;
+  size: Uint32Array;
+  score: Float32Array;
+  normalised: Float32Array;
+  p: Float32Array;
+  adjusted: Float32Array;
+  /** The leading edge of set i is `leadingGenes` from `leadingStart[i]` up to `leadingStart[i + 1]`. */
+  leadingStart: Uint32Array;
+  leadingGenes: Uint32Array;
+}
+
+export interface Pathways {
+  sets: { name: string; id: string; control?: "positive" | "negative" }[];
+  byMethod: ByMethod<Enriched | Failure>;
+}
+
+/** An outside method's field is there only if it was also fitted on all counts. */
+export interface OutsideSummary {
+  /** Those that chose its files' genes. */
+  rules: GeneRule[];
+  /** The most analysed cells that one of its fits lacks. */
+  lackingCells: number;
+  usedGenes?: number;
+  grid?: ArrowGrid;
+  local?: Measure;
+}
+
+export function succeeded<Value extends object>(found: Value | Failure | undefined): Value | undefined {
+  return found && !("failure" in found) ? found : undefined;
+}

@@ -1,0 +1,150 @@
+// What an analysis consists of, under its options.
+
+import { coherenceStage, halfFields } from "./coherence.js";
+import { chosenGenes, fitStage } from "./fit-stage.js";
+import { intervalsStage } from "./intervals.js";
+import { traits } from "./method-traits.js";
+import { comparisonCost, comparisonStage } from "./pseudotime/comparisons.js";
+import { pseudotimeStage, refitCost } from "./pseudotime/stage.js";
+import type { CellMap, Findings } from "./results.js";
+import type { Report, Run } from "./run.js";
+import { anglesBetween } from "./selection/angles.js";
+import type { Attached } from "./selection/attachments.js";
+import { builtIn, type Contender } from "./selection/contenders.js";
+import { hasInformative } from "./selection/options.js";
+import type { OutsideMethod } from "./selection/outside.js";
+import { pathwaysStage } from "./selection/pathways.js";
+import { scoreStage } from "./selection/score.js";
+import { checkSplit, sizesOf } from "./split.js";
+
+interface Stage {
+  name: string;
+  /** In units of one preprocessing, roughly. */
+  cost: number;
+  work(report: Report): Promise<void>;
+}
+
+function coherenceStages(
+  run: Run,
+  contenders: Contender[],
+  into: (findings: Findings) => Findings["coherence"],
+): Stage[] {
+  return contenders.map((contender, at) => ({
+    name: "Splitting counts and fitting the halves",
+    cost: run.options.seeds * (1.5 * contender.cost + (at === 0 ? 2 : 0)),
+    work: (report) => coherenceStage(run, contender, into, report),
+  }));
+}
+
+/** A stage with one result. */
+function single<Key extends keyof Findings>(
+  name: string,
+  cost: number,
+  key: Key,
+  compute: () => Promise<Findings[Key]>,
+): Stage {
+  const work = async (report: Report): Promise<void> => {
+    const value = await compute();
+    report(1, (findings) => {
+      findings[key] = value;
+    });
+  };
+  return { name, cost, work };
+}
+
+export function stagesOf(run: Run, map: Promise<CellMap>): Stage[] {
+  const { only, methods, dispersion, compareDispersion, resamples, redoPreprocessing, pick, refits } = run.options;
+  const perResample = traits[methods[0]].slow ? 0.2 * (pick?.length ?? 0) : 0.33;
+  const stages: Stage[] = [
+    single("Finding neighbours", 1, "genes", () => chosenGenes(run)),
+    single("Laying out the map", 0.1, "map", () => map),
+    ...methods.map((method) => ({
+      name: "Fitting velocities",
+      cost: 1 + traits[method].cost,
+      work: (report: Report) => fitStage(run, method, map, report),
+    })),
+    single("Estimating dispersions", 0.5, "sizes", () => sizesOf(run, dispersion)),
+  ];
+  if (only.includes("coherence")) {
+    stages.push(
+      ...coherenceStages(
+        run,
+        methods.map((name) => builtIn(name, dispersion)),
+        (findings) => findings.coherence,
+      ),
+    );
+    const other = dispersion === "paper" ? "cell-aware" : "paper";
+    const otherCoherence = (findings: Findings): Findings["coherence"] => {
+      findings.otherDispersion ??= { dispersion: other, coherence: {} };
+      return findings.otherDispersion.coherence;
+    };
+    if (compareDispersion)
+      stages.push(
+        ...coherenceStages(
+          run,
+          methods.map((name) => builtIn(name, other)),
+          otherCoherence,
+        ),
+      );
+    stages.push(
+      single("Checking the split", 1, "split", () => checkSplit(run)),
+      single("Drawing the halves' fields", 3, "halves", () => halfFields(run, map)),
+    );
+  }
+  if (only.includes("pseudotime")) {
+    stages.push(
+      {
+        name: "Refitting pseudotime",
+        cost: refits * refitCost(run),
+        work: (report) => pseudotimeStage(run, map, report),
+      },
+      ...run.options.compare.map((name) => ({
+        name: `Comparing ${name}`,
+        cost: comparisonCost(run, name),
+        work: (report: Report) => comparisonStage(run, name, map, report),
+      })),
+    );
+  }
+  if (only.includes("intervals"))
+    stages.push({
+      name: "Bootstrapping genes",
+      cost: resamples * (perResample + (redoPreprocessing ? 1 : 0)),
+      work: (report) => intervalsStage(run, report),
+    });
+  return stages;
+}
+
+/** What compares methods. It is not run again with groups left out. */
+export function selectionStages(
+  run: Run,
+  outside: OutsideMethod[],
+  attached: Attached,
+  map: Promise<CellMap>,
+): Stage[] {
+  const { options } = run;
+  const contenders = [...options.methods.map((name) => builtIn(name, options.dispersion)), ...outside];
+  const cost = contenders.reduce((sum, contender) => sum + contender.cost, 0);
+  const stages = coherenceStages(run, outside, (findings) => findings.coherence);
+  if (outside.length > 0) {
+    const summaries = async (): Promise<Findings["outside"]> =>
+      Object.fromEntries(
+        await Promise.all(outside.map(async (method) => [method.name, await method.summary(run, map)])),
+      );
+    stages.push(single("Reading outside fits", outside.length, "outside", summaries));
+  }
+  if (contenders.length > 1)
+    stages.push(single("Comparing methods", 0.1, "angles", () => anglesBetween(run, contenders)));
+  if (hasInformative(options))
+    stages.push({
+      name: "Scoring informative genes against controls",
+      cost: 10 + 0.6 * options.seeds * (cost + 2),
+      work: (report) => scoreStage(run, contenders, attached, report),
+    });
+  if (attached.geneSets)
+    stages.push({
+      name: "Scoring pathways",
+      cost: 3 * contenders.length,
+      work: (report) => pathwaysStage(run, contenders, attached, report),
+    });
+  return stages;
+}

@@ -1,0 +1,105 @@
+import type { JSX } from "preact";
+import type { Method } from "../../../wasm/analysis/options.js";
+import { wholeFitOf } from "../../../wasm/analysis/results.js";
+import { succeeded } from "../../../wasm/analysis/selection/results.js";
+import { verdictSentence } from "../../../wasm/analysis/selection/words.js";
+import { MapFigure } from "../../figures/MapFigure.js";
+import { MedianDots } from "../../figures/MedianDots.js";
+import { fixed, inWords, whole } from "../../format.js";
+import { useScene } from "../../state/context.js";
+import { Pending, Section, Settings, Table } from "../parts.js";
+import { AngleFigures } from "./Angles.js";
+import { OutsideMethods } from "./OutsideMethods.js";
+import { PathwaySection } from "./Pathways.js";
+import { Score } from "./Score.js";
+import { descriptions } from "./words.js";
+
+function Field({ method }: { method: string }): JSX.Element {
+  const { findings } = useScene().results;
+  const { cells, map, outside } = findings;
+  const grid = wholeFitOf(findings, method)?.grid;
+  if (outside[method] && !grid) return <p class="pending">The {method} field needs its fit of whole/counts.h5ad.</p>;
+  if (!map || !grid) return <Pending what={`The ${method} field`} />;
+  const about = outside[method]
+    ? "Fitted by another program, and drawn on this analysis’s graph."
+    : descriptions[method as Method];
+  return (
+    <MapFigure
+      id={`field-${method}`}
+      title={`The ${method} field`}
+      caption={`${about} The streams are a projection.`}
+      cells={cells}
+      map={map}
+      grid={grid}
+      field="streams"
+    />
+  );
+}
+
+export function MethodsView(): JSX.Element {
+  const { findings, methods, complete } = useScene().results;
+  const { coherence, selection } = findings;
+  const rows = methods.map((method) => ({
+    label: method,
+    medians: {
+      replicate: coherence[method]?.replicate.median,
+      shuffled: coherence[method]?.shuffled.median,
+      local: wholeFitOf(findings, method)?.local?.median,
+    },
+  }));
+  const sentences = rows.flatMap(({ label, medians: { replicate, shuffled } }) =>
+    replicate === undefined || shuffled === undefined
+      ? []
+      : [`${fixed(replicate)} with ${label} (shuffled ${fixed(shuffled)})`],
+  );
+  const shown = (value: number | undefined, digits = 3): string => fixed(value ?? Number.NaN, digits);
+  return (
+    <>
+      <p class="lead">
+        {selection && (selection.verdict || complete) && <strong>{verdictSentence(selection)} </strong>}
+        {sentences.length > 0 && `Median replicate coherence is ${inWords(sentences)}. `}A more coherent method is more
+        repeatable on this data, which does not make it more accurate.
+      </p>
+      <Settings names={["methods"]} />
+      <div class="figures">
+        <MedianDots
+          id="methods"
+          title="Coherence of each method"
+          rows={rows}
+          caption="Local coherence measures smoothness, which smoothing creates; it stays well above zero even without dynamics."
+        />
+        <Table
+          label="Methods"
+          head={["Method", "Genes used", "Replicate", "Shuffled", "Local", ...(selection ? ["Score"] : [])]}
+          rows={rows.map(({ label, medians }) => [
+            label,
+            whole(wholeFitOf(findings, label)?.usedGenes ?? Number.NaN),
+            shown(medians.replicate),
+            shown(medians.shuffled),
+            shown(medians.local),
+            ...(selection ? [shown(succeeded(selection.scores[label])?.score, 1)] : []),
+          ])}
+        />
+      </div>
+      <Score />
+      <Section title="Velocity fields">
+        <div class={methods.length % 3 === 0 ? "figures three" : "figures"}>
+          {methods.map((method) => (
+            <Field key={method} method={method} />
+          ))}
+        </div>
+        <AngleFigures />
+      </Section>
+      <PathwaySection />
+      <OutsideMethods />
+      <Section title="What the models assume">
+        <p>
+          Each gene has one splicing and one degradation rate in all cells, and is switched between two transcription
+          rates. The steady-state and stochastic models also need cells near its steady state. Where that fails, as with
+          a late boost of transcription, both halves make the same mistake: the arrows can be coherent and reversed. A
+          snapshot has no clock, so no velocity here is per hour.
+        </p>
+      </Section>
+    </>
+  );
+}

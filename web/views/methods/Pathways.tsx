@@ -1,0 +1,98 @@
+import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { type Pathways, succeeded } from "../../../wasm/analysis/selection/results.js";
+import { falseDiscoveryRate } from "../../../wasm/io/selection-files.js";
+import { counted, percent, whole } from "../../format.js";
+import { FileButton } from "../../shell/FileButton.js";
+import { withGeneSets } from "../../state/attaching.js";
+import { useScene } from "../../state/context.js";
+import { Choice, Pending, Section, Settings } from "../parts.js";
+import { PathwayFigures } from "./PathwayFigures.js";
+import { PathwayTable } from "./PathwayTable.js";
+import { pathwayRows, type Side } from "./pathway-rows.js";
+
+function Outcome({ name, found }: Side): JSX.Element {
+  const significant = found.adjusted.filter((p) => p <= falseDiscoveryRate).length;
+  return (
+    <p>
+      With {name}, <strong>{whole(significant)}</strong> of {counted(found.set.length, "set")} pass a false discovery
+      rate of {percent(falseDiscoveryRate)}. Its {counted(found.genes.length, "gene")} are scored along the flow of its
+      fit on {found.transitions === "informative" ? "the informative genes" : "the variable genes"}, which settles in
+      about {whole(found.effectiveCells)} of {counted(found.cells, "cell")}.
+    </p>
+  );
+}
+
+function Compared({ pathways }: { pathways: Pathways }): JSX.Element {
+  const { methods } = useScene().results;
+  const [wanted, setWanted] = useState<string[]>([]);
+  const usable = methods.filter((name) => succeeded(pathways.byMethod[name]));
+  const names = [...new Set([...wanted.filter((name) => usable.includes(name)), ...usable])].slice(0, 2);
+  const { sides, rows } = useMemo(() => pathwayRows(pathways, names), [pathways, String(names)]);
+  return (
+    <>
+      {methods.map((name) => {
+        const outcome = pathways.byMethod[name];
+        return outcome && "failure" in outcome ? (
+          <p key={name} class="notice">
+            The {name} method has no pathways. {outcome.failure}
+          </p>
+        ) : null;
+      })}
+      {usable.length > 2 && (
+        <div class="toolbar">
+          <Choice
+            label="Compare"
+            value={names[0]}
+            choices={usable}
+            onChange={(name) => setWanted([name, name === names[1] ? names[0] : names[1]])}
+          />
+          <Choice
+            label="with"
+            value={names[1]}
+            choices={usable.filter((name) => name !== names[0])}
+            onChange={(name) => setWanted([names[0], name])}
+          />
+        </div>
+      )}
+      {sides.map((side) => (
+        <Outcome key={side.name} {...side} />
+      ))}
+      {sides.length > 0 && (
+        <>
+          <PathwayFigures sides={sides} rows={rows} />
+          <PathwayTable sides={sides} rows={rows} />
+        </>
+      )}
+    </>
+  );
+}
+
+export function PathwaySection(): JSX.Element | null {
+  const { results, store, data } = useScene();
+  const { pathways } = results.findings;
+  const { geneSets } = store.attached;
+  if (!pathways && !data) return null;
+  return (
+    <Section title="Pathways along the flow">
+      <p>
+        Genes are ranked by how little they change in one step of a method’s flow, for their variance. A pathway that
+        the flow follows gathers at the top. Mark pathways that you expect as positive controls, and unrelated ones as
+        negative.
+      </p>
+      <p class="caveat">
+        This score cannot tell a flow from its reverse. Its p-values treat genes as independent, which co-regulated
+        genes are not.
+      </p>
+      {data && (
+        <div class="toolbar">
+          <FileButton onFiles={(files) => store.attach(withGeneSets(store.attached, files))}>
+            {geneSets ? "Choose other gene sets" : "Choose a GMT file"}
+          </FileButton>
+          {geneSets && <Settings names={["pathwayGroup"]} />}
+        </div>
+      )}
+      {pathways ? <Compared pathways={pathways} /> : geneSets && <Pending what="The pathways" />}
+    </Section>
+  );
+}
