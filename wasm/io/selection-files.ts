@@ -32,7 +32,8 @@ export function selectionSummary(selection: MethodSelection): Json {
     seeds: matching.controls.length,
     controls_in_own_bin: matching.controls.map(({ exact, genes }) => exact / genes.length),
     methods: byName(methods),
-    recommended: verdict?.anyBeatsControls ? verdict.best : null,
+    recommended: verdict?.best ?? null,
+    any_beats_controls: verdict?.anyBeatsControls,
     within_noise: verdict?.rivals,
     sentence: verdictSentence(selection),
   };

@@ -8,7 +8,7 @@ export function verdictSentence({ verdict, scores, matching }: MethodSelection):
       : "No method could be scored on these genes.";
   const { best, rivals, anyBeatsControls } = verdict;
   if (!anyBeatsControls)
-    return "No method beats its controls by more than one set of controls differs from another, so these genes recommend none.";
+    return `The ${best} method scores highest, but no method beats its controls by more than sets of controls differ among themselves.`;
   if (Object.keys(scores).length === 1)
     return `The ${best} method beats its controls. Add another method to compare it with.`;
   return rivals.length > 0
