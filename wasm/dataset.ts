@@ -78,14 +78,21 @@ export class Dataset {
     }
     const pool = new Pool(platform, workers);
     try {
-      const [core, { bytes, description, depth, annotations, reading }] = await Promise.all([
+      const [core, { bytes, description, depth, annotations, reading, ownFit }] = await Promise.all([
         instantiate(platform.module),
         watchedRead(pool, source, opening),
       ]);
       pool.counts = bytes;
       const { simulated, ambiguous = [], rounded = false } = annotations;
-      const input = { ...description, simulated, ambiguous, rounded };
-      return new Dataset(platform, { core, pool, cache: new Cache(), input, annotations, depth }, bytes, reading);
+      const rows = annotations.reduction?.rows;
+      const reduction = rows && { dimensions: rows[0].length, coordinates: Float32Array.from(rows.flat()) };
+      const input = { ...description, simulated, ambiguous, rounded, reduction: annotations.reduction?.name };
+      return new Dataset(
+        platform,
+        { core, pool, cache: new Cache(), input, annotations, depth, reduction, ownFit },
+        bytes,
+        reading,
+      );
     } catch (error) {
       pool.close();
       throw error;
@@ -94,6 +101,11 @@ export class Dataset {
 
   get input(): Input {
     return this.engine.input;
+  }
+
+  /** Those that the user's own fit supplies. They take the place of the defaults. */
+  get settings(): Partial<Options> {
+    return this.engine.ownFit?.settings ?? {};
   }
 
   /** Cell and gene names, the columns that can be groups, and the embeddings. */
@@ -109,12 +121,10 @@ export class Dataset {
     const signal = AbortSignal.any([this.closing.signal, ...(watching.signal ? [watching.signal] : [])]);
     // A copy, so that nothing the caller does to it can reach the cache.
     return structuredClone(
-      await analyze(
-        this.engine,
-        withDefaults(optionTable, options),
-        await located(this.platform, { geneSets, external }),
-        { ...watching, signal },
-      ),
+      await analyze(this.engine, this.completed(options), await located(this.platform, { geneSets, external }), {
+        ...watching,
+        signal,
+      }),
     );
   }
 
@@ -189,8 +199,13 @@ export class Dataset {
     this.engine.pool.close();
   }
 
+  private completed(options: Partial<Options>): Options {
+    const choosesGenes = options.topGenes !== undefined && { genes: undefined };
+    return withDefaults(optionTable, { ...this.settings, ...choosesGenes, ...options });
+  }
+
   private request(options: Partial<Options>, signal?: AbortSignal): Run {
     const stopped = signal ? AbortSignal.any([this.closing.signal, signal]) : this.closing.signal;
-    return new Run(this.engine, withDefaults(optionTable, options), stopped, { urgent: true });
+    return new Run(this.engine, this.completed(options), stopped, { urgent: true });
   }
 }

@@ -72,20 +72,18 @@ class Leaves {
 
   [[nodiscard]] Index cell(Index position) const { return order_[position]; }
 
-  /// Works outwards from the cell's own leaf, so that the reach shrinks early.
-  VELOSPLIT_KERNEL void search(Index position, Shortlist& shortlist) const {
-    const Index query = order_[position];
-    const Index own_leaf = position / lane_count;
+  /// Works outwards from one leaf, which should be near, so that the reach shrinks early. `query` is never offered.
+  VELOSPLIT_KERNEL void search(const float* point, Index query, Index own_leaf, Shortlist& shortlist) const {
     const Index own_branch = own_leaf / lane_count;
     const Index branches = divide_up(count_, lane_count);
     for (Index step = 0; step < std::bit_ceil(branches); ++step) {
       const Index branch = own_branch ^ step;
       if (branch >= branches) continue;
-      const Lanes bounds = box_distances(points_[query], branch);
+      const Lanes bounds = box_distances(point, branch);
       for (Index turn = 0; turn < lane_count; ++turn) {
         const Index lane = (own_leaf ^ turn) % lane_count;
         const Index leaf = branch * lane_count + lane;
-        if (leaf < count_ && bounds[lane] <= shortlist.reach()) open(query, leaf, shortlist);
+        if (leaf < count_ && bounds[lane] <= shortlist.reach()) open(point, query, leaf, shortlist);
       }
     }
   }
@@ -126,8 +124,7 @@ class Leaves {
     return squared;
   }
 
-  void open(Index query, Index leaf, Shortlist& shortlist) const {
-    const float* point = points_[query];
+  void open(const float* point, Index query, Index leaf, Shortlist& shortlist) const {
     const Lanes* axes = &coordinates_[std::size_t{leaf} * points_.dimensions];
     Lanes squared{};
     for (Index axis = 0; axis < points_.dimensions; ++axis) {
@@ -154,20 +151,35 @@ class Leaves {
   std::vector<Lanes> high_;
 };
 
+Neighbours blank_lists(Index lists, Index length, Index width) {
+  const std::size_t entries = std::size_t{lists} * length;
+  Neighbours result{width, {0}, std::vector<Index>(entries), std::vector<float>(entries)};
+  for (Index list = 1; list <= lists; ++list) result.start.push_back(list * length);
+  return result;
+}
+
 }  // namespace
 
 Neighbours nearest_neighbours(const Points& points, Index others) {
-  const Index cells = points.cells();
-  const std::size_t entries = std::size_t{cells} * others;
-  Neighbours result{cells, {0}, std::vector<Index>(entries), std::vector<float>(entries)};
-  for (Index cell = 1; cell <= cells; ++cell) result.start.push_back(cell * others);
-
+  Neighbours result = blank_lists(points.cells(), others, points.cells());
+  if (others == 0) return result;
   const Leaves leaves(points);
-  for (Index position = 0; position < cells; ++position) {
+  for (Index position = 0; position < points.cells(); ++position) {
+    const Index cell = leaves.cell(position);
     Shortlist shortlist(others);
-    leaves.search(position, shortlist);
-    const Index first = result.start[leaves.cell(position)];
-    shortlist.write(&result.index[first], &result.value[first]);
+    leaves.search(points[cell], cell, position / lane_count, shortlist);
+    shortlist.write(&result.index[result.start[cell]], &result.value[result.start[cell]]);
+  }
+  return result;
+}
+
+Neighbours nearest_among(const Points& queries, const Points& points, Index count) {
+  Neighbours result = blank_lists(queries.cells(), count, points.cells());
+  const Leaves leaves(points);
+  for (Index query = 0; query < queries.cells(); ++query) {
+    Shortlist shortlist(count);
+    leaves.search(queries[query], points.cells(), 0, shortlist);
+    shortlist.write(&result.index[result.start[query]], &result.value[result.start[query]]);
   }
   return result;
 }

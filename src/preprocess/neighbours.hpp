@@ -10,4 +10,7 @@ using Neighbours = Sparse<float>;
 /// Exact and Euclidean. Ties go to the lower index.
 Neighbours nearest_neighbours(const Points& points, Index others);
 
+/// For each query, its nearest of other points.
+Neighbours nearest_among(const Points& queries, const Points& points, Index count);
+
 }  // namespace velosplit

@@ -143,6 +143,26 @@ Sparse<float> log_expression(const SplicedBlocks& spliced, std::span<const Index
   return transpose(by_gene);
 }
 
+void find_neighbours(Preprocessed& result, std::vector<Index> batch, Index neighbours) {
+  result.batches.of_cell = std::move(batch);
+  result.neighbours = result.batches.of_cell.empty()
+                          ? nearest_neighbours(result.scores, neighbours - 1)
+                          : balanced_neighbours(result.scores, neighbours - 1, result.batches);
+}
+
+std::vector<Index> batches_at(const std::vector<Index>& batch, std::vector<Index> cells) {
+  if (batch.empty()) return {};
+  for (Index& cell : cells) cell = batch.at(cell);
+  return cells;
+}
+
+Points leading_axes(const Points& points, const std::vector<Index>& cells, Index axes) {
+  Points kept{std::min(axes, points.dimensions)};
+  for (const Index cell : cells)
+    kept.coordinates.insert(kept.coordinates.end(), points[cell], points[cell] + kept.dimensions);
+  return kept;
+}
+
 void require_cells(Index cells, Index neighbours) {
   if (cells >= std::max<Index>(neighbours, 3)) return;
   throw InputError("The number of cells, " + std::to_string(cells) + ", is too few for neighbourhoods of " +
@@ -173,8 +193,10 @@ Preprocessed preprocess(const Sample& sample, const PreprocessOptions& options) 
                      ". Lower the minimum of shared counts, or use more genes.");
   }
   const Index components = std::min({options.components, genes - 1, sample.cells() - 1});
-  result.scores = principal_scores(log_expression(spliced, result.genes, factors), components);
-  result.neighbours = nearest_neighbours(result.scores, options.neighbours - 1);
+  result.scores = options.reduction.dimensions > 0
+                      ? leading_axes(options.reduction, sample.origins(), options.components)
+                      : principal_scores(log_expression(spliced, result.genes, factors), components);
+  find_neighbours(result, batches_at(options.batch, sample.origins()), options.neighbours);
   return result;
 }
 
@@ -185,7 +207,7 @@ Preprocessed held_for_cells(const Preprocessed& whole, const std::vector<Index>&
                       whole.genes,
                       {picked(whole.depth.spliced, cells), picked(whole.depth.unspliced, cells)},
                       {axes, picked_rows(whole.scores.coordinates, axes, cells)}};
-  result.neighbours = nearest_neighbours(result.scores, neighbours - 1);
+  find_neighbours(result, batches_at(whole.batches.of_cell, cells), neighbours);
   return result;
 }
 
@@ -198,7 +220,7 @@ Preprocessed held_for_half(const Sample& counts, const Preprocessed& whole, cons
   result.scores =
       projected_scores(log_expression(SplicedBlocks(counts), whole.genes, normalising_factors(whole.depth.spliced)),
                        whole.scores, log_expression(spliced, whole.genes, factors));
-  result.neighbours = nearest_neighbours(result.scores, neighbours - 1);
+  find_neighbours(result, whole.batches.of_cell, neighbours);
   return result;
 }
 

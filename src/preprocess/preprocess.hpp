@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "preprocess/neighbours.hpp"
+#include "preprocess/batches.hpp"
 #include "split/sample.hpp"
 
 namespace velosplit {
@@ -18,6 +18,10 @@ struct PreprocessOptions {
   Index neighbours = 0;
   /// Treats the listed genes as the only ones, so that depths come from them alone.
   bool only_listed = false;
+  /// These two cover every cell of the file, or are empty. The first balances the neighbours, and the second takes
+  /// the place of the principal components.
+  std::vector<Index> batch;
+  Points reduction;
 };
 
 /// Everything that a sample's genes share: what a block of them needs in order to be fitted on its own.
@@ -27,6 +31,7 @@ struct Preprocessed {
   PerLayer<std::vector<float>> depth;  ///< Each cell's total over all genes.
   Points scores;                       ///< Fewer components than asked for if the data has no more.
   Neighbours neighbours;
+  Batches batches;
 };
 
 /// Gene filter, normalisation, variable genes, PCA and neighbours, from nothing but the sample's own counts.

@@ -1,6 +1,7 @@
 #include "simulate/simulation.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace velosplit {
@@ -14,6 +15,10 @@ constexpr double ramp_rate = 2;
 constexpr double boost_factor = 6;
 constexpr double gap_time = 0.3;
 constexpr Index bridge_cells = 3;
+constexpr Index batch_count = 3;
+constexpr double batch_spread = 0.5;
+constexpr double stage_spread = 0.15;
+constexpr double stage_blur = 0.04;
 
 double log_normal(Random& random, double median, double spread) { return median * std::exp(spread * random.normal()); }
 
@@ -37,6 +42,10 @@ Simulation::Simulation(const SimulationOptions& options)
     cells_.fate.push_back(random.below(fates_));
     cells_.depth.push_back(static_cast<float>(log_normal(random, 1, 0.3)));
     cells_.donor.push_back(cell % options.donors);
+    if (options.scenario == "batches") cells_.batch.push_back(cell % batch_count);
+    if (options.scenario == "stages")
+      cells_.batch.push_back(
+          static_cast<Index>(batch_count * std::clamp(cells_.time.back() + stage_blur * random.normal(), 0.0, 0.999)));
   }
   for (Index number = 0; number < options.genes; ++number) genes_.push_back(draw_gene(number));
 }
@@ -143,9 +152,15 @@ Sparse<double> Simulation::counts(Layer layer, Index first_gene, Index end_gene)
   Sparse<double> result{.width = options_.cells};
   const Random streams = stream(Purpose::simulated_counts).at(options_.replicate).at(static_cast<Index>(layer));
   for (Index number = first_gene; number < end_gene; ++number) {
+    // Each batch captures each gene's two layers with its own efficiency.
+    Random effects = stream(Purpose::simulated_batches).at(number).at(static_cast<Index>(layer));
+    std::array<double, batch_count> capture{};
+    for (double& factor : capture)
+      factor = log_normal(effects, 1, options_.scenario == "stages" ? stage_spread : batch_spread);
     for (Index cell = 0; cell < options_.cells; ++cell) {
       const auto [unspliced, spliced] = state(in_donor(number, cell), number, cell);
-      const double expected = (layer == Layer::spliced ? spliced : unspliced) * cells_.depth[cell];
+      const double expected = (layer == Layer::spliced ? spliced : unspliced) * cells_.depth[cell] *
+                              (cells_.batch.empty() ? 1 : capture[cells_.batch[cell]]);
       const std::uint32_t count = streams.at(number).at(cell).negative_binomial(expected, options_.size);
       if (count > 0) result.push(cell, count);
     }

@@ -9,7 +9,7 @@ namespace velosplit {
 struct SimulationOptions {
   Index cells = 0;
   Index genes = 0;
-  std::string scenario;    ///< branching, lineage, bridge, islands, boost, no-dynamics or resting-states.
+  std::string scenario;    ///< One of those in docs/methods.md.
   double depth = 0;        ///< The typical cell's spliced molecules per gene.
   double size = 0;         ///< Of the negative binomial noise; infinite is Poisson.
   std::uint32_t seed = 0;  ///< Fixes the genes.
@@ -23,6 +23,7 @@ struct SimulatedCells {
   std::vector<Index> fate;  ///< Cells differ by fate only after the branch time.
   std::vector<float> depth;
   std::vector<Index> donor;
+  std::vector<Index> batch;  ///< Empty in most scenarios.
 };
 
 /// Cells on a trunk that branches into fates, with genes that follow the splicing equations along it.

@@ -24,6 +24,12 @@ Sample::Sample(const PackedCounts& counts, Selection selection)
   for (const Index cell : *selection.cells) position_.at(cell) = cells_++;
 }
 
+std::vector<Index> Sample::origins() const {
+  std::vector<Index> cells = sequence(0, static_cast<Index>(position_.size()));
+  std::erase_if(cells, [&](Index cell) { return position_[cell] == unselected; });
+  return cells;
+}
+
 VELOSPLIT_KERNEL GeneCounts Sample::compact(GeneCounts counts) const {
   Index* cells = counts.index.data();
   std::uint32_t* values = counts.value.data();

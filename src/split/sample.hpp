@@ -25,6 +25,8 @@ class Sample {
 
   [[nodiscard]] Index cells() const { return cells_; }
   [[nodiscard]] Index genes() const { return counts_->header().genes; }
+  /// Each cell's position in the file.
+  [[nodiscard]] std::vector<Index> origins() const;
   [[nodiscard]] GeneCounts read(Layer layer, std::span<const Index> genes) const;
   /// Both halves of the selected cells, for the price of one split.
   [[nodiscard]] std::array<GeneCounts, 2> read_halves(Layer layer, std::span<const Index> genes,

@@ -30,6 +30,8 @@ enum class Purpose : std::uint8_t {
   rounding,
   controls,
   enrichment,
+  flow_null,
+  simulated_batches,
 };
 
 /// A counter-based stream: its draws depend only on the keys that named it, never on what else was drawn.

@@ -44,3 +44,22 @@ test("pancreas.h5ad, dynamical: matches scVelo", needsShared, async (context) =>
   assertAbove(found.fitted_cosine, 0.95, "velocity cosine");
   assertAbove(found.latent_time_spearman, 0.95, "latent time");
 });
+
+for (const method of ["steady-state", "stochastic"]) {
+  test(`a ${method} fit by scVelo with other settings is picked up and reproduced`, needsShared, async (context) => {
+    const [counts, own] = [shared("data/pancreas.h5ad"), scratch("own.h5ad")];
+    const { genes } = python(
+      join(root, "tests/oracle/own_fit.py"),
+      counts,
+      own,
+      JSON.stringify({ ...changed, method }),
+    );
+    const { findings, options } = await analyze(counts, { fit: own, only: ["coherence"], seeds: 1 });
+    context.diagnostic(`median cosine ${findings.ownFit.cosine.median}`);
+    assert.deepEqual(
+      [options.methods, options.components, options.neighbours, findings.genes.fitted.length],
+      [[method], 15, 20, genes],
+    );
+    assertAbove(findings.ownFit.cosine.median, 0.98, "cosine with scVelo's fit");
+  });
+}

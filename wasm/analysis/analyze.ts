@@ -1,6 +1,8 @@
 import { positionsIn } from "../arrays.js";
 import { InputError } from "../errors.js";
 import { designOf } from "./bootstrap.js";
+import { lineageOf } from "./direction/lineage.js";
+import { samplesOf } from "./direction/samples.js";
 import { requireReportedGroup } from "./intervals.js";
 import { cellMap, chooseMap, restrictedMap } from "./map.js";
 import type { Options } from "./options.js";
@@ -12,7 +14,7 @@ import { type Engine, Run } from "./run.js";
 import type { Attached } from "./selection/attachments.js";
 import { OutsideMethod } from "./selection/outside.js";
 import { scoredCells } from "./selection/pathways.js";
-import { selectionStages, stagesOf } from "./stages.js";
+import { comparingStages, stagesOf } from "./stages.js";
 import { compareWithFull } from "./without.js";
 
 export interface Watching {
@@ -49,6 +51,8 @@ export async function analyze(
   requireReportedGroup(full);
   for (const name of options.pick ?? []) full.geneNamed(name);
   scoredCells(full);
+  lineageOf(full);
+  samplesOf(full);
   if (!attached.geneSets && [...(options.positive ?? []), ...(options.negative ?? [])].length > 0)
     throw new InputError("Positive and negative controls are gene sets, and need --gene-sets.");
   const outside = Object.entries(attached.external ?? {}).map(([name, files]) => new OutsideMethod(name, files, full));
@@ -76,7 +80,7 @@ export async function analyze(
     pending.clear();
   };
   const start = (run: Run, map: Promise<CellMap>, findings: Findings, suffix: string): Promise<void>[] =>
-    [...stagesOf(run, map), ...(run === full ? selectionStages(run, outside, attached, map) : [])].map(
+    [...stagesOf(run, map), ...(run === full ? comparingStages(run, outside, attached, map) : [])].map(
       ({ name, cost, work }) => {
         const advance = meter.stage(name + suffix, cost * run.cells.index.length);
         return work((share, record) => {

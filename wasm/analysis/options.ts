@@ -1,6 +1,4 @@
-import type { SimulationOptions } from "../core/counts.js";
-import { InputError } from "../errors.js";
-import { type OptionTable, withDefaults } from "./option-table.js";
+import type { OptionTable } from "./option-table.js";
 import { type PseudotimeOptions, pseudotimeOptionTable } from "./pseudotime/options.js";
 import { type SelectionOptions, selectionOptionTable } from "./selection/options.js";
 
@@ -20,6 +18,7 @@ export interface FitOptions {
   components: number;
   neighbours: number;
   minR2: number;
+  batch?: string;
 }
 
 export interface Options extends FitOptions, PseudotimeOptions, SelectionOptions {
@@ -41,6 +40,8 @@ export interface Options extends FitOptions, PseudotimeOptions, SelectionOptions
   redoPreprocessing: boolean;
   at?: string;
   pick?: string[];
+  lineage?: string[];
+  samples?: string;
 }
 
 const defaultMethod: Method = "stochastic";
@@ -108,6 +109,13 @@ export const fitOptionTable: OptionTable<FitOptions> = {
     max: 1,
     label: "R² cut",
     help: "a velocity gene's steady-state fit must have an R² above this",
+  },
+  batch: {
+    kind: "name",
+    default: undefined,
+    placeholder: "column",
+    label: "Balance batches",
+    help: "draw each cell's neighbours evenly from the batches of this column, where they share its state",
   },
 };
 
@@ -219,6 +227,20 @@ export const optionTable: OptionTable<Options> = {
     label: "Picked genes",
     help: "bootstrap this gene under the dynamical model, and put its portrait in the report; may be repeated",
   },
+  lineage: {
+    kind: "names",
+    default: undefined,
+    placeholder: "groups",
+    label: "Lineage",
+    help: "groups in the order claimed, such as A,B,C: test the direction of each boundary between them",
+  },
+  samples: {
+    kind: "name",
+    default: undefined,
+    placeholder: "column",
+    label: "Samples",
+    help: "column of the samples (default: that of --batch or --donors, or one named like a sample)",
+  },
   ...pseudotimeOptionTable,
   ...selectionOptionTable,
   ...fitOptionTable,
@@ -228,59 +250,3 @@ export const optionTable: OptionTable<Options> = {
 export const methodOption: OptionTable<{ method: Method }> = {
   method: { kind: "choice", default: defaultMethod, choices: methods, label: "Method", help: "the velocity model" },
 };
-
-export const simulationOptionTable: OptionTable<SimulationOptions> = {
-  scenario: {
-    kind: "choice",
-    default: "branching",
-    choices: ["branching", "lineage", "bridge", "islands", "boost", "no-dynamics", "resting-states"],
-    label: "Scenario",
-    help: "what the cells do",
-  },
-  cells: { kind: "integer", default: 2000, min: 50, max: 200_000, label: "Cells", help: "number of cells" },
-  genes: { kind: "integer", default: 800, min: 10, max: 50_000, label: "Genes", help: "number of genes" },
-  depth: {
-    kind: "number",
-    default: 2,
-    min: 0.01,
-    max: 1000,
-    label: "Depth",
-    help: "spliced molecules per gene in a typical cell",
-  },
-  size: {
-    kind: "number",
-    default: 10,
-    min: 0.01,
-    max: Number.POSITIVE_INFINITY,
-    label: "Size",
-    help: "negative binomial size; smaller is noisier, and Infinity is Poisson",
-  },
-  seed,
-  replicate: {
-    kind: "integer",
-    default: 0,
-    min: 0,
-    max: 1e6,
-    label: "Replicate",
-    help: "another number measures the same cells again, with independent noise",
-  },
-  sample: {
-    kind: "integer",
-    default: 0,
-    min: 0,
-    max: 1e6,
-    label: "Sample",
-    help: "another number draws other cells and donors, with the same genes",
-  },
-  donors: { kind: "integer", default: 1, min: 1, max: 50, label: "Donors", help: "each has its own degradation rates" },
-};
-
-const mostSimulatedValues = 1.2e9;
-
-export function simulationOptions(given: Partial<SimulationOptions>): SimulationOptions {
-  const options = withDefaults(simulationOptionTable, given);
-  if (options.cells * options.genes > mostSimulatedValues) {
-    throw new InputError(`Cells times genes is ${options.cells * options.genes}; the limit is ${mostSimulatedValues}.`);
-  }
-  return options;
-}

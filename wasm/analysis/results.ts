@@ -2,8 +2,9 @@
 
 import type { SeedPair, SplitDiagnostics } from "../core/coherence.js";
 import type { PerLayer } from "../core/counts.js";
-import type { ArrowGrid, Slopes } from "../core/fit.js";
+import type { ArrowGrid, Boundary, Slopes } from "../core/fit.js";
 import type { AmbiguousRule } from "../input/options.js";
+import type { Balancing, OwnFitComparison, Samples, TestedLineage } from "./direction/results.js";
 import type { Dispersion, Method, Options } from "./options.js";
 import type { Comparisons, Pseudotime } from "./pseudotime/results.js";
 import type { Angles, MethodSelection, OutsideSummary, Pathways } from "./selection/results.js";
@@ -145,6 +146,12 @@ export interface Findings {
   selection?: MethodSelection;
   angles?: Angles[];
   pathways?: Pathways;
+  /** Under the first method. */
+  flows?: Boundary[];
+  lineage?: TestedLineage;
+  samples?: Samples;
+  balancing?: Balancing;
+  ownFit?: OwnFitComparison;
 }
 
 /** The analysis with some groups left out, and how it compares with the full one on the cells that remain. */
@@ -163,6 +170,8 @@ export interface Input {
   /** Where the samples' ambiguous counts went, and whether estimated counts were rounded. */
   ambiguous: AmbiguousRule[];
   rounded: boolean;
+  /** A reduction that the user supplied, which every half and resample shares. */
+  reduction?: string;
 }
 
 export interface Results {

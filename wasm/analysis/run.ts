@@ -1,8 +1,9 @@
 import { picked, positionsWhere } from "../arrays.js";
 import type { Core } from "../core/core.js";
 import { type PerLayer, perLayer } from "../core/counts.js";
-import type { MethodOptions, PreprocessOptions, Selection } from "../core/fit.js";
+import type { MethodOptions, Points, PreprocessOptions, Selection } from "../core/fit.js";
 import { InputError, listed } from "../errors.js";
+import type { OwnFit } from "../input/own-fit.js";
 import type { Annotations } from "../io/annotations.js";
 import { type MatchedGenes, matchGenes } from "../io/gene-list.js";
 import type { Subset } from "../io/h5ad/split-mark.js";
@@ -22,10 +23,21 @@ export interface Engine {
   input: Input;
   annotations: Annotations;
   depth: PerLayer<Float32Array>;
+  reduction?: Points;
+  ownFit?: OwnFit;
 }
 
 /** The order in which work is taken up: what a waiting user wants first. A stage may add a fraction to its own. */
-export const priority = { request: -1, fit: 0, coherence: 1, checks: 2, intervals: 3, pseudotime: 4, otherGenes: 5 };
+export const priority = {
+  request: -1,
+  fit: 0,
+  coherence: 1,
+  checks: 2,
+  lineage: 2.75,
+  intervals: 3,
+  pseudotime: 4,
+  otherGenes: 5,
+};
 const afterFullData = 10;
 const afterUncut = 1.5;
 
@@ -90,6 +102,8 @@ export class Run {
       components,
       neighbours,
       onlyListed: cut !== undefined,
+      batch: options.batch === undefined ? new Uint32Array() : chooseGroups(engine.annotations, options.batch).codes,
+      reduction: engine.reduction ?? { dimensions: 0, coordinates: new Float32Array() },
     };
     this.identity = [
       scope.leftOut && [column, leftOut],
@@ -98,6 +112,7 @@ export class Run {
       minSharedCounts,
       genes ?? topGenes,
       cut && String(cut.genes),
+      options.batch,
       components,
       neighbours,
     ];

@@ -4,6 +4,7 @@ import { wholeField, wholeFit, wholeSample } from "./fit.js";
 import { latentTime } from "./fit-stage.js";
 import { cellMap, chooseMap } from "./map.js";
 import { genesPerPass } from "./method-traits.js";
+import type { Options } from "./options.js";
 import { namedRootRegion } from "./pseudotime/roots.js";
 import type { CellMap } from "./results.js";
 import { priority, type Run } from "./run.js";
@@ -20,6 +21,7 @@ export interface SingleFit {
   /** Positions in the file of the cells that were fitted. */
   cells: Uint32Array;
   shallowCells: number;
+  options: Options;
   preprocessed: Preprocessed;
   /** For each of `preprocessed.genes`. */
   slopes: Slopes;
@@ -56,6 +58,7 @@ export async function singleFit(run: Run): Promise<SingleFit> {
     ...structuredClone({
       cells: run.cells.index,
       shallowCells: run.leftOut.shallow,
+      options: run.options,
       preprocessed,
       slopes,
       connectivities,

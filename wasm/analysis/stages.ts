@@ -1,6 +1,9 @@
 // What an analysis consists of, under its options.
 
 import { coherenceStage, halfFields } from "./coherence.js";
+import { flowsOf, lineageOf, lineageStage } from "./direction/lineage.js";
+import { asContender, compareOwnFit } from "./direction/own-fit.js";
+import { balancingOf, sampleChecks } from "./direction/samples.js";
 import { chosenGenes, fitStage } from "./fit-stage.js";
 import { intervalsStage } from "./intervals.js";
 import { traits } from "./method-traits.js";
@@ -114,8 +117,27 @@ export function stagesOf(run: Run, map: Promise<CellMap>): Stage[] {
   return stages;
 }
 
-/** What compares methods. It is not run again with groups left out. */
-export function selectionStages(
+function directionStages(run: Run, contenders: Contender[], outside: OutsideMethod[]): Stage[] {
+  const { options, engine, groups } = run;
+  const { ownFit } = engine;
+  const split = options.only.includes("coherence") ? contenders : outside;
+  const fits = 2 * options.seeds + options.refits + 20;
+  const others = [...outside, ...(ownFit ? [asContender(ownFit)] : [])];
+  return [
+    ownFit && single("Comparing with your fit", 0.1, "ownFit", () => compareOwnFit(run, ownFit)),
+    groups.names.length > 1 && single("Measuring flow between groups", 0.5, "flows", () => flowsOf(run)),
+    options.batch !== undefined && single("Balancing batches", 0.1, "balancing", () => balancingOf(run)),
+    single("Comparing samples", 0.1, "samples", () => sampleChecks(run, split)),
+    lineageOf(run).length > 0 && {
+      name: "Refitting the lineage",
+      cost: fits * (1.5 + traits[options.methods[0]].cost),
+      work: (report: Report) => lineageStage(run, others, report),
+    },
+  ].filter((stage) => stage !== undefined && stage !== false);
+}
+
+/** What compares methods, samples or fits. It is not run again with groups left out. */
+export function comparingStages(
   run: Run,
   outside: OutsideMethod[],
   attached: Attached,
@@ -146,5 +168,5 @@ export function selectionStages(
       cost: 3 * contenders.length,
       work: (report) => pathwaysStage(run, contenders, attached, report),
     });
-  return stages;
+  return [...stages, ...directionStages(run, contenders, outside)];
 }

@@ -89,7 +89,8 @@ EMSCRIPTEN_BINDINGS(counts) {
       .field("time", &SimulatedCells::time)
       .field("fate", &SimulatedCells::fate)
       .field("depth", &SimulatedCells::depth)
-      .field("donor", &SimulatedCells::donor);
+      .field("donor", &SimulatedCells::donor)
+      .field("batch", &SimulatedCells::batch);
   emscripten::constant("branchTime", Simulation::branch_time);
   class_<Simulation>("Simulation")
       .constructor<SimulationOptions>()

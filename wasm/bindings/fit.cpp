@@ -5,6 +5,7 @@
 #include "embedding/umap.hpp"
 #include "preprocess/cell_filter.hpp"
 #include "velocity/field.hpp"
+#include "velocity/flow.hpp"
 
 namespace velosplit {
 namespace {
@@ -28,13 +29,18 @@ void bind_preprocessing() {
       .field("listedGenes", &PreprocessOptions::listed_genes)
       .field("components", &PreprocessOptions::components)
       .field("neighbours", &PreprocessOptions::neighbours)
-      .field("onlyListed", &PreprocessOptions::only_listed);
+      .field("onlyListed", &PreprocessOptions::only_listed)
+      .field("batch", &PreprocessOptions::batch)
+      .field("reduction", &PreprocessOptions::reduction);
+  value_object<Batches>("Batches").field("ofCell", &Batches::of_cell).field("overlap", &Batches::overlap);
   value_object<Preprocessed>("Preprocessed")
       .field("filteredGenes", &Preprocessed::filtered_genes)
       .field("genes", &Preprocessed::genes)
       .field("depth", &Preprocessed::depth)
       .field("scores", &Preprocessed::scores)
-      .field("neighbours", &Preprocessed::neighbours);
+      .field("neighbours", &Preprocessed::neighbours)
+      .field("batches", &Preprocessed::batches);
+  function("sameLabelShare", &same_label_share);
   function(
       "preprocess", +[](const PackedCounts& counts, const Selection& selection, const PreprocessOptions& options) {
         return preprocess(Sample(counts, selection), options);
@@ -89,6 +95,18 @@ EMSCRIPTEN_BINDINGS(fit) {
                          const std::vector<Index>& genes, const std::vector<float>& gamma) {
         return block_layers(normalised_block(Sample(counts, selection), genes, preprocessed.depth),
                             preprocessed.neighbours, gamma);
+      });
+
+  value_object<Boundary>("Boundary")
+      .field("from", &Boundary::from)
+      .field("to", &Boundary::to)
+      .field("cells", &Boundary::cells)
+      .field("net", &Boundary::net)
+      .field("null", &Boundary::null);
+  function(
+      "boundaryFlows", +[](const Velocities& velocities, const Neighbours& neighbours, const MethodOptions& method,
+                           const std::vector<Index>& group, Index groups, std::uint32_t seed) {
+        return boundary_flows(velocities, neighbours, *make_method(method), group, groups, seed);
       });
 
   value_object<ArrowGrid>("ArrowGrid")

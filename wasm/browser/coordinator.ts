@@ -43,6 +43,7 @@ export function coordinate(
         reading: data.reading,
         columns: columns.map(({ name, levels }) => ({ name, levels })),
         maps: mapNames(data.annotations),
+        settings: data.settings,
       };
     },
     analyze: (options) =>

@@ -29,6 +29,8 @@ export interface Contents {
   reading?: Reading;
   columns: { name: string; levels: string[] }[];
   maps: string[];
+  /** Those of the user's own fit. */
+  settings?: Partial<Options>;
 }
 
 export interface Coordinator {

@@ -40,7 +40,16 @@ export interface PackedCounts extends Handle {
 }
 
 export interface SimulationOptions {
-  scenario: "branching" | "lineage" | "bridge" | "islands" | "boost" | "no-dynamics" | "resting-states";
+  scenario:
+    | "branching"
+    | "lineage"
+    | "bridge"
+    | "islands"
+    | "boost"
+    | "no-dynamics"
+    | "resting-states"
+    | "batches"
+    | "stages";
   cells: number;
   genes: number;
   depth: number;
@@ -52,7 +61,7 @@ export interface SimulationOptions {
 }
 
 export interface Simulation extends Handle {
-  cells(): { time: Float32Array; fate: Uint32Array; depth: Float32Array; donor: Uint32Array };
+  cells(): { time: Float32Array; fate: Uint32Array; depth: Float32Array; donor: Uint32Array; batch: Uint32Array };
   slopes(): Float32Array;
   dynamic(): Uint8Array;
   velocity(firstGene: number, endGene: number): Float32Array;

@@ -26,6 +26,8 @@ export interface PreprocessOptions {
   components: number;
   neighbours: number;
   onlyListed: boolean;
+  batch: Uint32Array;
+  reduction: Points;
 }
 
 export interface Preprocessed {
@@ -34,6 +36,7 @@ export interface Preprocessed {
   depth: PerLayer<Float32Array>;
   scores: Points;
   neighbours: Graph;
+  batches: { ofCell: Uint32Array; overlap: Float32Array[] };
 }
 
 export interface MethodOptions {
@@ -93,6 +96,14 @@ export interface Field {
   rootRegion: Uint32Array;
 }
 
+export interface Boundary {
+  from: number;
+  to: number;
+  cells: number;
+  net: number;
+  null: number;
+}
+
 export type BlockArguments = [
   counts: PackedCounts,
   selection: Selection,
@@ -112,5 +123,14 @@ export interface FitBindings {
   keptFit(...args: [...BlockArguments, method: MethodOptions]): KeptFit;
   blockLayers(...args: [...BlockArguments, gamma: Float32Array]): BlockLayers;
   field(velocities: Velocities, neighbours: Graph, map: Points, method: MethodOptions, withRoot: boolean): Field;
+  sameLabelShare(neighbours: Graph, label: Uint32Array): Float32Array;
+  boundaryFlows(
+    velocities: Velocities,
+    neighbours: Graph,
+    method: MethodOptions,
+    group: Uint32Array,
+    groups: number,
+    seed: number,
+  ): Boundary[];
   sharedTime(velocities: Velocities, neighbours: Graph, method: MethodOptions, rootRegion: Uint32Array): Float32Array;
 }

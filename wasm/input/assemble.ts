@@ -1,4 +1,5 @@
 // From staged samples and their tables to packed counts, with an account of what was done.
+
 import { positionsWhere } from "../arrays.js";
 import { using } from "../core/counts.js";
 import { type Role, roles } from "../core/reading.js";
@@ -7,7 +8,9 @@ import { type Annotations, keptEmbedding } from "../io/annotations.js";
 import type { Access } from "./entries.js";
 import { choosesCells, describeTable, isListed, type JoinedTable, tableAnnotations } from "./metadata/tables.js";
 import type { ReadOptions } from "./options.js";
+import { matchedFit, type OwnFit } from "./own-fit.js";
 import type { Reading, SampleReading } from "./reading.js";
+import { keptReduction } from "./reduction.js";
 import { stackCellNames, stackColumns, stackGenes } from "./stacking.js";
 import type { Staged } from "./staged.js";
 
@@ -68,7 +71,8 @@ export function assemble(
   samples: Staged[],
   tables: JoinedTable[],
   options: ReadOptions,
-): { bytes: Uint8Array; reading: Omit<Reading, "unusedFiles" | "resultFolders"> } {
+  ownFit?: OwnFit,
+): { bytes: Uint8Array; ownFit?: OwnFit; reading: Omit<Reading, "unusedFiles" | "resultFolders"> } {
   const { geneOf, lost, ...genes } = stackGenes(samples);
   const chosen = chooseCells(samples, tables, options);
   const kept = chosen.map(({ cells }) => cells);
@@ -92,11 +96,18 @@ export function assemble(
         );
   const fractional = samples.some((sample) => sample.fractional > 0);
   const rules = [...new Set(samples.flatMap(({ ambiguous, sample }) => ambiguous ?? sample.ambiguous ?? []))];
+  const rowsIn = (table?: JoinedTable): (number | undefined)[] =>
+    kept.flatMap((own, sample) => Array.from(own, (cell) => table?.rows[sample].get(cell)));
+  const sources = [
+    ...(samples.length > 1 ? [] : [{ ...samples[0].sample, rows: [...kept[0]] }]),
+    ...tables.map((table) => ({ ...table, rows: rowsIn(table) })),
+  ];
   const annotations: Annotations = {
     cells,
     ...genes,
     columns: stackColumns(samples, kept, cells, added.columns),
     embeddings: [...added.embeddings, ...ownMaps.map((map) => keptEmbedding(map, kept[0]))],
+    reduction: keptReduction(sources, options.reduction),
     simulated: samples.some(({ sample }) => sample.simulated),
     tableNames: added.names.some((name, cell) => name !== undefined && name !== cells[cell])
       ? added.names.map((name) => name ?? "")
@@ -113,7 +124,9 @@ export function assemble(
   ];
   return {
     bytes: pack(access, samples, kept, geneOf, annotations),
+    ownFit: ownFit && matchedFit(ownFit, annotations, rowsIn(tables.find(({ entry }) => entry.use === "fit"))),
     reading: {
+      reductions: [...new Set(sources.flatMap(({ reductions }) => reductions ?? []))],
       barcodes: sum(({ depth }) => depth.length),
       totals: Object.fromEntries(roles.map((role) => [role, sum(({ totals }) => totals[role])])) as Record<
         Role,

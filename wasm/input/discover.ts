@@ -30,6 +30,7 @@ type Kind = "hdf5" | "packed" | "matrix" | "text" | "other";
 export interface Found {
   candidates: Candidate[];
   tables: Entry[];
+  fits: Entry[];
   unused: Entry[];
   resultFolders: string[];
 }
@@ -171,8 +172,11 @@ export async function discover(access: Access, files: InputFile[]): Promise<Foun
     if (entry.depth > 1 || notMetadata.test(name)) return false;
     return /cells\.\w+$/i.test(plainName(entry)) ? !resultFolders.includes(folderOf(entry)) : !isLabelFile(entry);
   };
-  const notText = loose.find((entry) => entry.use && kinds.get(entry) !== "text");
-  if (notText) throw new InputError(`${notText.path}: The ${notText.use} must be a CSV or TSV table.`);
+  const notText = loose.find((entry) => entry.use && kinds.get(entry) !== (entry.use === "fit" ? "hdf5" : "text"));
+  if (notText)
+    throw new InputError(
+      `${notText.path}: The ${notText.use} must be ${notText.use === "fit" ? "an .h5ad file" : "a CSV or TSV table"}.`,
+    );
   const tables = loose.filter(
     (entry) =>
       kinds.get(entry) === "text" &&
@@ -181,6 +185,7 @@ export async function discover(access: Access, files: InputFile[]): Promise<Foun
       (entry.use || !/^t2g\./.test(baseName(entry))),
   );
   const candidates = withoutCopies(all);
-  const used = new Set([...tables, ...candidates.flatMap((candidate) => candidate.entries)]);
-  return { candidates, tables, unused: loose.filter((entry) => !used.has(entry)), resultFolders };
+  const fits = loose.filter(({ use }) => use === "fit");
+  const used = new Set([...tables, ...fits, ...candidates.flatMap((candidate) => candidate.entries)]);
+  return { candidates, tables, fits, unused: loose.filter((entry) => !used.has(entry)), resultFolders };
 }

@@ -15,7 +15,7 @@ export interface InputFile {
   size: number;
   /** How many folders deep it was found; 0 if the user gave the file itself. */
   depth: number;
-  use?: "metadata" | "embedding";
+  use?: "metadata" | "embedding" | "fit";
   /** When it was last changed, so that an edited file is not taken from the cache. */
   changed?: number;
 }

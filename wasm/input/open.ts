@@ -10,6 +10,7 @@ import { type Access, about, type Files, type InputFile, stemOf } from "./entrie
 import { type DenseCounts, readDense } from "./formats/memory.js";
 import { joinTables } from "./metadata/tables.js";
 import type { ReadOptions } from "./options.js";
+import { type OwnFit, readOwnFit } from "./own-fit.js";
 import type { Reading } from "./reading.js";
 import { type Staged, sampleNames, stage } from "./staged.js";
 
@@ -38,9 +39,10 @@ export interface Opened {
   annotations: Annotations;
   /** Absent for counts that came packed or simulated. */
   reading?: Reading;
+  ownFit?: OwnFit;
 }
 
-type Packed = Pick<Opened, "bytes" | "reading">;
+type Packed = Pick<Opened, "bytes" | "reading" | "ownFit">;
 
 function noCounts({ tables, unused }: Found, layerNames?: string[]): InputError {
   const names = [...tables, ...unused].map(({ path }) => path);
@@ -79,6 +81,42 @@ function requireCounts(samples: Staged[]): void {
   }
 }
 
+/** A file that cannot be counts, and has velocities, is the user's own fit. */
+async function stageAll(
+  access: Access,
+  step: (stage: string) => void,
+  found: Found,
+  options: ReadOptions,
+): Promise<Staged[]> {
+  const { candidates, fits } = found;
+  const samples: Staged[] = [];
+  let refusal: InputError | undefined;
+  for (const [at, name] of sampleNames(candidates).entries()) {
+    const candidate = candidates[at];
+    step(candidates.length > 1 ? `Reading ${name} (${at + 1} of ${candidates.length})` : "Reading the counts");
+    const staged = await stage(access, candidate, name, options).catch((error) => {
+      if (candidate.isStore || !error.remedy?.layers?.includes("velocity")) throw error;
+      refusal ??= error;
+    });
+    if (!staged) fits.push(...candidate.entries);
+    else if (isRepeat(access, staged, samples)) found.unused.unshift(...candidate.entries);
+    else samples.push(staged);
+  }
+  if (refusal && samples.length === 0) {
+    if (candidates.length > 1) throw refusal;
+    throw new InputError(
+      `${refusal.message} It holds a fit: give it together with its raw counts, and that fit is the one tested.`,
+      { ...refusal.remedy, files: { onlyTables: true } },
+    );
+  }
+  if (fits.length > 1)
+    throw new InputError(
+      `${listed(fits.map(({ path }) => path))} are fits, not raw counts. Give one fit, beside the raw counts.`,
+      { table: fits[0].path },
+    );
+  return samples;
+}
+
 async function packFiles(access: Access, step: (stage: string) => void, source: FileSource): Promise<Packed> {
   const { options, counts } = source;
   const found = await discover(access, source.files);
@@ -89,8 +127,10 @@ async function packFiles(access: Access, step: (stage: string) => void, source: 
   if (first.mayBeMetadata && (options.spliced === undefined || options.unspliced === undefined))
     throw noCounts({ ...found, tables: first.entries }, first.entries.map(stemOf));
   const isUntouched =
-    tables.length === 0 &&
-    [options.spliced, options.unspliced, options.minCounts, options.match].every((value) => value === undefined);
+    tables.length + found.fits.length === 0 &&
+    [options.spliced, options.unspliced, options.minCounts, options.match, options.reduction].every(
+      (value) => value === undefined,
+    );
   if (candidates.length === 1 && first.isPacked && isUntouched) {
     return about(access.core, first, async () => {
       const bytes = await packedBytes(access, first.entries[0]);
@@ -99,22 +139,17 @@ async function packFiles(access: Access, step: (stage: string) => void, source: 
     });
   }
 
-  const samples: Staged[] = [];
-  for (const [at, name] of sampleNames(candidates).entries()) {
-    step(candidates.length > 1 ? `Reading ${name} (${at + 1} of ${candidates.length})` : "Reading the counts");
-    const staged = await stage(access, candidates[at], name, options);
-    if (isRepeat(access, staged, samples)) found.unused.unshift(...candidates[at].entries);
-    else samples.push(staged);
-  }
+  const samples = await stageAll(access, step, found, options);
   if (!source.inspecting) requireCounts(samples);
   if (!options.round && !source.inspecting) requireConsent(samples);
   step("Joining the tables");
-  const joined = await joinTables(access, tables, samples, options);
+  const own = found.fits.length > 0 ? await readOwnFit(access, found.fits[0], options.reduction) : undefined;
+  const joined = await joinTables(access, tables, own ? [own.table] : [], samples, options);
   step("Packing the counts");
-  const { bytes, reading } = assemble(access, samples, joined, options);
+  const { reading, ...packed } = assemble(access, samples, joined, options, own);
   const unused = [...tables.filter((entry) => !joined.some((table) => table.entry === entry)), ...found.unused];
   return {
-    bytes,
+    ...packed,
     reading: { ...reading, unusedFiles: unused.map(({ path }) => path), resultFolders: found.resultFolders },
   };
 }
@@ -155,7 +190,7 @@ export async function openSource(
     if ("simulation" in source) return { bytes: packSimulation(core, source.simulation, advance) };
     return packFiles({ core, files, scratch: source.scratch, advance }, step, source);
   };
-  const { bytes, reading } = await pack();
+  const { bytes, reading, ownFit } = await pack();
   return using(new core.PackedCounts(bytes), (counts) => {
     const description = counts.describe();
     if (!("inspecting" in source && source.inspecting)) requireUsable(description, reading);
@@ -163,6 +198,7 @@ export async function openSource(
       bytes,
       description,
       reading,
+      ownFit,
       depth: core.cellDepths(counts),
       annotations: JSON.parse(counts.annotations()),
     };

@@ -15,6 +15,7 @@ export interface ReadOptions {
   minCounts?: number;
   allCells: boolean;
   match?: string[];
+  reduction?: string;
 }
 
 export const readOptionTable: OptionTable<ReadOptions> = {
@@ -65,6 +66,13 @@ export const readOptionTable: OptionTable<ReadOptions> = {
     default: false,
     label: "Keep cells that the tables lack",
     help: "keep the cells that the metadata or embedding does not list",
+  },
+  reduction: {
+    kind: "name",
+    default: undefined,
+    placeholder: "name",
+    label: "Fixed reduction",
+    help: "find neighbours in this entry of obsm, or in these numbered columns of a table, and not in a PCA",
   },
   match: {
     kind: "names",

@@ -83,7 +83,7 @@ export async function textAt(file: StoredGroup, path: string): Promise<string | 
   return isArray(node) ? (await node.labels())[0] : undefined;
 }
 
-async function fitIn(file: StoredGroup, wanted: GeneRule | "auto", parts: FitParts): Promise<OutsideFit> {
+export async function fitIn(file: StoredGroup, wanted: GeneRule | "auto", parts: FitParts): Promise<OutsideFit> {
   const [layers, velocity] = [await child(file, "layers"), await child(file, "layers/velocity")];
   if (!velocity)
     throw new InputError(

@@ -52,6 +52,8 @@ export interface Reading {
   fractional: boolean;
   samples: SampleReading[];
   tables: TableReading[];
+  /** Those that could be held fixed. */
+  reductions: string[];
   unusedFiles: string[];
   /** Folders that hold velosplit's own results, which a new run may replace. */
   resultFolders: string[];

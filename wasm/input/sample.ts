@@ -1,9 +1,11 @@
 // What every format's reader gives: one sample, with its values staged.
+
 import type { Role, Staging } from "../core/reading.js";
 import { InputError, listed } from "../errors.js";
 import type { Column, Embedding } from "../io/annotations.js";
 import type { Access, Entry } from "./entries.js";
 import type { AmbiguousRule, Orientation, ReadOptions } from "./options.js";
+import type { Reductions } from "./reduction.js";
 
 export interface Context extends Access {
   options: ReadOptions;
@@ -18,7 +20,7 @@ export interface Labels {
 
 export type ChosenLayers = Record<"spliced" | "unspliced", string> & { ambiguous?: string };
 
-export interface Sample {
+export interface Sample extends Reductions {
   format: string;
   layers: ChosenLayers;
   available: string[];

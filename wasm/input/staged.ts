@@ -66,6 +66,7 @@ function surveyed(
     throw new InputError(
       `The ${roles[normalised]} layer looks normalised or logged: few of its values are whole, or every cell has the same total. ` +
         "Splitting needs raw counts, and rounding cannot bring them back. Use the quantifier's output, or the file as it was before normalisation.",
+      sample.available.length > 3 ? { layers: sample.available } : undefined,
     );
   }
   const depth = spliced.depth.map((molecules, cell) => molecules + unspliced.depth[cell] + unsure.depth[cell]);

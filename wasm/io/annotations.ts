@@ -15,6 +15,12 @@ export interface Embedding {
   coordinates: number[];
 }
 
+export interface Reduction {
+  name: string;
+  /** One for each cell. */
+  rows: number[][];
+}
+
 /** All that is kept of a file besides its counts. A .velosplit file stores this as JSON. */
 export interface Annotations {
   cells: string[];
@@ -22,6 +28,8 @@ export interface Annotations {
   columns: Column[];
   embeddings: Embedding[];
   simulated: boolean;
+  /** Supplied by the user, to take the place of the principal components. */
+  reduction?: Reduction;
   /** Where the file has ids as well as symbols. */
   geneIds?: string[];
   /** Each cell's name in the metadata, if any is spelled otherwise there. */

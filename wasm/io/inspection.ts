@@ -22,6 +22,7 @@ export interface Inspection {
   samples: unknown[];
   tables: unknown[];
   notes: string[];
+  reductions: string[];
   unused_files: string[];
 }
 
@@ -42,6 +43,7 @@ export function inspectionOf({ input, annotations, reading }: Dataset): Inspecti
     samples: reading?.samples.map(({ ranks: _, notes: __, ...sample }) => snakeKeys(sample)) ?? [],
     tables: reading?.tables.map(({ samples, ...table }) => ({ ...(snakeKeys(table) as object), samples })) ?? [],
     notes: reading ? readingNotes(reading) : [],
+    reductions: reading?.reductions ?? [],
     unused_files: reading?.unusedFiles ?? [],
   };
 }

@@ -5,7 +5,7 @@ import { type Annotations, codedColumn } from "./annotations.js";
 
 /** Names the cells and genes, and groups the cells by their true stage and fate. */
 export function simulatedAnnotations(core: Core, simulation: Simulation, options: SimulationOptions): Annotations {
-  const { time, fate, donor } = simulation.cells();
+  const { time, fate, donor, batch } = simulation.cells();
   const fates = options.scenario === "branching" ? [" A", " B", " C"] : [""];
   const levels = ["Progenitor", "Transition", ...fates.flatMap((name) => [`Young${name}`, `Mature${name}`])];
   const codes = Array.from(time, (now, cell) => {
@@ -14,6 +14,7 @@ export function simulatedAnnotations(core: Core, simulation: Simulation, options
   });
   const columns = [
     options.scenario === "no-dynamics" ? undefined : codedColumn("cell_type", levels, codes),
+    batch.length > 0 ? codedColumn("sample", ["Batch 1", "Batch 2", "Batch 3"], batch) : undefined,
     options.donors === 1
       ? undefined
       : codedColumn(

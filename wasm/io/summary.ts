@@ -2,6 +2,7 @@ import { type Options, optionTable } from "../analysis/options.js";
 import { type Coherence, type Distribution, type Findings, type Results, wholeFitOf } from "../analysis/results.js";
 import type { TestedCorrelation } from "../core/coherence.js";
 import { perLayer } from "../core/counts.js";
+import { directionSummary } from "./direction-files.js";
 import { byName, type Json, jsonText, snakeCase, snakeKeys } from "./json.js";
 import { pseudotimeSummary } from "./pseudotime-files.js";
 import { pathwaysSummary, selectionSummary } from "./selection-files.js";
@@ -94,7 +95,7 @@ function inputSummary({ cells, genes, totals, ...rest }: Results["input"]): Json
   return { cells, genes, spliced_total: totals.spliced, unspliced_total: totals.unspliced, ...rest };
 }
 
-export function summaryJson(results: Results): string {
+export function summaryJson(results: Results, sampleNames?: string[]): string {
   const { version, options, input, groups, findings, without, unmatchedGenes } = results;
   const summary = {
     version,
@@ -110,6 +111,7 @@ export function summaryJson(results: Results): string {
     map: findings.map?.name,
     unmatched_genes: options.genes && unmatchedGenes,
     ...findingsSummary(results, findings),
+    ...directionSummary(results, sampleNames),
     without: without && {
       ...findingsSummary(results, without.findings),
       velocity_cosine_median: mapValues(without.velocityCosine, ({ median }) => median),

@@ -16,6 +16,7 @@ function cellMeasures({ methods }: Results, findings: Findings): Record<string, 
     columns[`local_${method}`] = wholeFitOf(findings, method)?.local?.cell;
     columns[`coherence_${method}_${otherDispersion?.dispersion}`] = otherDispersion?.coherence[method]?.replicate.cell;
   }
+  columns.own_fit_cosine = findings.ownFit?.cosine.cell;
   Object.assign(columns, pseudotimeColumns(findings), angleColumns(findings));
   return Object.fromEntries(
     Object.entries(columns).filter((entry): entry is [string, ArrayLike<number>] => entry[1] !== undefined),

@@ -1,8 +1,9 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { fitOptionTable, methodOption, optionTable, simulationOptionTable } from "../analysis/options.js";
+import { fitOptionTable, methodOption, optionTable } from "../analysis/options.js";
 import { rootOptionTable } from "../analysis/pseudotime/options.js";
 import { splitOptionNames } from "../analysis/selection/split-files.js";
+import { simulationOptionTable } from "../analysis/simulation-options.js";
 import { InputError } from "../errors.js";
 import { readOptionTable } from "../input/options.js";
 import type { Reading } from "../input/reading.js";
@@ -45,7 +46,8 @@ function commandOnInput(name: string, description: string): Command {
     .argument("<input...>", "files, folders or zips of counts; several samples are stacked")
     .optionsGroup("Reading:")
     .option("--metadata <file>", "table of cells, joined by barcode; may be repeated", repeated)
-    .option("--embedding <file>", "table of the cells' coordinates; may be repeated", repeated);
+    .option("--embedding <file>", "table of the cells' coordinates; may be repeated", repeated)
+    .option("--fit <file>", "your own fitted .h5ad, whose cells, genes, map and settings are then used");
   return addFlags(reading, readOptionTable).optionsGroup("Options:");
 }
 

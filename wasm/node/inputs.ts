@@ -43,7 +43,10 @@ class Listing {
   }
 }
 
-export async function listInputs(paths: string[], metadata: string[], embedding: string[]): Promise<InputFile[]> {
+export async function listInputs(
+  paths: string[],
+  uses: Partial<Record<NonNullable<InputFile["use"]>, string | string[]>> = {},
+): Promise<InputFile[]> {
   const listing = new Listing();
   for (const path of paths) await listing.add(join(path), 0);
   // A MatrixMarket file's names lie beside it. At this depth, nothing there is taken for metadata.
@@ -51,8 +54,9 @@ export async function listInputs(paths: string[], metadata: string[], embedding:
     for (const name of await readdir(dirname(path)))
       if (isLabelFile({ path: name }, { path })) await listing.add(join(dirname(path), name), 2);
   }
-  for (const path of metadata) await listing.add(path, 0, "metadata");
-  for (const path of embedding) await listing.add(path, 0, "embedding");
+  for (const use of ["metadata", "embedding", "fit"] as const) {
+    for (const path of [uses[use] ?? []].flat()) await listing.add(path, 0, use);
+  }
   const tables = new Set(listing.files.filter(({ use }) => use).map(({ stored }) => stored));
   return listing.files.filter(({ use, stored }) => use || !tables.has(stored));
 }

@@ -1,23 +1,19 @@
 import { join } from "node:path";
 import type { Watching } from "../analysis/analyze.js";
+import { lineageParagraph } from "../analysis/direction/words.js";
 import { withDefaults } from "../analysis/option-table.js";
-import {
-  type FitOptions,
-  type Method,
-  methodOption,
-  type Options,
-  optionTable,
-  simulationOptions,
-} from "../analysis/options.js";
+import { type FitOptions, type Method, methodOption, type Options, optionTable } from "../analysis/options.js";
 import type { RootOptions } from "../analysis/pseudotime/options.js";
 import type { Results } from "../analysis/results.js";
 import type { Attachments } from "../analysis/selection/attachments.js";
 import { type PairOptions, scoreFitPair } from "../analysis/selection/fit-pair.js";
 import { plannedFiles, type splitOptionNames } from "../analysis/selection/split-files.js";
+import { simulationOptions } from "../analysis/simulation-options.js";
 import { instantiate } from "../core/core.js";
 import type { SimulationOptions } from "../core/counts.js";
 import type { Dataset } from "../dataset.js";
 import type { DenseCounts } from "../input/formats/memory.js";
+import { lineageCsv, sampleNames } from "../io/direction-files.js";
 import blankFit from "../io/h5ad/blank.h5";
 import { withFile } from "../io/h5ad/file.js";
 import { writeFit, writeSimulation } from "../io/h5ad/outputs.js";
@@ -33,6 +29,7 @@ import { listInputs } from "./inputs.js";
 import { type Counts, type OpenOptions, openFor, takeOpenOptions, withOpen } from "./opening.js";
 import { nodePlatform, readAsset } from "./platform.js";
 
+export type * from "../analysis/direction/results.js";
 export type { Progress } from "../analysis/progress.js";
 export type * from "../analysis/pseudotime/results.js";
 export type * from "../analysis/results.js";
@@ -79,6 +76,8 @@ const analysisFiles = [
   "pseudotime-refits.csv",
   "pseudotime-edges.csv",
   "pathways.csv",
+  "lineage.csv",
+  "lineage.txt",
   "report.html",
 ] as const;
 
@@ -87,21 +86,25 @@ function inFolder(out: string | undefined, names: readonly string[]): { outputs:
 }
 
 export async function analyze(input: Counts, all: AnalyzeOptions = {}): Promise<Results> {
-  const [opening, { out, includeCounts, onUpdate, geneSets, external, ...given }] = takeOpenOptions(all);
-  const options = withDefaults(optionTable, given);
+  const [opening, { out, includeCounts, onUpdate, geneSets, external, ...options }] = takeOpenOptions(all);
+  // A mistyped option is refused before any reading.
+  withDefaults(optionTable, options);
   return withOpen(openFor(input, opening, inFolder(out, analysisFiles)), async (data) => {
     const results = await data.analyze({ ...options, geneSets, external }, { signal: opening.signal, onUpdate });
     if (out === undefined) return results;
     const { findings } = results;
     const { pseudotime } = findings;
     const names = data.annotations.cells;
+    const samples = sampleNames(results, data.annotations.columns);
     const files: Record<(typeof analysisFiles)[number], string | undefined> = {
-      "summary.json": summaryJson(results),
+      "summary.json": summaryJson(results, samples),
       "cells.csv": cellsCsv(results, data.annotations),
       "genes.csv": genesCsv(results),
       "pseudotime-refits.csv": pseudotime && refitsCsv(findings, pseudotime, names),
       "pseudotime-edges.csv": pseudotime && edgesCsv(findings, pseudotime, await data.cellEdges(options), names),
       "pathways.csv": findings.pathways && pathwaysCsv(results, findings.pathways),
+      "lineage.csv": findings.lineage && lineageCsv(results, findings.lineage, samples),
+      "lineage.txt": findings.lineage && `${lineageParagraph(results, findings.lineage, samples)}\n`,
       "report.html": await reportHtml(
         { results, portraits: await data.portraits(options) },
         readAsset,
@@ -139,11 +142,12 @@ export interface FitFileOptions
 /** Fits one method on all counts and writes an .h5ad. Says how many cells were too shallow to be in it. */
 export async function fit(input: Counts, all: FitFileOptions): Promise<{ shallowCells: number }> {
   const [opening, { out, method, ...given }] = takeOpenOptions(all);
-  const options = withDefaults(optionTable, { ...given, methods: [withDefaults(methodOption, { method }).method] });
+  const chosen = { ...given, ...(method && { methods: [withDefaults(methodOption, { method }).method] }) };
+  withDefaults(optionTable, chosen);
   return withOpen(openFor(input, opening, { outputs: [out] }), async (data) => {
-    const [fitted, library] = await Promise.all([data.fit(options), import("h5wasm/node")]);
+    const [fitted, library] = await Promise.all([data.fit(chosen), import("h5wasm/node")]);
     await replaceFile(out, blankFit, (draft) =>
-      withFile(library, draft, "a", (file) => writeFit(file, data.annotations, fitted, options)),
+      withFile(library, draft, "a", (file) => writeFit(file, data.annotations, fitted)),
     );
     return { shallowCells: fitted.shallowCells };
   });
@@ -164,7 +168,7 @@ export async function split(input: Counts, all: SplitOptions): Promise<{ files: 
   const files = plannedFiles(options).map(({ path }) => path);
   return withOpen(openFor(input, opening, inFolder(out, files)), async (data) => {
     const { unmatchedGenes } = await replaceTree(out, files, (drafts) =>
-      data.split(drafts, { ...options, geneSets }, { signal: opening.signal, onProgress }),
+      data.split(drafts, { ...given, geneSets }, { signal: opening.signal, onProgress }),
     );
     return { files, unmatchedGenes };
   });
@@ -179,7 +183,7 @@ export async function coherence(
   await requireWritable(inFolder(out, analysisFiles).outputs);
   const { results, cellNames } = await scoreFitPair(
     await nodePlatform(),
-    await listInputs([first, second], [], []),
+    await listInputs([first, second]),
     options,
     signal,
   );

@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { withDefaults } from "../analysis/option-table.js";
-import { simulationOptions } from "../analysis/options.js";
+import { simulationOptions } from "../analysis/simulation-options.js";
 import type { SimulationOptions } from "../core/counts.js";
 import { Dataset, type Opening } from "../dataset.js";
 import { folderOf } from "../input/entries.js";
@@ -22,6 +22,8 @@ export interface OpenOptions extends Partial<ReadOptions>, Opening {
   /** The paths of tables with one row for each cell. */
   metadata?: string | string[];
   embedding?: string | string[];
+  /** The path of the user's own fit of these counts. */
+  fit?: string;
   /** Called once the input is read, with what was read and how. */
   onRead?(reading: Reading): void;
 }
@@ -30,6 +32,7 @@ const openOptionNames = [
   ...Object.keys(readOptionTable),
   "metadata",
   "embedding",
+  "fit",
   "workers",
   "signal",
   "onReading",
@@ -56,7 +59,7 @@ export async function openFor(
   given: OpenOptions,
   { outputs = [], inspecting }: Purpose = {},
 ): Promise<Dataset> {
-  const { metadata = [], embedding = [], workers, signal, onReading, onRead, ...rest } = given;
+  const { metadata, embedding, fit, workers, signal, onReading, onRead, ...rest } = given;
   const options = withDefaults(readOptionTable, rest);
   const [platform, opening] = [await nodePlatform(), { workers, signal, onReading }];
   const inMemory = typeof input === "string" || Array.isArray(input) ? undefined : input;
@@ -64,11 +67,7 @@ export async function openFor(
   if (inMemory && "simulation" in inMemory)
     return Dataset.open(platform, { simulation: simulationOptions(inMemory.simulation) }, opening);
 
-  const files = await listInputs(
-    inMemory ? [] : [input as string | string[]].flat(),
-    [metadata].flat(),
-    [embedding].flat(),
-  );
+  const files = await listInputs(inMemory ? [] : [input as string | string[]].flat(), { metadata, embedding, fit });
   const scratch = join(tmpdir(), `velosplit-${randomUUID()}`);
   const source = { files, counts: inMemory?.counts, options, inspecting, scratch };
   const data = await withTemporary([scratch], () => Dataset.open(platform, source, opening));

@@ -41,6 +41,6 @@ export async function nodePlatform(): Promise<Platform> {
     module,
     cores: availableParallelism(),
     spawn: (onReply) => spawn(module, onReply),
-    filesAt: (path) => listInputs([path], [], []),
+    filesAt: (path) => listInputs([path]),
   };
 }

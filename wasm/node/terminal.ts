@@ -1,5 +1,15 @@
 // What the command says on stderr.
 
+import type { TestedLineage } from "../analysis/direction/results.js";
+import {
+  balancingSentence,
+  boundaryNames,
+  directionOf,
+  ownFitSentence,
+  reductionSentence,
+  samplesSentence,
+  tallyText,
+} from "../analysis/direction/words.js";
 import { traits } from "../analysis/method-traits.js";
 import type { Progress } from "../analysis/progress.js";
 import { failureCauses, leastStable, troublesOf } from "../analysis/pseudotime/reading.js";
@@ -108,6 +118,24 @@ function findingLines(results: Results, findings: Findings): string[] {
   ];
 }
 
+function lineageLines(results: Results, lineage: TestedLineage): string[] {
+  const { full, columns } = lineage;
+  const rows = [
+    ["Boundary", "Net flow", "Full fit", ...columns.map(({ perturbation }) => perturbation)],
+    ...boundaryNames(results, lineage).map((name, at) => [
+      name,
+      Number.isNaN(full[at].net) ? "–" : full[at].net.toFixed(2),
+      directionOf(full[at]),
+      ...columns.map((column) => tallyText(column, full, at)),
+    ]),
+  ];
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  return [
+    "Refits that keep the full fit's sign (and in brackets are also beyond their null):",
+    ...rows.map((row) => `  ${row.map((text, column) => text.padEnd(widths[column])).join("  ")}`.trimEnd()),
+  ];
+}
+
 export function unmatchedLines(genes: string[]): string[] {
   return genes.length > 0 ? [`Listed genes that are not in the file: ${listed(genes)}`] : [];
 }
@@ -143,6 +171,7 @@ export function shallowLines(cells: number): string[] {
 export function closingLines(results: Results): string[] {
   const { unmatchedGenes, without, options } = results;
   const { column } = results.groups;
+  const { ownFit, balancing, samples, lineage } = results.findings;
   const unpicked = options.only.includes("intervals") && traits[options.methods[0]].slow && !options.pick?.length;
   return [
     ...shallowLines(results.leftOut.shallow),
@@ -152,7 +181,12 @@ export function closingLines(results: Results): string[] {
     column === undefined ? "No column of groups was chosen (--groups)" : `Groups: ${listed([column])}`,
     ...(unpicked ? [`The ${options.methods[0]} model is bootstrapped only for the genes that --pick names`] : []),
     ...unmatchedLines(unmatchedGenes),
+    ...(ownFit ? [ownFitSentence(ownFit), ...ownFit.notes.map((note) => `  ${note}`)] : []),
+    ...(results.input.reduction ? [reductionSentence(results.input.reduction)] : []),
+    ...(balancing ? [balancingSentence(balancing)] : []),
     ...findingLines(results, results.findings),
+    ...(samples ? [`Samples (${listed([samples.column])}): ${samplesSentence(samples)}`] : []),
+    ...(lineage ? lineageLines(results, lineage) : []),
     ...(without
       ? [
           `Without ${listed(options.leaveOut ?? [])}:`,

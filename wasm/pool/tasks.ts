@@ -31,6 +31,7 @@ export function createTasks(
     blockLayers: onCounts(core.blockLayers),
     sharedTime: core.sharedTime,
     field: core.field,
+    boundaryFlows: core.boundaryFlows,
     paperSizes: onCounts(core.paperSizes),
     cellAwareSizes: onCounts(core.cellAwareSizes),
     diagnoseSplit: onCounts(core.diagnoseSplit),

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { balancingSentence, ownFitSentence, reductionSentence } from "../../wasm/analysis/direction/words.js";
 import { droppedBarcodes } from "../../wasm/input/account.js";
 import { counted, inWords } from "../format.js";
 import { useScene } from "../state/context.js";
@@ -46,6 +47,7 @@ function Replaced(): JSX.Element | null {
 /** What holds for every view. */
 export function Notices(): JSX.Element {
   const { results, running, store } = useScene();
+  const { ownFit, balancing } = results.findings;
   return (
     <>
       {!running && !results.complete && (
@@ -62,6 +64,13 @@ export function Notices(): JSX.Element {
         </div>
       )}
       <Replaced />
+      {ownFit && (
+        <p class="notice">
+          {ownFitSentence(ownFit)} <a href="#coherence">The Coherence view</a> shows where they differ.
+        </p>
+      )}
+      {results.input.reduction && <p class="notice">{reductionSentence(results.input.reduction)}</p>}
+      {balancing && <p class="notice">{balancingSentence(balancing)}</p>}
       <LeftOut />
     </>
   );

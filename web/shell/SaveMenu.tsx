@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { lineageCsv, sampleNames } from "../../wasm/io/direction-files.js";
 import { edgesCsv, refitsCsv } from "../../wasm/io/pseudotime-files.js";
 import { reportHtml } from "../../wasm/io/report.js";
 import { pathwaysCsv } from "../../wasm/io/selection-files.js";
@@ -24,7 +25,8 @@ function choices({ results, data, portraits, cellNames }: Shown): Saved[] {
     () => report(true),
   ];
   const { findings, options } = results;
-  const { pseudotime, pathways } = findings;
+  const { pseudotime, pathways, lineage } = findings;
+  const samples = sampleNames(results, data?.engine.contents.columns);
   const names = cellNames ?? data?.engine.contents.cellNames;
   const ofPseudotime: Saved[] = pseudotime
     ? [
@@ -46,8 +48,11 @@ function choices({ results, data, portraits, cellNames }: Shown): Saved[] {
     ],
     ["genes.csv", "Gene table", () => genesCsv(results)],
     ...ofPseudotime,
+    ...(lineage
+      ? [["lineage.csv", "Lineage refits", () => lineageCsv(results, lineage, samples)] satisfies Saved]
+      : []),
     ...(pathways ? [["pathways.csv", "Pathways", () => pathwaysCsv(results, pathways)] satisfies Saved] : []),
-    ["summary.json", "Summary", () => summaryJson(results)],
+    ["summary.json", "Summary", () => summaryJson(results, samples)],
   ];
 }
 

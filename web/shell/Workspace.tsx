@@ -7,6 +7,7 @@ import { type Picked, type Scene, SceneContext } from "../state/context.js";
 import type { Shown, State, Store } from "../state/store.js";
 import { CoherenceView } from "../views/coherence/CoherenceView.js";
 import { InputView } from "../views/data/InputView.js";
+import { DirectionView } from "../views/direction/DirectionView.js";
 import { GenesView } from "../views/genes/GenesView.js";
 import { MethodsView } from "../views/methods/MethodsView.js";
 import { PseudotimeView } from "../views/pseudotime/PseudotimeView.js";
@@ -15,6 +16,7 @@ import { Notices } from "./Notices.js";
 const views = {
   Data: InputView,
   Coherence: CoherenceView,
+  Direction: DirectionView,
   Genes: GenesView,
   Pseudotime: PseudotimeView,
   Methods: MethodsView,

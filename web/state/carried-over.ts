@@ -20,6 +20,7 @@ export function carriedOver(options: Options, again?: { column?: string; content
     map: options.map !== undefined && maps.includes(options.map) ? options.map : undefined,
     groups: keepsRoot ? again.column : holds(options.groups) ? options.groups : undefined,
     root: keepsRoot ? options.root : undefined,
+    batch: holds(options.batch) ? options.batch : undefined,
     drop: options.drop?.filter((entry) =>
       columns.some(({ name }) => entry.startsWith(`${name}=`) && holds(name, entry.slice(name.length + 1))),
     ),

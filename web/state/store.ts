@@ -1,9 +1,10 @@
 import { withDefaults } from "../../wasm/analysis/option-table.js";
-import { type Options, optionTable, simulationOptions } from "../../wasm/analysis/options.js";
+import { type Options, optionTable } from "../../wasm/analysis/options.js";
 import type { Portraits } from "../../wasm/analysis/portraits.js";
 import type { Progress } from "../../wasm/analysis/progress.js";
 import type { Results } from "../../wasm/analysis/results.js";
 import type { Attached } from "../../wasm/analysis/selection/attachments.js";
+import { simulationOptions } from "../../wasm/analysis/simulation-options.js";
 import type { SimulationOptions } from "../../wasm/core/counts.js";
 import type { InputFile } from "../../wasm/input/entries.js";
 import type { Source } from "../../wasm/input/open.js";
@@ -240,11 +241,14 @@ export class Store {
     this.set({ shown });
   }
 
-  private optionsFor({ engine }: Data): Partial<Options> {
+  private optionsFor({ engine: { contents } }: Data): Partial<Options> {
     const { shown } = this.state;
-    return shown
-      ? carriedOver(shown.results.options, { column: shown.results.groups.column, contents: engine.contents })
-      : {};
+    if (!shown) return {};
+    const isNewFit = JSON.stringify(contents.settings) !== JSON.stringify(shown.data?.engine.contents.settings);
+    return {
+      ...carriedOver(shown.results.options, { column: shown.results.groups.column, contents }),
+      ...(isNewFit && contents.settings),
+    };
   }
 
   private async analyze(
@@ -253,7 +257,7 @@ export class Store {
     signal: AbortSignal,
     attached: Attached = {},
   ): Promise<void> {
-    const options = { ...withDefaults(optionTable, {}), ...given };
+    const options = { ...withDefaults(optionTable, {}), ...data.engine.contents.settings, ...given };
     const show = (results: Results): Shown => ({ data, attached, results: reuse(this.state.shown?.results, results) });
     this.set({ running: { options, data, attached } });
     try {

@@ -54,7 +54,14 @@ export function MethodChoice(): JSX.Element | null {
 /** The options that a change makes meaningless. */
 function undoneBy(changes: Partial<Options>, { perturbation }: Options): Partial<Options> {
   if ("groups" in changes)
-    return { root: undefined, end: undefined, leaveOut: undefined, at: undefined, pathwayGroup: undefined };
+    return {
+      root: undefined,
+      end: undefined,
+      leaveOut: undefined,
+      at: undefined,
+      pathwayGroup: undefined,
+      lineage: undefined,
+    };
   if (Object.keys(changes).some((name) => name in informativeOptionTable))
     return { informative: undefined, informativeSet: undefined, markers: undefined };
   if (Object.keys(changes).some((name) => name in rootOptionTable))
@@ -89,6 +96,11 @@ export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element |
         at: { names: groups, unset: "the group where it is largest" },
         pathwayGroup: { names: groups, unset: "all cells" },
         informativeSet: { names: results.findings.pathways?.sets.map(({ name }) => name).sort() ?? [], unset: "none" },
+        batch: { names: columns.map(({ name }) => name), unset: "no" },
+        samples: {
+          names: columns.map(({ name }) => name),
+          unset: options.samples ? "by its name" : (results.findings.samples?.column ?? "none"),
+        },
         strata: { names: columns.map(({ name }) => name), unset: "none" },
         donors: { names: columns.map(({ name }) => name), unset: "none" },
       }}

@@ -69,7 +69,9 @@ function donorsOf(run: Run, refit: number): Draw {
 
 /** Two refits in a row are the halves of one split. The first splits are those of the coherence. */
 function halfOf(run: Run, refit: number): Draw {
-  const { dispersion, seed, seeds, neighbours, holdPreprocessing } = run.options;
+  const { dispersion, seed, seeds, neighbours } = run.options;
+  // A supplied reduction is held anyway, and has no axes to project a half onto.
+  const holdPreprocessing = run.options.holdPreprocessing && !run.engine.reduction;
   const [replicate, side] = [refit >> 1, refit & 1];
   const key = [dispersion, seed, replicate, side];
   const sample = async (): Promise<Sample> => {

@@ -30,21 +30,23 @@ export interface Contender {
   whole(run: Run): Promise<WholeFit | undefined>;
 }
 
+export async function builtInFit(run: Run, name: Method): Promise<WholeFit> {
+  const [{ preprocessed }, { velocities }] = await Promise.all([wholeSample(run), wholeFit(run, name)]);
+  return {
+    velocities,
+    directed: [velocities, preprocessed.neighbours, run.method(name)],
+    fitted: preprocessed.genes,
+    lacking: [],
+  };
+}
+
 export function builtIn(name: Method, dispersion: Dispersion): Contender {
   return {
     name,
     key: name,
     cost: traits[name].cost,
     seed: (run, replicate, ticks) => oneSeed(run, dispersion, name, replicate, ticks),
-    async whole(run) {
-      const [{ preprocessed }, { velocities }] = await Promise.all([wholeSample(run), wholeFit(run, name)]);
-      return {
-        velocities,
-        directed: [velocities, preprocessed.neighbours, run.method(name)],
-        fitted: preprocessed.genes,
-        lacking: [],
-      };
-    },
+    whole: (run) => builtInFit(run, name),
   };
 }
 

@@ -64,6 +64,26 @@ async function smoothedSpliced(run: Run, genes: Uint32Array): Promise<Float32Arr
   return joined(Float32Array, await Promise.all(blocks));
 }
 
+export async function onOurGraph(
+  run: Run,
+  fit: OutsideFit,
+  { genes, lacking, velocities: read }: Aligned,
+  name: string,
+): Promise<WholeFit> {
+  const velocities: Velocities =
+    fit.ms && lacking.length === 0 ? read : { ...read, ms: await smoothedSpliced(run, read.genes) };
+  const flagged = new Set(genes.filter((_, at) => fit.rule !== "finite" || (fit.flags?.[at] ?? 1) === 1));
+  const drawn = withGenes(velocities, (gene) => flagged.has(gene));
+  if (drawn.genes.length < fewestVelocityGenes)
+    throw new InputError(
+      `${name} has only ${drawn.genes.length} velocity genes, and a direction needs ${fewestVelocityGenes}.`,
+    );
+  // scVelo compares square roots for its stochastic model alone, and so does that model here.
+  const conventions = run.method(fit.mode === "stochastic" ? "stochastic" : "steady-state");
+  const { neighbours } = (await wholeSample(run)).preprocessed;
+  return { velocities, directed: [drawn, neighbours, conventions], fitted: Uint32Array.from(genes).sort(), lacking };
+}
+
 interface Read {
   rules: GeneRule[];
   lackingCells: number;
@@ -110,28 +130,11 @@ export class OutsideMethod implements Contender {
     const path = wholePath(run.cut?.subset);
     if (!this.fileAt(path)) return undefined;
     return run.cached(["outside fit", this.key], async () => {
-      const [{ fit, genes, lacking, velocities: read }, { preprocessed }] = await Promise.all([
-        this.read(run, path, { ms: true }),
-        wholeSample(run),
-      ]);
-      const velocities: Velocities =
-        fit.ms && lacking.length === 0 ? read : { ...read, ms: await smoothedSpliced(run, read.genes) };
-      const flagged = new Set(genes.filter((_, at) => fit.rule !== "finite" || (fit.flags?.[at] ?? 1) === 1));
-      const drawn = withGenes(velocities, (gene) => flagged.has(gene));
-      if (drawn.genes.length < fewestVelocityGenes)
-        throw new InputError(
-          `${this.name}: ${path} has only ${drawn.genes.length} velocity genes, and a direction needs ${fewestVelocityGenes}.`,
-        );
-      // scVelo compares square roots for its stochastic model alone, and so does that model here.
-      const conventions = run.method(fit.mode === "stochastic" ? "stochastic" : "steady-state");
-      const directed: WholeFit["directed"] = [drawn, preprocessed.neighbours, conventions];
+      const { fit, ...found } = await this.read(run, path, { ms: true });
       return {
-        velocities,
-        directed,
-        fitted: Uint32Array.from(genes).sort(),
-        lacking,
+        ...(await onOurGraph(run, fit, found, `${this.name}: ${path}`)),
         rules: [fit.rule],
-        lackingCells: lacking.length,
+        lackingCells: found.lacking.length,
       };
     });
   }

@@ -1,4 +1,5 @@
 import { simulationKey } from "../../io/annotations.js";
+import { reductionsIn } from "../reduction.js";
 import { type Context, chooseLayers, conventionOf, requireNames, type Sample } from "../sample.js";
 import { embeddingsIn, readColumns, readGeneIds, readNames } from "./anndata-frames.js";
 import { child, isGroup, type StoredGroup } from "./store.js";
@@ -22,6 +23,7 @@ export async function readAnnData(context: Context, file: StoredGroup, format: s
     geneIds: await readGeneIds(file),
     columns: await readColumns(file, shape[0]),
     embeddings: await embeddingsIn(await child(file, "obsm"), shape[0]),
+    ...(await reductionsIn(await child(file, "obsm"), shape[0], context.options.reduction)),
     simulated: (await child(file, `uns/${simulationKey}`)) !== undefined,
   };
 }

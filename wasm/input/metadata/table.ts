@@ -1,12 +1,14 @@
 // A table with one row for each cell: its groups and its map.
+
 import { range } from "../../arrays.js";
 import { InputError, listed } from "../../errors.js";
 import { uniqueNames } from "../../io/annotations.js";
 import { type Access, type Entry, plainName, unpacked } from "../entries.js";
 import { numberOf, type Row, readRows } from "../formats/text.js";
+import type { Reductions } from "../reduction.js";
 import { barcodeIn } from "./barcodes.js";
 
-export interface CellTable {
+export interface CellTable extends Reductions {
   entry: Entry;
   names: string[];
   /** Missing values are undefined. */

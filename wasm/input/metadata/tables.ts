@@ -1,10 +1,12 @@
 // All the tables of cells that came with the counts, and what they add to them.
+
 import { InputError, listed } from "../../errors.js";
 import { type Column, type Embedding, labelledColumn } from "../../io/annotations.js";
 import { type Access, about, baseName, type Entry } from "../entries.js";
 import { numberOf } from "../formats/text.js";
 import type { ReadOptions } from "../options.js";
 import type { TableReading } from "../reading.js";
+import { reductionsAmong } from "../reduction.js";
 import type { Staged } from "../staged.js";
 import { parseCellName } from "./barcodes.js";
 import { type Joined, joinTable, type Unit } from "./join.js";
@@ -50,10 +52,11 @@ export function choosesCells(entry: Entry): boolean {
 export async function joinTables(
   access: Access,
   entries: Entry[],
+  ready: CellTable[],
   samples: Staged[],
   options: ReadOptions,
 ): Promise<JoinedTable[]> {
-  const units = entries.length > 0 ? unitsOf(samples) : [];
+  const units = entries.length + ready.length > 0 ? unitsOf(samples) : [];
   const choices = options.match ?? [];
   const stray = choices.find(
     (choice) => !units.some(({ label }) => choice.toLowerCase().startsWith(`${label.toLowerCase()}=`)),
@@ -67,15 +70,16 @@ export async function joinTables(
     return units.some(({ cells }) => cells.has(barcode));
   };
   const tables: JoinedTable[] = [];
-  for (const entry of entries) {
+  for (const entry of [...entries, ...ready.map((table) => table.entry)]) {
     const isAsked = entry.depth === 0 || entry.use !== undefined;
     await about(access.core, entry, async () => {
-      const table = await readCellTable(access, entry, isKnown).catch((error) =>
-        isAsked ? Promise.reject(error) : undefined,
-      );
+      const table =
+        ready.find((own) => own.entry === entry) ??
+        (await readCellTable(access, entry, isKnown).catch((error) => (isAsked ? Promise.reject(error) : undefined)));
       if (!isAsked && !(table?.columns.length && table.columns.length < mostColumns)) return;
       const joined = table && joinTable(table, units, samples.length, choices);
-      if (table && joined?.rows.some(({ size }) => size > 0)) tables.push({ ...table, ...joined });
+      if (table && joined?.rows.some(({ size }) => size > 0))
+        tables.push({ ...reductionsAmong(table.columns, options.reduction), ...table, ...joined });
       else if (isAsked) {
         const theirs = table
           ? `names its cells like ${listed(table.names.slice(0, 2))}`
@@ -107,16 +111,16 @@ export async function joinTables(
   return tables;
 }
 
-/** A cell is kept if some table of groups lists it, and some table of a map does too. */
+/** A cell is kept if some table of groups lists it, and some table of a map, and the user's fit. */
 export function isListed(tables: JoinedTable[]): (sample: number, cell: number) => boolean {
   const isMapOnly = ({ entry, columns, embeddings }: CellTable): boolean =>
     entry.use === "embedding" ||
     (embeddings.length > 0 &&
       columns.length <= 3 &&
       columns.every(({ values }) => !Number.isNaN(numberOf(values[0] ?? ""))));
-  const kinds = [tables.filter(isMapOnly), tables.filter((table) => !isMapOnly(table))].filter(
-    ({ length }) => length > 0,
-  );
+  const kindOf = (table: CellTable): string =>
+    table.entry.use === "fit" ? "fit" : isMapOnly(table) ? "map" : "groups";
+  const kinds = [...new Set(tables.map(kindOf))].map((kind) => tables.filter((table) => kindOf(table) === kind));
   return (sample, cell) => kinds.every((kind) => kind.some(({ rows }) => rows[sample].has(cell)));
 }
 

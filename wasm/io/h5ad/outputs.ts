@@ -1,7 +1,6 @@
 // The kinds of .h5ad that velosplit writes.
 
 import type { Group } from "h5wasm";
-import type { Options } from "../../analysis/options.js";
 import type { SingleFit } from "../../analysis/single-fit.js";
 import { chunks } from "../../arrays.js";
 import type { Core } from "../../core/core.js";
@@ -13,8 +12,8 @@ import { type SplitMark, splitKey } from "./split-mark.js";
 import { H5adWriter } from "./writer.js";
 
 /** The fitted genes only, under scVelo's names. The file must have started as blank.h5. */
-export async function writeFit(file: Group, annotations: Annotations, fit: SingleFit, options: Options): Promise<void> {
-  const { preprocessed, slopes, map, field, latentTime } = fit;
+export async function writeFit(file: Group, annotations: Annotations, fit: SingleFit): Promise<void> {
+  const { preprocessed, slopes, map, field, latentTime, options } = fit;
   const writer = new H5adWriter(file, restricted(annotations, fit.cells, preprocessed.genes));
   const [x, spliced, unspliced, ms, mu, velocity] = ["X", ...layers, "Ms", "Mu", "velocity"].map((name) =>
     writer.denseLayer(name),

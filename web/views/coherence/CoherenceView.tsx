@@ -9,9 +9,11 @@ import { counted, fixed } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { outsideSentence } from "../methods/words.js";
 import { MethodChoice, NotRun, Pending, Section, Settings } from "../parts.js";
+import { BySample } from "./BySample.js";
 import { CarryingGenes } from "./CarryingGenes.js";
 import { Halves } from "./Halves.js";
 import { MissingStates } from "./MissingStates.js";
+import { OwnFit } from "./OwnFit.js";
 import { Seeds } from "./Seeds.js";
 import { SplitChecks } from "./SplitChecks.js";
 
@@ -109,9 +111,16 @@ export function CoherenceView(): JSX.Element {
   const { results, method } = useScene();
   const coherence = results.findings.coherence[method];
   const outside = results.findings.outside[method];
-  if (!coherence && !results.options.only.includes("coherence")) return <NotRun analysis="coherence" />;
+  if (!coherence && !results.options.only.includes("coherence"))
+    return (
+      <>
+        <OwnFit />
+        <NotRun analysis="coherence" />
+      </>
+    );
   return (
     <>
+      <OwnFit />
       {coherence ? (
         <Lead coherence={coherence} />
       ) : (
@@ -133,6 +142,7 @@ export function CoherenceView(): JSX.Element {
       {coherence && (
         <>
           <Distributions coherence={coherence} />
+          <BySample />
           {!outside && <Halves />}
           <CarryingGenes coherence={coherence} />
           {!results.fitsOnly && <Seeds coherence={coherence} />}

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { simulationOptionTable } from "../../../wasm/analysis/options.js";
 import { wholeFitOf } from "../../../wasm/analysis/results.js";
+import { simulationOptionTable } from "../../../wasm/analysis/simulation-options.js";
 import type { SimulationOptions } from "../../../wasm/core/counts.js";
 import { listed } from "../../../wasm/errors.js";
 import { ambiguousWords } from "../../../wasm/input/account.js";
@@ -15,7 +15,7 @@ import { useScene } from "../../state/context.js";
 import { Section, Settings } from "../parts.js";
 import { KeptCells } from "./KeptCells.js";
 import { Metadata } from "./Metadata.js";
-import { WhatWasRead } from "./WhatWasRead.js";
+import { ReadSettings, WhatWasRead } from "./WhatWasRead.js";
 
 const scenarios: Record<SimulationOptions["scenario"], string> = {
   branching: "Progenitors mature along a trunk that branches into three fates.",
@@ -27,6 +27,10 @@ const scenarios: Record<SimulationOptions["scenario"], string> = {
   "resting-states":
     "The cells differ along a continuum, but each is at steady state. Every true velocity is zero, yet a " +
     "model’s bias in each state is the same in both halves, and only the null within groups reveals it.",
+  batches:
+    "Three batches of the same lineage, each of which captures every gene with its own efficiency. Both halves share that, so coherence does not warn of it.",
+  stages:
+    "Three batches that are successive stages of one lineage. They share few cell states, and must not be forced together.",
   boost:
     "Progenitors mature along one lineage, and transcription jumps near its end. That misleads the steady-state slope, and the arrows run backwards, coherently.",
 };
@@ -128,7 +132,10 @@ export function InputView(): JSX.Element {
         <KeptCells />
       </Section>
       <Section title="How the counts are prepared">
-        <Settings names={["minSharedCounts", "topGenes", "components", "neighbours", "minR2", "seed", "genes"]} />
+        <Settings
+          names={["minSharedCounts", "topGenes", "components", "neighbours", "minR2", "seed", "genes", "batch"]}
+        />
+        {reading && reading.reductions.length > 0 && <ReadSettings names={["reduction"]} />}
         {unmatchedGenes.length > 0 && (
           <p class="notice">Listed genes that are not in the file: {listed(unmatchedGenes, 30)}.</p>
         )}
@@ -138,12 +145,12 @@ export function InputView(): JSX.Element {
           {genes && `, which ${whole(genes.filtered)} do`}. Each layer is scaled to its median depth, and{" "}
           {options.genes ? "the listed genes" : `up to ${whole(options.topGenes)} of the most variable genes`} are
           fitted. Each cell’s {options.neighbours} neighbours are found in {genes?.components ?? options.components}{" "}
-          principal components of the log spliced values, and both layers are averaged over them. A velocity gene has a
-          steady-state R² above {options.minR2}.
+          {input.reduction ? `axes of ${input.reduction}` : "principal components of the log spliced values"}, and both
+          layers are averaged over them. A velocity gene has a steady-state R² above {options.minR2}.
         </p>
         <p>
           Every half and, by default, every pseudotime refit repeats all of this from its own counts. Nothing computed
-          earlier in the file is reused, apart from its groups and its map.
+          earlier in the file is reused, apart from its groups and its map{input.reduction && ", and that reduction"}.
         </p>
         <p class="muted">
           Checksum of the counts: {input.checksum}. Random seed: {options.seed}.

@@ -30,7 +30,11 @@ export function ReadSettings({
     <Fields<ReadOptions>
       table={Object.fromEntries(names.map((name) => [name, readOptionTable[name]]))}
       values={withDefaults(readOptionTable, intake.options)}
-      offered={{ spliced: offered, unspliced: offered }}
+      offered={{
+        spliced: offered,
+        unspliced: offered,
+        reduction: { names: data.engine.contents.reading?.reductions ?? [], unset: "none" },
+      }}
       disabled={reading}
       onChange={change}
     />

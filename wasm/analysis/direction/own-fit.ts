@@ -1,0 +1,34 @@
+// The user's own fit beside our refit of it.
+import type { OwnFit } from "../../input/own-fit.js";
+import { wholeFit } from "../fit.js";
+import type { Options } from "../options.js";
+import type { Run } from "../run.js";
+import { aligned, withMissing } from "../selection/aligned.js";
+import type { Contender } from "../selection/contenders.js";
+import { onOurGraph } from "../selection/outside.js";
+import type { OwnFitComparison } from "./results.js";
+
+const name = "your fit";
+
+export function asContender({ fit }: OwnFit): Pick<Contender, "name" | "key" | "whole"> {
+  return { name, key: name, whole: (run) => onOurGraph(run, fit, aligned(run, fit, "Your fit"), "Your fit") };
+}
+
+export async function compareOwnFit(run: Run, { fit, settings, notes }: OwnFit): Promise<OwnFitComparison> {
+  const { core, cells, options } = run;
+  const { velocities } = await wholeFit(run, options.methods[0]);
+  const theirs = aligned(run, fit, "Your fit");
+  const sums = core.cosineSums(theirs.velocities, velocities, cells.index.length, []);
+  const isChanged = (option: keyof Options): boolean =>
+    option === "methods"
+      ? options.methods[0] !== settings.methods?.[0]
+      : String(options[option]) !== String(settings[option]);
+  return {
+    cosine: run.measure(withMissing(core.cosines([sums], []).cell, theirs.lacking)),
+    rule: fit.rule,
+    genes: { both: sums.genes.length, either: sums.either },
+    settings: { ...settings, genes: settings.genes?.length ?? 0 },
+    changed: (Object.keys(settings) as (keyof Options)[]).filter(isChanged),
+    notes,
+  };
+}

@@ -1,0 +1,86 @@
+// Samples appear here by their places in their column. Their names often come from files, which a report never names.
+import type { Boundary } from "../../core/fit.js";
+import type { GeneRule } from "../../input/outside-fit.js";
+import type { Options } from "../options.js";
+import type { ByMethod, Distribution, Measure } from "../results.js";
+
+export const perturbations = [
+  "halves",
+  "cells",
+  "sample alone",
+  "sample left out",
+  "settings",
+  "methods",
+  "lineage alone",
+] as const;
+export type Perturbation = (typeof perturbations)[number];
+
+/** Positive along the lineage. Both are NaN where a fit has no such boundary. */
+export type Flow = Pick<Boundary, "net" | "null">;
+
+export interface LineageFit {
+  label: string;
+  sample?: number;
+  /** For each boundary. */
+  flows: Flow[];
+  failure?: string;
+}
+
+export interface SignTally {
+  /** The fits that have the boundary; those with the full fit's sign; and those of them that are beyond their null. */
+  of: number;
+  kept: number;
+  clear: number;
+}
+
+export interface LineageColumn {
+  perturbation: Perturbation;
+  fits: LineageFit[];
+  /** For each boundary. */
+  tallies: SignTally[];
+}
+
+export interface TestedLineage {
+  /** In the order claimed. Boundary i lies between groups i and i + 1. */
+  groups: number[];
+  full: Flow[];
+  /** Those that have finished, in the order of `perturbations`. */
+  columns: LineageColumn[];
+}
+
+export interface Samples {
+  column: string;
+  /** For each sample: its analysed cells, and the mean share of their neighbours that are of the same sample. */
+  cells: number[];
+  sameSample: Float32Array;
+  /** Over all cells, and if the samples were mixed at random. */
+  sameSampleMean: number;
+  sameSampleExpected: number;
+  /** `byGroup` is by sample here. */
+  coherence: ByMethod<Distribution>;
+}
+
+export interface Balancing {
+  column: string;
+  /** The share of cells that take neighbours from another batch. */
+  balanced: number;
+  /** Of the pairs of batches, those in which neither has half of its cells in states of the other. */
+  pairs: number;
+  apart: number;
+}
+
+export interface OwnFitComparison {
+  /** Between its velocities and the first method's, with a gene that one does not use as zero there. */
+  cosine: Measure;
+  rule: GeneRule;
+  genes: { both: number; either: number };
+  /** What it supplied, and which of those the options have since changed. */
+  settings: Partial<Omit<Options, "genes">> & { genes: number };
+  changed: string[];
+  /** Settings of its own that velosplit cannot follow. */
+  notes: string[];
+}
+
+export function isClear({ net, null: bound }: Flow): boolean {
+  return Math.abs(net) > bound;
+}

@@ -1,0 +1,91 @@
+// What flows, samples and the user's own fit add to the summary and the tables.
+import type { Flow, TestedLineage } from "../analysis/direction/results.js";
+import { directionOf, fitLabel, lineageParagraph } from "../analysis/direction/words.js";
+import type { Results } from "../analysis/results.js";
+import { columnsOf, csv } from "./csv.js";
+import { byName, inNameOrder, type Json, snakeKeys } from "./json.js";
+
+/** Results hold no names of samples, so they come from the data where it is at hand. */
+export function sampleNames({ findings }: Results, columns: { name: string; levels: string[] }[] = []): string[] {
+  const levels = columns.find(({ name }) => name === findings.samples?.column)?.levels;
+  return (findings.samples?.cells ?? []).map((_, at) => (levels ? (levels[at] ?? "(no sample)") : `Sample ${at + 1}`));
+}
+
+function flowFields(flow: Flow) {
+  return { net_flow: flow.net, null: flow.null, direction: directionOf(flow) };
+}
+
+function ends({ groups }: Results, lineage: TestedLineage, at: number) {
+  return { from: groups.names[lineage.groups[at]], to: groups.names[lineage.groups[at + 1]] };
+}
+
+export function lineageCsv(results: Results, lineage: TestedLineage, samples?: string[]): string {
+  const columns = [
+    { perturbation: "none", fits: [{ label: "Full fit", flows: lineage.full, failure: undefined }] },
+    ...lineage.columns,
+  ];
+  const rows = lineage.full.flatMap((_, at) =>
+    columns.flatMap(({ perturbation, fits }) =>
+      fits.map((fit) => ({
+        ...ends(results, lineage, at),
+        perturbation,
+        fit: fitLabel(fit, samples),
+        ...flowFields(fit.flows[at]),
+        failure: fit.failure,
+      })),
+    ),
+  );
+  return csv(columnsOf(rows));
+}
+
+/** Each boundary the way round that its flow points. */
+export function directedFlows({ findings, groups }: Results) {
+  const flows = (findings.flows ?? []).map(({ from, to, net, ...rest }) =>
+    net < 0 ? { ...rest, from: to, to: from, net: -net } : { ...rest, from, to, net },
+  );
+  return inNameOrder(flows, ({ from, to }) => `${groups.names[from]}\0${groups.names[to]}`);
+}
+
+export function directionSummary(results: Results, names = sampleNames(results)): Json {
+  const { flows, lineage, samples, balancing, ownFit } = results.findings;
+  const group = results.groups.names;
+  return {
+    flows:
+      flows &&
+      directedFlows(results).map((flow) => ({
+        from: group[flow.from],
+        to: group[flow.to],
+        cells: flow.cells,
+        ...flowFields(flow),
+      })),
+    lineage: lineage && {
+      boundaries: lineage.full.map((flow, at) => ({
+        ...ends(results, lineage, at),
+        ...flowFields(flow),
+        sign_kept: Object.fromEntries(
+          lineage.columns.map(({ perturbation, tallies }) => [perturbation.replaceAll(" ", "_"), tallies[at]]),
+        ),
+      })),
+      paragraph: lineageParagraph(results, lineage, names),
+    },
+    samples: samples && {
+      column: samples.column,
+      same_sample_neighbours: samples.sameSampleMean,
+      if_mixed: samples.sameSampleExpected,
+      by_sample: byName(
+        names.map((name, at) => [
+          name,
+          {
+            cells: samples.cells[at],
+            same_sample_neighbours: samples.sameSample[at],
+            coherence: byName(
+              Object.entries(samples.coherence).map(([method, found]) => [method, found?.byGroup[at][2]]),
+            ),
+          },
+        ]),
+      ),
+    },
+    balancing,
+    own_fit: ownFit && snakeKeys({ cosineMedian: ownFit.cosine.median, ...ownFit, cosine: undefined }),
+  };
+}
