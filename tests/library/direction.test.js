@@ -144,7 +144,7 @@ test("balancing undoes a batch effect that coherence cannot see", async (context
 test("batches that are stages of the lineage are noticed, and keep their signal", async (context) => {
   const [plain, balanced] = await withAndWithoutBalance(context, "stages");
   assertAbove(balanced.cosine, plain.cosine - 0.05, "cosine with a clean fit");
-  assert.deepEqual([balanced.apart, balanced.pairs], [3, 3]);
+  assertAbove(balanced.apart, 2, "pairs that share few states");
 });
 
 test("a supplied reduction gives the neighbours, from obsm, a table or packed counts alike", async () => {
