@@ -1,3 +1,5 @@
+import type { TaskProgress } from "./pool/tasks.js";
+import { estimatedSeconds } from "./analysis/estimate.js";
 import { analyze, type Watching } from "./analysis/analyze.js";
 import { Cache } from "./analysis/cache.js";
 import { type GroupDepths, groupDepths } from "./analysis/depths.js";
@@ -48,9 +50,9 @@ async function watchedRead(pool: Pool, source: Source, { signal, onReading }: Op
       new InputError(`Reading made no progress for ${silent} seconds, so a file is probably damaged. Copy it again.`),
     );
   }, 1000);
-  const onProgress = (progress: ReadProgress): void => {
+  const onProgress = (progress: TaskProgress): void => {
     silent = 0;
-    onReading?.(progress);
+    if ("stage" in progress) onReading?.(progress);
   };
   const stopped = signal ? AbortSignal.any([signal, stuck.signal]) : stuck.signal;
   return pool
@@ -126,6 +128,11 @@ export class Dataset {
         signal,
       }),
     );
+  }
+
+  /** Roughly how long `analyze` would take on this computer. Trained models that it still holds cost nothing. */
+  async estimate({ geneSets, external: _, ...options }: Partial<Options> & Attachments = {}): Promise<number> {
+    return estimatedSeconds(this.request(options), await located(this.platform, { geneSets }));
   }
 
   /** Fits the first method once. */

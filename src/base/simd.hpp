@@ -59,6 +59,14 @@ inline bool any(Int4 mask) {
 #endif
 }
 
+inline Float4 sqrt(Float4 x) {
+#ifdef __wasm_simd128__
+  return __builtin_bit_cast(Float4, wasm_f32x4_sqrt(__builtin_bit_cast(v128_t, x)));
+#else
+  return Float4{std::sqrt(x[0]), std::sqrt(x[1]), std::sqrt(x[2]), std::sqrt(x[3])};
+#endif
+}
+
 /// sign(x) sqrt|x|.
 inline Float4 signed_root(Float4 x) {
 #ifdef __wasm_simd128__

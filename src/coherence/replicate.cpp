@@ -111,7 +111,7 @@ Cosines cosines(const std::vector<CosineSums>& blocks, const std::vector<Pairing
 }
 
 std::array<Velocities, 2> fit_halves(const Sample& sample, const Split& split, std::span<const Index> genes,
-                                     const std::array<const Preprocessed*, 2>& halves, const Method& method) {
+                                     const std::array<const Preprocessed*, 2>& halves, const GeneMethod& method) {
   auto spliced = sample.read_halves(Layer::spliced, genes, split);
   auto unspliced = sample.read_halves(Layer::unspliced, genes, split);
   std::array<Velocities, 2> result;

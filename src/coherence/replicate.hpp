@@ -36,6 +36,6 @@ Cosines cosines(const std::vector<CosineSums>& blocks, const std::vector<Pairing
 
 /// Splits some genes, fits both halves, and keeps what each half uses of the genes that its preprocessing chose.
 std::array<Velocities, 2> fit_halves(const Sample& sample, const Split& split, std::span<const Index> genes,
-                                     const std::array<const Preprocessed*, 2>& halves, const Method& method);
+                                     const std::array<const Preprocessed*, 2>& halves, const GeneMethod& method);
 
 }  // namespace velosplit

@@ -12,11 +12,12 @@ constexpr int steps_across = 36;
 /// In grid steps.
 constexpr float kernel_width = 0.6F;
 
+}  // namespace
+
 float signed_weight(float correlation) {
   return std::copysign(std::exp(transition_sharpness * std::abs(correlation)) - 1, correlation);
 }
 
-/// A cell whose best edge is weak mostly stays where it is.
 std::vector<float> self_scores(const Graph& graph) {
   std::vector<float> best(graph.lists());
   for (Index cell = 0; cell < graph.lists(); ++cell) {
@@ -26,8 +27,6 @@ std::vector<float> self_scores(const Graph& graph) {
   for (float& score : best) score = std::clamp(typical_best - score, 0.0F, 1.0F);
   return best;
 }
-
-}  // namespace
 
 Points embedded_arrows(const Graph& velocity_graph, const Points& map) {
   const std::vector<float> self = self_scores(velocity_graph);

@@ -4,6 +4,11 @@
 
 namespace velosplit {
 
+/// What an edge of the velocity graph counts for. One that points backwards pushes the other way.
+float signed_weight(float correlation);
+/// Each cell's correlation with itself: a cell whose best edge is weak mostly stays where it is.
+std::vector<float> self_scores(const Graph& graph);
+
 /// Each cell's expected step on a two-dimensional map, less the step that its neighbours' layout alone would give.
 Points embedded_arrows(const Graph& velocity_graph, const Points& map);
 

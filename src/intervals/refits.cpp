@@ -102,7 +102,7 @@ VELOSPLIT_KERNEL std::vector<float> velocity_at_places(const Panels& velocity, c
   return result;
 }
 
-Refits refit_on_graph(const GeneBlock& block, const Graph& neighbourhoods, const Method& method,
+Refits refit_on_graph(const GeneBlock& block, const Graph& neighbourhoods, const GeneMethod& method,
                       const BootstrapJob& job, Index first, Index end) {
   Recorder recorder(block, neighbourhoods, job);
   for (Index resample = first; resample < end; ++resample) {
@@ -137,7 +137,7 @@ std::optional<Preprocessed> preprocess_resample(const PackedCounts& counts, cons
 }
 
 Refits refit_afresh(const PackedCounts& counts, const std::vector<Index>& cells, const Preprocessed& whole,
-                    const Method& method, const BootstrapJob& job, Index first,
+                    const GeneMethod& method, const BootstrapJob& job, Index first,
                     const std::vector<std::optional<Preprocessed>>& preprocessed) {
   Recorder recorder(normalised_block(Sample(counts, {cells, {}}), job.genes, whole.depth),
                     neighbourhoods(whole.neighbours), job);

@@ -39,7 +39,7 @@ struct Refits {
 
 /// Draws cells with replacement, smooths again on the fixed graph, and refits. Resampling the smoothed values instead
 /// would treat them as independent, and its intervals would be far too narrow.
-Refits refit_on_graph(const GeneBlock& block, const Graph& neighbourhoods, const Method& method,
+Refits refit_on_graph(const GeneBlock& block, const Graph& neighbourhoods, const GeneMethod& method,
                       const BootstrapJob& job, Index first, Index end);
 
 /// A resample's own preprocessing, of its distinct cells; none if that failed. `cells` are positions in the file.
@@ -50,7 +50,7 @@ std::optional<Preprocessed> preprocess_resample(const PackedCounts& counts, cons
 /// The same as on the fixed graph, but with the resamples from `first` on normalised and smoothed as each one's own
 /// preprocessing says. A cell then has a velocity only in the resamples that drew it.
 Refits refit_afresh(const PackedCounts& counts, const std::vector<Index>& cells, const Preprocessed& whole,
-                    const Method& method, const BootstrapJob& job, Index first,
+                    const GeneMethod& method, const BootstrapJob& job, Index first,
                     const std::vector<std::optional<Preprocessed>>& preprocessed);
 
 /// Each gene's velocity at each of the job's places. Cells count as often as they were drawn.

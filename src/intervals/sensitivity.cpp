@@ -11,7 +11,7 @@ constexpr std::size_t fewest_cells = 20;
 
 }  // namespace
 
-float slope_on(const GeneBlock& gene, const GeneFlags& used, const Graph& neighbourhoods, const Method& method,
+float slope_on(const GeneBlock& gene, const GeneFlags& used, const Graph& neighbourhoods, const GeneMethod& method,
                const std::vector<Index>& cells) {
   if (cells.size() < fewest_cells) return missing;
   std::vector<float> times(neighbourhoods.lists());

@@ -7,7 +7,7 @@ namespace velosplit {
 // These take a block of one gene.
 
 /// The slope when only some cells are smoothed and fitted, on the fixed graph; missing if that fails.
-float slope_on(const GeneBlock& gene, const GeneFlags& used, const Graph& neighbourhoods, const Method& method,
+float slope_on(const GeneBlock& gene, const GeneFlags& used, const Graph& neighbourhoods, const GeneMethod& method,
                const std::vector<Index>& cells);
 
 /// The few cells whose own counts have the most leverage on a slope: those worth leaving out one at a time.

@@ -57,7 +57,7 @@ GeneFeatures gene_features(const Sample& sample, const Preprocessed& preprocesse
     return result;
   };
   std::vector<float> r2 =
-      make_method({"steady-state"})
+      make_gene_method({"steady-state"})
           ->fit(normalised_block(counts, preprocessed.depth), Draw(neighbourhoods(preprocessed.neighbours)), nullptr)
           .slopes.r2;
   std::ranges::replace_if(r2, [](float value) { return !std::isfinite(value); }, 0.0F);

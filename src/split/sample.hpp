@@ -27,6 +27,8 @@ class Sample {
   [[nodiscard]] Index genes() const { return counts_->header().genes; }
   /// Each cell's position in the file.
   [[nodiscard]] std::vector<Index> origins() const;
+  /// Differs between the whole counts and every half, so that their fits share no random draw.
+  [[nodiscard]] Index stream() const { return half_ ? 1 + 2 * half_->split.replicate + half_->side : 0; }
   [[nodiscard]] GeneCounts read(Layer layer, std::span<const Index> genes) const;
   /// Both halves of the selected cells, for the price of one split.
   [[nodiscard]] std::array<GeneCounts, 2> read_halves(Layer layer, std::span<const Index> genes,

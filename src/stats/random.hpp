@@ -32,6 +32,7 @@ enum class Purpose : std::uint8_t {
   enrichment,
   flow_null,
   simulated_batches,
+  training,
 };
 
 /// A counter-based stream: its draws depend only on the keys that named it, never on what else was drawn.

@@ -6,17 +6,16 @@
 
 namespace velosplit {
 
-KeptFit kept_fit(const GeneBlock& block, std::span<const Index> genes, const Neighbours& neighbours,
-                 const Method& method) {
-  const BlockFit fit = method.fit(block, Draw(neighbourhoods(neighbours)), nullptr);
-  KeptFit kept{fit.slopes, {}, used_velocities(fit, genes, genes)};
+KeptFit kept_fit(const FitInput& input, const Method& method) {
+  const BlockFit fit = method.fit_sample(input);
+  KeptFit kept{fit.slopes, {}, used_velocities(fit, input.genes, input.genes), fit.training};
   for (const Panel& velocity : residuals(fit.moments, fit.slopes.gamma)) {
     const auto cells = static_cast<Index>(velocity.size());
     const Lanes squares =
         sum_of(cells, [&](Index cell) { return velocity[cell] * velocity[cell]; }) / static_cast<float>(cells);
     for (Index lane = 0; lane < lane_count; ++lane) kept.speed.push_back(std::sqrt(squares[lane]));
   }
-  kept.speed.resize(block.genes);
+  kept.speed.resize(input.genes.size());
   return kept;
 }
 

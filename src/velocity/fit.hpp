@@ -8,11 +8,10 @@ struct KeptFit {
   Slopes slopes;
   std::vector<float> speed;  ///< Per gene, the root mean square of Mu - gamma Ms over cells.
   Velocities velocities;
+  Training training;
 };
 
-/// Fits a block on all cells. `genes` are the block's positions in the file.
-KeptFit kept_fit(const GeneBlock& block, std::span<const Index> genes, const Neighbours& neighbours,
-                 const Method& method);
+KeptFit kept_fit(const FitInput& input, const Method& method);
 
 /// Keeps only the genes that `keep` lists, which ascends.
 Velocities used_velocities(const BlockFit& fit, std::span<const Index> genes, std::span<const Index> keep);

@@ -4,14 +4,23 @@
 #include <memory>
 #include <string>
 
+#include "network/training.hpp"
 #include "velocity/gene_block.hpp"
 
 namespace velosplit {
+
+struct TrainingOptions {
+  bool published = false;  ///< The original program's schedule, and not the quick one.
+  std::uint32_t seed = 0;
+  bool independent_time = false;  ///< UniTVelo: each gene has its own times.
+  bool extrinsic = false;         ///< veloVI: also measure the extrinsic uncertainty.
+};
 
 struct MethodOptions {
   std::string name;
   /// A gene's velocity is used only if its steady-state fit has an R2 above this.
   float min_r2 = 0;
+  std::optional<TrainingOptions> training;
 };
 
 using GeneFlags = std::vector<std::uint8_t>;
@@ -27,11 +36,21 @@ struct Slopes {
   Parameters parameters;
 };
 
+/// What a trained model leaves besides velocities. It is empty for the others.
+struct Training {
+  std::vector<float> loss;
+  Parameters cells;  ///< Per-cell values: "time" from 0 to 1, and any uncertainties.
+  /// scTour: the correlation of its time, as learnt, with the logarithm of the detected genes.
+  float depth_correlation = missing;
+  bool reversed = false;  ///< Whether the learnt direction was turned round.
+};
+
 struct BlockFit {
   Slopes slopes;
   PerLayer<Panels> moments;  ///< Ms and Mu.
   Panels velocity;
   Panels time;  ///< Each gene's own time, if the method has one.
+  Training training;
 };
 
 /// What later stages need of a fit: its used genes only. The matrices run gene after gene.
@@ -43,13 +62,22 @@ struct Velocities {
   Parameters parameters;
 };
 
-/// A velocity model. Coherence, intervals and the velocity graph know nothing of a model beyond this.
+/// Some genes of one sample, to be fitted together.
+struct FitInput {
+  const Sample& sample;
+  const Preprocessed& preprocessed;
+  std::span<const Index> genes;
+  std::span<const Index> root_region;  ///< Empty unless the method starts from one.
+  LossWatcher watch;
+};
+
+/// A velocity model. Coherence, selection and the velocity graph know nothing of a model beyond this.
 class Method {
  public:
   virtual ~Method() = default;
 
-  /// A refit is given the original fit's used genes and keeps that choice. It yields rates and moments only.
-  [[nodiscard]] virtual BlockFit fit(const GeneBlock& block, const Draw& draw, const GeneFlags* refit_genes) const = 0;
+  /// A model that couples genes is given all of them at once.
+  [[nodiscard]] virtual BlockFit fit_sample(const FitInput& input) const = 0;
 
   /// Whether the velocity graph compares signed square roots, which evens out the genes' scales.
   [[nodiscard]] virtual bool compares_roots() const = 0;
@@ -66,7 +94,17 @@ class Method {
   }
 };
 
+/// A model that fits each gene on its own, so that single genes can be bootstrapped.
+class GeneMethod : public Method {
+ public:
+  [[nodiscard]] BlockFit fit_sample(const FitInput& input) const final;
+
+  /// A refit is given the original fit's used genes and keeps that choice. It yields rates and moments only.
+  [[nodiscard]] virtual BlockFit fit(const GeneBlock& block, const Draw& draw, const GeneFlags* refit_genes) const = 0;
+};
+
 std::unique_ptr<Method> make_method(const MethodOptions& options);
+std::unique_ptr<GeneMethod> make_gene_method(const MethodOptions& options);
 
 std::vector<Index> flagged(const GeneFlags& flags);
 

@@ -119,7 +119,7 @@ TEST_CASE("One cell that carries a gene fails the refits that miss it, and is fo
   GeneBlock block{1, {{Panel(40)}, {Panel(40)}}};
   block.expression.spliced[0][7][0] = 10;
   block.expression.unspliced[0][7][0] = 5;
-  const auto method = make_method({"steady-state", 0.01F});
+  const auto method = make_gene_method({"steady-state", 0.01F});
   const BootstrapJob job{{0}, {0.5F}, {1}, {1, 300, std::vector<Index>(40), false}, std::vector<Index>(40), 1, {}};
   const GeneIntervals found =
       bootstrap_intervals(block, graph, job, {refit_on_graph(block, graph, *method, job, 0, 300)}, true)[0];

@@ -20,6 +20,14 @@ export function pearson(a, b) {
   return cosine(centred(a), centred(b));
 }
 
+export function spearman(a, b) {
+  const ranks = (values) => {
+    const sorted = Float64Array.from(values).sort();
+    return Array.from(values, (value) => sorted.indexOf(value) + sorted.lastIndexOf(value));
+  };
+  return pearson(ranks(a), ranks(b));
+}
+
 export function assertNear(actual, expected, tolerance, what = "value") {
   assert.ok(Math.abs(actual - expected) <= tolerance, `${what}: ${actual} is not within ${tolerance} of ${expected}`);
 }

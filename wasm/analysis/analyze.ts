@@ -8,7 +8,7 @@ import { cellMap, chooseMap, restrictedMap } from "./map.js";
 import type { Options } from "./options.js";
 import { type Progress, ProgressMeter } from "./progress.js";
 import { requireDonors } from "./pseudotime/draws.js";
-import { namedEndRegion, namedRootRegion } from "./pseudotime/roots.js";
+import { namedEndRegion, namedRootRegion } from "./pseudotime/named-roots.js";
 import type { CellMap, Findings, Results } from "./results.js";
 import { type Engine, Run } from "./run.js";
 import type { Attached } from "./selection/attachments.js";
@@ -26,7 +26,7 @@ export interface Watching {
 const updateMilliseconds = 250;
 
 function noFindings({ cells }: Run): Findings {
-  return { cells, fits: {}, coherence: {}, outside: {} };
+  return { cells, fits: {}, losses: {}, coherence: {}, outside: {} };
 }
 
 export async function analyze(
@@ -39,9 +39,7 @@ export async function analyze(
   const stop = new AbortController();
   const stopped = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
   const full = new Run(engine, options, stopped);
-  const reduced = options.leaveOut?.length
-    ? new Run(engine, options, stopped, { leftOut: options.leaveOut })
-    : undefined;
+  const reduced = options.leaveOut?.length ? full.without(options.leaveOut) : undefined;
   const mapName = chooseMap(engine.annotations, options.map);
   // Options that do not suit the data are refused before any work.
   namedRootRegion(reduced ?? full);

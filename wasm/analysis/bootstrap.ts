@@ -1,3 +1,4 @@
+import { geneMethod } from "./method-traits.js";
 import { range } from "../arrays.js";
 import type { Slopes } from "../core/fit.js";
 import type { BootstrapJob, GeneIntervals, Refits, Resampling } from "../core/genes.js";
@@ -65,7 +66,7 @@ export function bootstrap(
   study?: { watchedCells: number[] },
   ticks?: Ticks,
 ): Promise<Bootstrapped> {
-  const [name] = run.options.methods;
+  const name = geneMethod(run.options);
   const method = run.method(name);
   const { design, resampling } = designOf(run);
   const { seed, resamples } = resampling;

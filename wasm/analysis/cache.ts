@@ -30,6 +30,12 @@ export class Cache {
     });
   }
 
+  has(inputs: unknown[]): boolean {
+    const key = JSON.stringify(inputs);
+    const known = this.recent.get(key) ?? this.older.get(key);
+    return known !== undefined && known.signal === undefined;
+  }
+
   age(): void {
     this.older = this.recent;
     this.recent = new Map();

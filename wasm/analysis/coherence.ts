@@ -1,7 +1,7 @@
 import { chunks, joined, range } from "../arrays.js";
-import type { Cosines, SeedPair } from "../core/coherence.js";
+import type { Compared, Cosines, SeedPair } from "../core/coherence.js";
 import type { Velocities } from "../core/fit.js";
-import { fewestVelocityGenes, fieldOf, joinedVelocities } from "./fit.js";
+import { fewestVelocityGenes, fieldOf, joinedVelocities, trainedFit } from "./fit.js";
 import { umapOf } from "./map.js";
 import { traits } from "./method-traits.js";
 import type { Dispersion, Method } from "./options.js";
@@ -38,6 +38,10 @@ export function nullPairings({ core, cells, options }: Run, replicate: number): 
   return strata.map((stratum, number) => core.shuffledPairing(stratum, options.seed, replicate, number));
 }
 
+export function seedKey(run: Run, dispersion: Dispersion, name: Method, replicate: number): unknown[] {
+  return ["coherence", dispersion, run.method(name), run.options.seed, replicate, run.groups.column];
+}
+
 export function oneSeed(
   run: Run,
   dispersion: Dispersion,
@@ -45,18 +49,28 @@ export function oneSeed(
   replicate: number,
   ticks?: Ticks,
 ): Promise<SeedResult> {
-  const { core, options } = run;
-  const method = run.method(name);
+  const { core } = run;
   const order = seedOrder(run, dispersion, replicate);
-  return run.cached(["coherence", dispersion, method, options.seed, replicate, run.groups.column], async () => {
-    const split = await splitOf(run, dispersion, replicate);
-    const halves = (await halvesOf(run, dispersion, replicate, order)).map(({ preprocessed }) => preprocessed);
+  const isDrawn = replicate === 0;
+  return run.cached(seedKey(run, dispersion, name, replicate), async () => {
+    const samples = await halvesOf(run, dispersion, replicate, order);
     const pairings = nullPairings(run, replicate);
-    const chosenByEither = Uint32Array.from(new Set([...halves[0].genes, ...halves[1].genes])).sort();
-    const tasks = chunks(chosenByEither, traits[name].genesPerTask).map((genes) =>
-      run.task(order, "compareHalves", run.selection, split, halves, genes, method, pairings, replicate === 0),
-    );
-    const compared = await (ticks?.all(tasks) ?? Promise.all(tasks));
+    const byBlocks = async (): Promise<Compared[]> => {
+      const split = await splitOf(run, dispersion, replicate);
+      const halves = samples.map(({ preprocessed }) => preprocessed);
+      const chosenByEither = Uint32Array.from(new Set([...halves[0].genes, ...halves[1].genes])).sort();
+      const tasks = chunks(chosenByEither, traits[name].genesPerTask).map((genes) =>
+        run.task(order, "compareHalves", run.selection, split, halves, genes, run.method(name), pairings, isDrawn),
+      );
+      return ticks?.all(tasks) ?? Promise.all(tasks);
+    };
+    const byTraining = async (): Promise<Compared[]> => {
+      const fits = await Promise.all(samples.map((half) => trainedFit(run, half, name, ticks?.training(2))));
+      const [first, second] = fits.map(({ velocities }) => velocities);
+      const sums = core.cosineSums(first, second, run.cells.index.length, pairings);
+      return [{ sums, halves: isDrawn ? [first, second] : [] }];
+    };
+    const compared = await (traits[name].trained ? byTraining() : byBlocks());
     const blocks = compared.map(({ sums }) => sums);
     return {
       ...core.cosines(blocks, pairings),

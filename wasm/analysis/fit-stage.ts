@@ -7,6 +7,7 @@ import { priority, type Report, type Run, Ticks } from "./run.js";
 
 export async function latentTime(run: Run, name: Method, map: Promise<CellMap>): Promise<Float32Array | undefined> {
   if (!traits[name].hasTime) return undefined;
+  if (traits[name].trained) return (await wholeFit(run, name)).training.cells.time;
   const [{ preprocessed }, { velocities }, { region, key }] = await Promise.all([
     wholeSample(run),
     wholeFit(run, name),
@@ -20,17 +21,25 @@ export async function latentTime(run: Run, name: Method, map: Promise<CellMap>):
 
 export async function chosenGenes(run: Run): Promise<Findings["genes"]> {
   const { filteredGenes, genes, scores } = (await wholeSample(run)).preprocessed;
+  run.engine.filteredGenes = filteredGenes;
   return { filtered: filteredGenes, fitted: genes, components: scores.dimensions };
 }
 
 export async function fitStage(run: Run, method: Method, map: Promise<CellMap>, report: Report): Promise<void> {
-  const ticks = new Ticks(report, 0.99);
-  const { slopes, speed, velocities } = await wholeFit(run, method, ticks);
+  const ticks = new Ticks(report, 0.99, (loss) =>
+    report(0, (findings) => {
+      findings.losses[method] = loss;
+    }),
+  );
+  const { slopes, speed, velocities, training } = await wholeFit(run, method, ticks);
   const [{ grid, localCoherence }, time] = await Promise.all([
     wholeField(run, method, map),
     latentTime(run, method, map),
   ]);
+  const { cells, depthCorrelation, reversed, loss } = training;
+  const logged = (variance?: Float32Array) => variance && run.measure(variance.map(Math.log10));
   report(1 - ticks.reported, (findings) => {
+    if (traits[method].trained) findings.losses[method] = loss;
     findings.fits[method] = {
       ...slopes,
       speed,
@@ -38,6 +47,9 @@ export async function fitStage(run: Run, method: Method, map: Promise<CellMap>, 
       grid,
       local: run.measure(localCoherence),
       latentTime: time,
+      intrinsic: logged(cells.intrinsic),
+      extrinsic: logged(cells.extrinsic),
+      orientation: traits[method].root === "named" ? { depthCorrelation, reversed } : undefined,
     };
   });
 }

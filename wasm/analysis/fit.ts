@@ -1,7 +1,8 @@
-import { chunks, joined, joinedFields } from "../arrays.js";
-import type { Field, KeptFit, Parameters, Preprocessed, Selection, Velocities } from "../core/fit.js";
+import { chunks, joined, joinedFields, positionsWhere } from "../arrays.js";
+import type { Field, KeptFit, MethodOptions, Parameters, Preprocessed, Selection, Velocities } from "../core/fit.js";
 import { InputError } from "../errors.js";
-import { traits } from "./method-traits.js";
+import { markerRegion, namedRootRegion } from "./pseudotime/named-roots.js";
+import { geneMethod, traits } from "./method-traits.js";
 import type { Method } from "./options.js";
 import { rootRuleOf } from "./pseudotime/options.js";
 import type { CellMap } from "./results.js";
@@ -57,13 +58,56 @@ function joinedFit(blocks: KeptFit[]): KeptFit {
     },
     ...joinedFields(blocks, ["speed"]),
     velocities: joinedVelocities(blocks.map((block) => block.velocities)),
+ training: blocks[0].training,
   };
 }
 
 /** A direction needs a correlation across genes, and that needs this many. */
 export const fewestVelocityGenes = 3;
 
+/** The root rule, applied to one sample. */
+async function startingRegion(run: Run, sample: Sample, name: Method): Promise<Uint32Array> {
+  const { root } = traits[name];
+  const { rootGene } = run.options;
+  const named = root && namedRootRegion(run);
+  if (named) {
+    const inFile = new Set(named.map((cell) => run.cells.index[cell]));
+    return positionsWhere(sample.selection.cells ?? [], (cell) => inFile.has(cell));
+  }
+  if (root && rootGene !== undefined) return markerRegion(run, sample, rootGene);
+  if (root !== "any") return new Uint32Array();
+  const by = geneMethod(run.options);
+  const fit = await (sample.key === "whole" ? wholeFit(run, by) : fitOf(run, sample, by));
+  requireVelocityGenes(run, fit);
+  return run.task(sample.order, "inferredRoot", fit.velocities, sample.preprocessed.neighbours, run.method(by));
+}
+
+function methodOfWhole(run: Run, name: Method): MethodOptions {
+  const method = run.method(name);
+  const extrinsic = run.options.extrinsic && name.startsWith("velovi");
+  return { ...method, training: method.training && { ...method.training, extrinsic } };
+}
+
+export async function trainedFit(
+  run: Run,
+  sample: Sample,
+  name: Method,
+  onLoss?: (loss: Float32Array) => void,
+): Promise<KeptFit> {
+  const { key, order, selection, preprocessed } = sample;
+  return run.engine.pool.run(
+    { ...run.urgency(order), onProgress: (progress) => "loss" in progress && onLoss?.(progress.loss) },
+    "keptFit",
+    selection,
+    preprocessed,
+    preprocessed.genes,
+    key === "whole" ? methodOfWhole(run, name) : run.method(name),
+    await startingRegion(run, sample, name),
+  );
+}
+
 export async function fitOf(run: Run, sample: Sample, name: Method, ticks?: Ticks): Promise<KeptFit> {
+  if (traits[name].trained) return trainedFit(run, sample, name, ticks?.training(1));
   const { order, selection, preprocessed } = sample;
   const blocks = chunks(preprocessed.genes, traits[name].genesPerTask).map((genes) =>
     run.task(order, "keptFit", selection, preprocessed, genes, run.method(name)),
@@ -80,9 +124,21 @@ export function requireVelocityGenes(run: Run, { velocities, slopes }: KeptFit):
   );
 }
 
+export function wholeFitKey(run: Run, name: Method): unknown[] {
+  return ["fit", methodOfWhole(run, name)];
+}
+
+/** A model may work in its own units. This gives its velocities in those of Ms, as other methods have them. */
+export function inMsUnits(velocities: Velocities): Velocities {
+  const { values, genes, parameters } = velocities;
+  const cells = values.length / genes.length;
+  const unit = parameters.velocity_unit;
+  return unit ? { ...velocities, values: values.map((value, at) => value * unit[Math.floor(at / cells)]) } : velocities;
+}
+
 export async function wholeFit(run: Run, name: Method, ticks?: Ticks): Promise<KeptFit> {
   const sample = await wholeSample(run);
-  const fit = await run.cached(["fit", run.method(name)], () => fitOf(run, sample, name, ticks));
+  const fit = await run.cached(wholeFitKey(run, name), () => fitOf(run, sample, name, ticks));
   requireVelocityGenes(run, fit);
   return fit;
 }
@@ -104,7 +160,7 @@ export function fieldOf(
 
 export async function wholeField(run: Run, method: Method, map: Promise<CellMap>): Promise<Field> {
   const { methods, only } = run.options;
-  const needsRoot = only.includes("pseudotime") || methods.some((name) => traits[name].hasTime);
-  const withRoot = needsRoot && method === methods[0] && rootRuleOf(run.options) === "inferred";
+  const needsRoot = only.includes("pseudotime") || methods.some((name) => traits[name].hasTime && !traits[name].trained);
+  const withRoot = needsRoot && method === geneMethod(run.options) && rootRuleOf(run.options) === "inferred";
   return fieldOf(run, await wholeSample(run), (await wholeFit(run, method)).velocities, method, await map, withRoot);
 }

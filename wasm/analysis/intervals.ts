@@ -1,3 +1,4 @@
+import { geneMethod } from "./method-traits.js";
 import { chunks, picked, positionsWhere } from "../arrays.js";
 import { InputError, listed } from "../errors.js";
 import { bootstrap, designOf } from "./bootstrap.js";
@@ -29,17 +30,17 @@ export function groupToReport(run: Run, velocityByGroup: ArrayLike<number>): num
 
 /** Positions among the fitted genes, in blocks, each with its urgency. A slow method gets the picked genes only. */
 function blocksOf(run: Run, fitted: Uint32Array, used: Uint8Array): [Uint32Array, number][] {
-  const { methods, pick } = run.options;
+  const { pick } = run.options;
   const picks = (pick ?? []).flatMap((name) => {
     const position = fitted.indexOf(run.geneNamed(name));
-    if (position >= 0 && (used[position] || !traits[methods[0]].slow)) return [position];
+    if (position >= 0 && (used[position] || !traits[geneMethod(run.options)].slow)) return [position];
     // A gene may well drop out of the fit with the groups that express it.
     if (run.isReduced) return [];
     throw new InputError(
       `The picked gene ${listed([name])} was not fitted. \`velosplit gene\` can study it all the same.`,
     );
   });
-  if (traits[methods[0]].slow) return picks.map((position) => [Uint32Array.of(position), priority.intervals]);
+  if (traits[geneMethod(run.options)].slow) return picks.map((position) => [Uint32Array.of(position), priority.intervals]);
   return [1, 0].flatMap((flag) =>
     chunks(
       positionsWhere(used, (value) => value === flag),
@@ -51,7 +52,7 @@ function blocksOf(run: Run, fitted: Uint32Array, used: Uint8Array): [Uint32Array
 /** Bootstraps genes under the first method, the velocity genes first. */
 export async function intervalsStage(run: Run, report: Report): Promise<void> {
   const { preprocessed } = await wholeSample(run);
-  const { used, gamma } = (await wholeFit(run, run.options.methods[0])).slopes;
+  const { used, gamma } = (await wholeFit(run, geneMethod(run.options))).slopes;
   const blank = intervalFields.map((field) => [field, new Float32Array(used.length).fill(Number.NaN)]);
   const found: Record<(typeof intervalFields)[number], Float32Array> = Object.fromEntries(blank);
   const medianOverUsed = (values: Float32Array): number =>
@@ -69,7 +70,7 @@ export async function intervalsStage(run: Run, report: Report): Promise<void> {
 
   const blocks = blocksOf(run, preprocessed.genes, used);
   // A picked gene is asked for as its study asks, so that the two share one bootstrap.
-  const asStudy = traits[run.options.methods[0]].slow ? { watchedCells: [] } : undefined;
+  const asStudy = traits[geneMethod(run.options)].slow ? { watchedCells: [] } : undefined;
   record(blocks.length === 0 ? 1 : 0);
   await Promise.all(
     blocks.map(async ([positions, order], block) => {

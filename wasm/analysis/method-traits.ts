@@ -1,22 +1,84 @@
-import type { Method } from "./options.js";
+import type { OptionTable } from "./option-table.js";
+import { defaultMethod, type Method, methodOption, methods, type Options } from "./options.js";
 
 /** What planning needs to know of a method. Results must not depend on the number of workers, so no size here may. */
 interface Traits {
   genesPerTask: number;
-  /** Of one fit, in units of one preprocessing. */
-  cost: number;
+  /** Of one fit, in operations of a matrix product that would take as long. */
+  operations(cells: number, genes: number, published: boolean): number;
   /** Too slow to bootstrap for every gene. */
   slow: boolean;
   hasTime: boolean;
+  /** It couples all genes in one model, which has a quick and a published schedule. */
+  trained: boolean;
+  /** Whether its direction comes from the root: from any rule, or only from one that the user names. */
+  root?: "any" | "named";
 }
 
-const quick = { genesPerTask: 320, cost: 1, slow: false, hasTime: false };
+/** For each cell. */
+export const preprocessingOperations = 2.5e6;
+
+const linear: Traits = {
+  genesPerTask: 320,
+  operations: (cells) => cells * preprocessingOperations,
+  slow: false,
+  hasTime: false,
+  trained: false,
+};
+const trained = { genesPerTask: Number.MAX_SAFE_INTEGER, slow: true, hasTime: true, trained: true };
+
+/** Of the fitted genes, about this share pass a model's own choice. */
+const chosenShare = 0.4;
+
+const velovi = (cells: number, genes: number, published: boolean): number =>
+  genes * (published ? 400 * cells * 14_000 : 5.4e8 + cells * 5e4);
 
 export const traits: Record<Method, Traits> = {
-  "steady-state": quick,
-  stochastic: quick,
-  dynamical: { genesPerTask: 24, cost: 100, slow: true, hasTime: true },
+  "steady-state": linear,
+  stochastic: linear,
+  dynamical: {
+    ...linear,
+    genesPerTask: 24,
+    operations: (cells) => 100 * cells * preprocessingOperations,
+    slow: true,
+    hasTime: true,
+  },
+  unitvelo: {
+    ...trained,
+    root: "any",
+    operations: (cells, genes, published) =>
+      chosenShare * genes * (published ? cells * 1e6 : 1.2e8 + cells * 6e4),
+  },
+  velovi: { ...trained, operations: (cells, genes, published) => velovi(cells, chosenShare * genes, published) },
+  "velovi-raw": { ...trained, operations: velovi },
+  sctour: {
+    ...trained,
+    root: "named",
+    operations: (cells, genes, published) =>
+      genes * (published ? Math.min(4e6, 360 * cells) * 3000 : 2.8e8 + cells * 4000),
+  },
 };
 
 /** For work on genes that fits no model. */
-export const genesPerPass = quick.genesPerTask;
+export const genesPerPass = linear.genesPerTask;
+
+/** Gives the intervals and the inferred root: the first method that fits gene by gene. */
+export function geneMethod({ methods }: Pick<Options, "methods">): Method {
+  return methods.find((name) => !traits[name].trained) ?? defaultMethod;
+}
+
+export function isTrained(name: string): boolean {
+  return Object.hasOwn(traits, name) && traits[name as Method].trained;
+}
+
+/** How a built-in or outside method is named wherever its results are shown. */
+export function methodLabel({ methods, schedule }: Pick<Options, "methods" | "schedule">, name: string): string {
+  return schedule === "quick" && isTrained(name) && methods.includes(name as Method) ? `${name} (quick)` : name;
+}
+
+export const geneMethods = methods.filter((name) => !traits[name].trained);
+
+/** `gene` takes one method, which must fit gene by gene. */
+export const geneMethodOption: OptionTable<{ method: Method }> = {
+  method: { ...methodOption.method, kind: "choice", default: defaultMethod, choices: geneMethods },
+};

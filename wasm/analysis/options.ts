@@ -2,7 +2,7 @@ import type { OptionTable } from "./option-table.js";
 import { type PseudotimeOptions, pseudotimeOptionTable } from "./pseudotime/options.js";
 import { type SelectionOptions, selectionOptionTable } from "./selection/options.js";
 
-export const methods = ["steady-state", "stochastic", "dynamical"] as const;
+export const methods = ["steady-state", "stochastic", "dynamical", "unitvelo", "velovi", "velovi-raw", "sctour"] as const;
 export const analyses = ["coherence", "intervals", "pseudotime"] as const;
 export const dispersions = ["cell-aware", "paper", "poisson"] as const;
 
@@ -21,7 +21,14 @@ export interface FitOptions {
   batch?: string;
 }
 
-export interface Options extends FitOptions, PseudotimeOptions, SelectionOptions {
+/** For the models that couple genes. */
+export interface TrainingOptions {
+  schedule: "quick" | "published";
+  independentTime: boolean;
+  extrinsic: boolean;
+}
+
+export interface Options extends FitOptions, TrainingOptions, PseudotimeOptions, SelectionOptions {
   methods: Method[];
   only: (typeof analyses)[number][];
   seed: number;
@@ -44,7 +51,7 @@ export interface Options extends FitOptions, PseudotimeOptions, SelectionOptions
   samples?: string;
 }
 
-const defaultMethod: Method = "stochastic";
+export const defaultMethod: Method = "stochastic";
 const seed = {
   kind: "integer",
   default: 0,
@@ -119,13 +126,35 @@ export const fitOptionTable: OptionTable<FitOptions> = {
   },
 };
 
+export const trainingOptionTable: OptionTable<TrainingOptions> = {
+  schedule: {
+    kind: "choice",
+    default: "quick",
+    choices: ["quick", "published"],
+    label: "Schedule",
+    help: "how unitvelo, velovi and sctour are trained; the published schedules take over ten times as long",
+  },
+  independentTime: {
+    kind: "flag",
+    default: false,
+    label: "UniTVelo: a time for each gene",
+    help: "fit unitvelo with its own times for each gene, not one unified time",
+  },
+  extrinsic: {
+    kind: "flag",
+    default: false,
+    label: "veloVI: extrinsic uncertainty",
+    help: "also measure velovi's extrinsic uncertainty",
+  },
+};
+
 export const optionTable: OptionTable<Options> = {
   methods: {
     kind: "choices",
     default: [defaultMethod],
     choices: methods,
     label: "Methods",
-    help: "velocity models; the first gives the intervals and the inferred root",
+    help: "velocity models; the first that fits gene by gene gives the intervals and the inferred root",
   },
   only: { kind: "choices", default: analyses, choices: analyses, label: "Analyses", help: "which analyses to run" },
   seed,
@@ -241,6 +270,7 @@ export const optionTable: OptionTable<Options> = {
     label: "Samples",
     help: "column of the samples (default: that of --batch or --donors, or one named like a sample)",
   },
+  ...trainingOptionTable,
   ...pseudotimeOptionTable,
   ...selectionOptionTable,
   ...fitOptionTable,

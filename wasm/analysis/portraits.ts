@@ -1,3 +1,4 @@
+import { geneMethod } from "./method-traits.js";
 import { picked, positionsWhere } from "../arrays.js";
 import type { BinnedPortrait, Outline } from "../core/genes.js";
 import { wholeFit, wholeSample } from "./fit.js";
@@ -13,7 +14,7 @@ const mostPortraits = 50;
 export async function binnedPortraits(run: Run): Promise<Portraits> {
   const { core, options, cells } = run;
   const { preprocessed } = await wholeSample(run);
-  const { slopes, speed } = await wholeFit(run, options.methods[0]);
+  const { slopes, speed } = await wholeFit(run, geneMethod(options));
   const picks = (options.pick ?? [])
     .map((name) => preprocessed.genes.indexOf(run.geneNamed(name)))
     .filter((at) => at >= 0);
@@ -34,7 +35,7 @@ export async function binnedPortraits(run: Run): Promise<Portraits> {
     values.subarray(at * cells.index.length, (at + 1) * cells.index.length);
   const portrait = (at: number): Portraits[number] => ({
     ...core.binPortrait(of(moments.spliced, at), of(moments.unspliced, at), cells.group),
-    curve: traits[options.methods[0]].hasTime ? core.outline(core.ratesIn(slopes.parameters, best[at])) : undefined,
+    curve: traits[geneMethod(options)].hasTime ? core.outline(core.ratesIn(slopes.parameters, best[at])) : undefined,
   });
   return Object.fromEntries(Array.from(genes, (gene, at) => [gene, portrait(at)]));
 }

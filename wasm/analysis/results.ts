@@ -45,6 +45,11 @@ export interface Fit extends Slopes {
   local: Measure;
   /** From 0 at the root to 1, if the method has a time. */
   latentTime?: Float32Array;
+  /** veloVI: log10 of the variance, over posterior samples, of the correlation with their mean. */
+  intrinsic?: Measure;
+  extrinsic?: Measure;
+  /** scTour: its learnt time's correlation with the detected genes, and whether that time was turned round. */
+  orientation?: { depthCorrelation: number; reversed: boolean };
 }
 
 /** The genes that both halves used in at least one seed, by falling share. */
@@ -117,7 +122,7 @@ export const intervalFields = [
   "isRange",
 ] as const;
 
-/** For the first method. Values follow `Findings.genes.fitted`, and are NaN for a gene that is not done. */
+/** For the first method that fits gene by gene. Values follow `Findings.genes.fitted`, and are NaN for a gene that is not done. */
 export interface Intervals extends Record<(typeof intervalFields)[number], Float32Array> {
   design: Design;
   /** Medians over the velocity genes: the interval's width over the slope, and the share of cells with a clear sign. */
@@ -132,6 +137,8 @@ export interface Findings {
   map?: CellMap;
   genes?: { filtered: number; fitted: Uint32Array; components: number };
   fits: Partial<Record<Method, Fit>>;
+  /** Of a trained model's fit on whole counts: the mean loss in each hundredth of its schedule so far. */
+  losses: Partial<Record<Method, Float32Array>>;
   /** The negative binomial size of every gene in the file. */
   sizes?: PerLayer<Float32Array>;
   coherence: ByMethod<Coherence>;

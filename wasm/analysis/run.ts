@@ -1,3 +1,4 @@
+import { geneMethod, preprocessingOperations, traits } from "./method-traits.js";
 import { picked, positionsWhere } from "../arrays.js";
 import type { Core } from "../core/core.js";
 import { type PerLayer, perLayer } from "../core/counts.js";
@@ -7,7 +8,7 @@ import type { OwnFit } from "../input/own-fit.js";
 import type { Annotations } from "../io/annotations.js";
 import { type MatchedGenes, matchGenes } from "../io/gene-list.js";
 import type { Subset } from "../io/h5ad/split-mark.js";
-import type { Pool } from "../pool/pool.js";
+import type { Pool, Urgency } from "../pool/pool.js";
 import type { TaskName, TaskResult, Tasks } from "../pool/tasks.js";
 import type { Cache } from "./cache.js";
 import { cellsPerGroup, chooseGroups, type Groups, groupNamed, named } from "./groups.js";
@@ -25,6 +26,10 @@ export interface Engine {
   depth: PerLayer<Float32Array>;
   reduction?: Points;
   ownFit?: OwnFit;
+  /** Measured when first needed. */
+  productRate?: number;
+  /** How many passed the latest analysis's filter, as a guide to the cost of the next. */
+  filteredGenes?: number;
 }
 
 /** The order in which work is taken up: what a waiting user wants first. A stage may add a fraction to its own. */
@@ -134,17 +139,47 @@ export class Run {
     return new Run(this.engine, { ...this.options, ...changes }, this.signal, this.scope);
   }
 
-  method(name: Method): MethodOptions {
-    return { name, minR2: this.options.minR2 };
+  without(leftOut: string[]): Run {
+    return new Run(this.engine, this.options, this.signal, { ...this.scope, leftOut });
+  }
+
+  /** Also stands for the method in a cache key, and so holds what its root depends on. */
+  method(name: Method): MethodOptions & { root?: unknown } {
+    const { minR2, schedule, seed, independentTime, root, rootCell, rootGene } = this.options;
+    const training = {
+      published: schedule === "published",
+      seed,
+      independentTime: independentTime && name === "unitvelo",
+      extrinsic: false,
+    };
+    const inferredBy = traits[name].root === "any" && geneMethod(this.options);
+    return {
+      name,
+      minR2,
+      training: traits[name].trained ? training : undefined,
+      root: traits[name].root && (root ? [this.groups.column, root] : [rootCell, rootGene, inferredBy]),
+    };
+  }
+
+  /** Of one fit, in units of one preprocessing. */
+  cost(name: Method): number {
+    const cells = this.cells.index.length;
+    const { listedGenes, topGenes } = this.preprocessing;
+    const genes = listedGenes?.length ?? Math.min(this.engine.filteredGenes ?? this.engine.input.genes, topGenes);
+    return traits[name].operations(cells, genes, this.options.schedule === "published") / cells / preprocessingOperations;
   }
 
   task<Name extends TaskName>(order: number, name: Name, ...args: Parameters<Tasks[Name]>): Promise<TaskResult<Name>> {
+    return this.engine.pool.run(this.urgency(order), name, ...args);
+  }
+
+  urgency(order: number): Urgency {
     const delayed = order + (this.scope.leftOut ? afterFullData : 0) + (this.cut ? afterUncut : 0);
-    return this.engine.pool.run(
-      { priority: this.scope.urgent ? priority.request : delayed, signal: this.signal },
-      name,
-      ...args,
-    );
+    return { priority: this.scope.urgent ? priority.request : delayed, signal: this.signal };
+  }
+
+  holds(inputs: unknown[]): boolean {
+    return this.engine.cache.has([this.identity, ...inputs]);
   }
 
   /** `inputs` names the step and all that it depends on besides the cells and the preprocessing options. */
@@ -194,7 +229,20 @@ export class Ticks {
   constructor(
     private readonly report: Report,
     private readonly share: number,
+    private readonly onLoss?: (loss: Float32Array) => void,
   ) {}
+
+  /** Follows one of several trainings by its loss curve, which has a point for each hundredth. */
+  training(among: number): (loss: Float32Array) => void {
+    let points = 0;
+    return (loss) => {
+      const share = (this.share * (loss.length - points)) / 100 / among;
+      points = loss.length;
+      this.reported += share;
+      this.report(share);
+      this.onLoss?.(loss);
+    };
+  }
 
   all<Value>(tasks: Promise<Value>[]): Promise<Value[]> {
     return Promise.all(

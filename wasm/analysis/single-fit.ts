@@ -1,11 +1,11 @@
 import { chunks, picked, range } from "../arrays.js";
-import type { BlockLayers, Field, Graph, Preprocessed, Slopes } from "../core/fit.js";
-import { wholeField, wholeFit, wholeSample } from "./fit.js";
+import type { BlockLayers, Field, Graph, Preprocessed, Slopes, Training } from "../core/fit.js";
+import { inMsUnits, wholeField, wholeFit, wholeSample } from "./fit.js";
 import { latentTime } from "./fit-stage.js";
 import { cellMap, chooseMap } from "./map.js";
 import { genesPerPass } from "./method-traits.js";
 import type { Options } from "./options.js";
-import { namedRootRegion } from "./pseudotime/roots.js";
+import { namedRootRegion } from "./pseudotime/named-roots.js";
 import type { CellMap } from "./results.js";
 import { priority, type Run } from "./run.js";
 
@@ -29,6 +29,8 @@ export interface SingleFit {
   map: CellMap;
   field: Field;
   latentTime?: Float32Array;
+  /** Empty unless the model is trained. */
+  training: Training;
   /** The matrices, a block of `preprocessed.genes` at a time, since together they may not fit in memory. */
   blocks(): AsyncGenerator<FitBlock>;
 }
@@ -37,13 +39,14 @@ export async function singleFit(run: Run): Promise<SingleFit> {
   const [name] = run.options.methods;
   namedRootRegion(run);
   const map = cellMap(run, chooseMap(run.engine.annotations, run.options.map));
-  const [{ preprocessed }, { slopes, velocities }, field, time, shownMap] = await Promise.all([
+  const [{ preprocessed }, { slopes, velocities: fitted, training }, field, time, shownMap] = await Promise.all([
     wholeSample(run),
     wholeFit(run, name),
     wholeField(run, name, map),
     latentTime(run, name, map),
     map,
   ]);
+  const velocities = inMsUnits(fitted);
   const cells = run.cells.index.length;
   const rowOf = new Map(Array.from(velocities.genes, (gene, row) => [gene, row]));
   const withUsed = (into: Float32Array, genes: Uint32Array, from: Float32Array): Float32Array => {
@@ -65,6 +68,7 @@ export async function singleFit(run: Run): Promise<SingleFit> {
       map: shownMap,
       field,
       latentTime: time,
+ training,
     }),
     async *blocks() {
       for (const positions of chunks(Uint32Array.from(range(preprocessed.genes.length)), genesPerPass)) {
@@ -77,7 +81,8 @@ export async function singleFit(run: Run): Promise<SingleFit> {
           genes,
           picked(slopes.gamma, positions),
         );
-        const times = time && withUsed(new Float32Array(residual.length).fill(Number.NaN), genes, velocities.time);
+        const blank = new Float32Array(residual.length).fill(Number.NaN);
+        const times = velocities.time.length > 0 ? withUsed(blank, genes, velocities.time) : undefined;
         yield { ...layers, velocity: withUsed(residual, genes, velocities.values), time: times };
       }
     },

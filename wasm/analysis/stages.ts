@@ -1,12 +1,14 @@
 // What an analysis consists of, under its options.
 
+import { range } from "../arrays.js";
+import { wholeFitKey } from "./fit.js";
 import { coherenceStage, halfFields } from "./coherence.js";
 import { flowsOf, lineageOf, lineageStage } from "./direction/lineage.js";
 import { asContender, compareOwnFit } from "./direction/own-fit.js";
 import { balancingOf, sampleChecks } from "./direction/samples.js";
 import { chosenGenes, fitStage } from "./fit-stage.js";
 import { intervalsStage } from "./intervals.js";
-import { traits } from "./method-traits.js";
+import { geneMethod, methodLabel, traits } from "./method-traits.js";
 import { comparisonCost, comparisonStage } from "./pseudotime/comparisons.js";
 import { pseudotimeStage, refitCost } from "./pseudotime/stage.js";
 import type { CellMap, Findings } from "./results.js";
@@ -32,9 +34,11 @@ function coherenceStages(
   contenders: Contender[],
   into: (findings: Findings) => Findings["coherence"],
 ): Stage[] {
+  const seedsLeft = ({ holds }: Contender): number =>
+    range(run.options.seeds).filter((replicate) => !holds?.(run, replicate)).length;
   return contenders.map((contender, at) => ({
     name: "Splitting counts and fitting the halves",
-    cost: run.options.seeds * (1.5 * contender.cost + (at === 0 ? 2 : 0)),
+    cost: 0.1 + seedsLeft(contender) * 2 * (contender.cost(run) + (at === 0 ? 1 : 0)),
     work: (report) => coherenceStage(run, contender, into, report),
   }));
 }
@@ -57,13 +61,13 @@ function single<Key extends keyof Findings>(
 
 export function stagesOf(run: Run, map: Promise<CellMap>): Stage[] {
   const { only, methods, dispersion, compareDispersion, resamples, redoPreprocessing, pick, refits } = run.options;
-  const perResample = traits[methods[0]].slow ? 0.2 * (pick?.length ?? 0) : 0.33;
+  const perResample = traits[geneMethod(run.options)].slow ? 0.2 * (pick?.length ?? 0) : 0.33;
   const stages: Stage[] = [
     single("Finding neighbours", 1, "genes", () => chosenGenes(run)),
     single("Laying out the map", 0.1, "map", () => map),
-    ...methods.map((method) => ({
-      name: "Fitting velocities",
-      cost: 1 + traits[method].cost,
+    ...[...new Set([...methods, geneMethod(run.options)])].map((method) => ({
+      name: traits[method].trained ? `Training ${methodLabel(run.options, method)}` : "Fitting velocities",
+      cost: 1 + (run.holds(wholeFitKey(run, method)) ? 0 : run.cost(method)),
       work: (report: Report) => fitStage(run, method, map, report),
     })),
     single("Estimating dispersions", 0.5, "sizes", () => sizesOf(run, dispersion)),
@@ -130,7 +134,7 @@ function directionStages(run: Run, contenders: Contender[], outside: OutsideMeth
     single("Comparing samples", 0.1, "samples", () => sampleChecks(run, split)),
     lineageOf(run).length > 0 && {
       name: "Refitting the lineage",
-      cost: fits * (1.5 + traits[options.methods[0]].cost),
+      cost: fits * (1.5 + run.cost(options.methods[0])),
       work: (report: Report) => lineageStage(run, others, report),
     },
   ].filter((stage) => stage !== undefined && stage !== false);
@@ -145,7 +149,9 @@ export function comparingStages(
 ): Stage[] {
   const { options } = run;
   const contenders = [...options.methods.map((name) => builtIn(name, options.dispersion)), ...outside];
-  const cost = contenders.reduce((sum, contender) => sum + contender.cost, 0);
+  // The informative genes and their controls are a few hundred at most.
+  const cut = run.with({ topGenes: 200, genes: undefined });
+  const cost = contenders.reduce((sum, contender) => sum + contender.cost(cut), 0);
   const stages = coherenceStages(run, outside, (findings) => findings.coherence);
   if (outside.length > 0) {
     const summaries = async (): Promise<Findings["outside"]> =>
@@ -159,7 +165,7 @@ export function comparingStages(
   if (hasInformative(options))
     stages.push({
       name: "Scoring informative genes against controls",
-      cost: 10 + 0.6 * options.seeds * (cost + 2),
+      cost: 10 + 4 * options.seeds * (cost + 0.3),
       work: (report) => scoreStage(run, contenders, attached, report),
     });
   if (attached.geneSets)

@@ -65,7 +65,7 @@ Comparison compare_halves(const PackedCounts& counts, const Selection& selection
                           const std::vector<Preprocessed>& halves, const std::vector<Index>& genes,
                           const MethodOptions& method, const std::vector<Pairing>& pairings, bool keep_halves) {
   const Sample sample(counts, selection);
-  const auto [first, second] = fit_halves(sample, split, genes, {&halves.at(0), &halves.at(1)}, *make_method(method));
+  const auto [first, second] = fit_halves(sample, split, genes, {&halves.at(0), &halves.at(1)}, *make_gene_method(method));
   return {cosine_sums(first, second, sample.cells(), pairings),
           keep_halves ? std::vector{first, second} : std::vector<Velocities>()};
 }

@@ -3,7 +3,9 @@
 
 #include "containers.hpp"
 #include "embedding/umap.hpp"
+#include "network/matrix.hpp"
 #include "preprocess/cell_filter.hpp"
+#include "pseudotime/root.hpp"
 #include "velocity/field.hpp"
 #include "velocity/flow.hpp"
 
@@ -60,9 +62,20 @@ void bind_preprocessing() {
 
 EMSCRIPTEN_BINDINGS(fit) {
   bind_preprocessing();
+  emscripten::register_optional<TrainingOptions>();
+  value_object<TrainingOptions>("TrainingOptions")
+      .field("published", &TrainingOptions::published)
+      .field("seed", &TrainingOptions::seed)
+      .field("independentTime", &TrainingOptions::independent_time)
+      .field("extrinsic", &TrainingOptions::extrinsic);
+  value_object<Training>("Training")
+      .field("loss", &Training::loss)
+      .field("cells", &Training::cells)
+      .field("depthCorrelation", &Training::depth_correlation)
+      .field("reversed", &Training::reversed);
   value_object<MethodOptions>("MethodOptions")
       .field("name", &MethodOptions::name)
-      .field("minR2", &MethodOptions::min_r2);
+      .field("minR2", &MethodOptions::min_r2).field("training", &MethodOptions::training);
   value_object<Slopes>("Slopes")
       .field("alpha", &Slopes::alpha)
       .field("gamma", &Slopes::gamma)
@@ -78,7 +91,7 @@ EMSCRIPTEN_BINDINGS(fit) {
   value_object<KeptFit>("KeptFit")
       .field("slopes", &KeptFit::slopes)
       .field("speed", &KeptFit::speed)
-      .field("velocities", &KeptFit::velocities);
+      .field("velocities", &KeptFit::velocities).field("training", &KeptFit::training);
   value_object<BlockLayers>("BlockLayers")
       .field("normalised", &BlockLayers::normalised)
       .field("logged", &BlockLayers::logged)
@@ -86,9 +99,11 @@ EMSCRIPTEN_BINDINGS(fit) {
       .field("residual", &BlockLayers::residual);
   function(
       "keptFit", +[](const PackedCounts& counts, const Selection& selection, const Preprocessed& preprocessed,
-                     const std::vector<Index>& genes, const MethodOptions& method) {
-        return kept_fit(normalised_block(Sample(counts, selection), genes, preprocessed.depth), genes,
-                        preprocessed.neighbours, *make_method(method));
+                     const std::vector<Index>& genes, const MethodOptions& method,
+                     const std::vector<Index>& root_region, const emscripten::val& watch) {
+        return kept_fit({Sample(counts, selection), preprocessed, genes, root_region,
+                         [&](const std::vector<float>& loss) { watch(loss); }},
+                        *make_method(method));
       });
   function(
       "blockLayers", +[](const PackedCounts& counts, const Selection& selection, const Preprocessed& preprocessed,
@@ -127,6 +142,18 @@ EMSCRIPTEN_BINDINGS(fit) {
       "field",
       +[](const Velocities& velocities, const Neighbours& neighbours, const Points& map, const MethodOptions& method,
           bool with_root) { return velocity_field(velocities, neighbours, map, *make_method(method), with_root); });
+  function(
+      "timedProduct", +[](Index repeats) {
+        Matrix sum(256, 256);
+        const Matrix left(256, 2000);
+        const Matrix right(2000, 256);
+        for (Index repeat = 0; repeat < repeats; ++repeat) add_product(sum, left, right);
+        return 2.0 * repeats * left.rows() * left.columns() * right.columns();
+      });
+  function(
+      "inferredRoot", +[](const Velocities& velocities, const Neighbours& neighbours, const MethodOptions& method) {
+        return inferred_root_region(velocity_graph_of(velocities, neighbours, *make_method(method)));
+      });
   function(
       "sharedTime", +[](const Velocities& velocities, const Neighbours& neighbours, const MethodOptions& method,
                         const std::vector<Index>& root_region) {

@@ -81,7 +81,7 @@ void bind_bootstrap() {
   function(
       "refitOnGraph", +[](const PackedCounts& counts, const Prepared& cells, const MethodOptions& method,
                           const BootstrapJob& job, Index first, Index end) {
-        return refit_on_graph(cells.block(counts, job.genes), cells.graph(), *make_method(method), job, first, end);
+        return refit_on_graph(cells.block(counts, job.genes), cells.graph(), *make_gene_method(method), job, first, end);
       });
   function("timesDrawn", +[](const Resampling& resampling, Index resample) { return resampling.draws(resample); });
   function("preprocessResample", &preprocess_resample);
@@ -89,7 +89,7 @@ void bind_bootstrap() {
       "refitAfresh", +[](const PackedCounts& counts, const std::vector<Index>& cells, const Preprocessed& whole,
                          const MethodOptions& method, const BootstrapJob& job, Index first,
                          const std::vector<std::optional<Preprocessed>>& own) {
-        return refit_afresh(counts, cells, whole, *make_method(method), job, first, own);
+        return refit_afresh(counts, cells, whole, *make_gene_method(method), job, first, own);
       });
   function(
       "bootstrapIntervals", +[](const PackedCounts& counts, const Prepared& cells, const BootstrapJob& job,
@@ -106,7 +106,7 @@ void bind_sensitivity() {
         const Graph graph = cells.graph();
         std::vector<float> slopes(subsets.size());
         std::ranges::transform(subsets, slopes.begin(), [&](const std::vector<Index>& subset) {
-          return slope_on(block, {static_cast<std::uint8_t>(used)}, graph, *make_method(method), subset);
+          return slope_on(block, {static_cast<std::uint8_t>(used)}, graph, *make_gene_method(method), subset);
         });
         return slopes;
       });

@@ -48,6 +48,7 @@ export function coordinate(
     },
     analyze: (options) =>
       data.analyze(options, { signal, onUpdate: (results, progress) => send({ id, update: { results, progress } }) }),
+    estimate: (options) => data.estimate(options),
     scoreFitPair: (module, files) => scoreFitPair({ module, cores: 2, spawn }, files, {}, signal),
     async split(options) {
       const { files } = await data.split("", options, { signal, onProgress: (update) => send({ id, update }) });

@@ -37,6 +37,7 @@ export interface Coordinator {
   open(module: WebAssembly.Module, source: Source): Promise<Contents>;
   scoreFitPair(module: WebAssembly.Module, files: InputFile[]): Promise<ScoredPair>;
   analyze(options: Partial<Options> & Attached): Promise<Results>;
+  estimate(options: Partial<Options> & Attached): Promise<number>;
   /** A zip. */
   split(options: Partial<Options> & Pick<Attached, "geneSets">): Promise<Blob>;
   gene(name: string, options: Options & StudyRequest): Promise<GeneStudy>;

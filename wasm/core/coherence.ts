@@ -19,6 +19,11 @@ export interface CosineSums {
   products: Float32Array;
 }
 
+export interface Compared {
+  sums: CosineSums;
+  halves: Velocities[];
+}
+
 export interface Cosines {
   cell: Float32Array;
   paired: Float32Array[];
@@ -53,7 +58,7 @@ export interface CoherenceBindings {
     method: MethodOptions,
     pairings: Uint32Array[],
     keepHalves: boolean,
-  ): { sums: CosineSums; halves: Velocities[] };
+  ): Compared;
   cosineSums(first: Velocities, second: Velocities, cells: number, pairings: Uint32Array[]): CosineSums;
   cosines(blocks: CosineSums[], pairings: Uint32Array[]): Cosines;
   pearson(a: Float32Array, b: Float32Array): number;

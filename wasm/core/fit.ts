@@ -42,6 +42,21 @@ export interface Preprocessed {
 export interface MethodOptions {
   name: string;
   minR2: number;
+  training: TrainingOptions | undefined;
+}
+
+export interface TrainingOptions {
+  published: boolean;
+  seed: number;
+  independentTime: boolean;
+  extrinsic: boolean;
+}
+
+export interface Training {
+  loss: Float32Array;
+  cells: Partial<Record<"time" | "intrinsic" | "extrinsic", Float32Array>>;
+  depthCorrelation: number;
+  reversed: boolean;
 }
 
 /** A method's own per-gene values, under scVelo's names. */
@@ -68,6 +83,7 @@ export interface KeptFit {
   slopes: Slopes;
   speed: Float32Array;
   velocities: Velocities;
+  training: Training;
 }
 
 export interface BlockLayers {
@@ -120,7 +136,12 @@ export interface FitBindings {
   connectivities(neighbours: Graph): Graph;
   leadingPlane(scores: Points): Points;
   umap(scores: Points, neighbours: Graph, seed: number): Points;
-  keptFit(...args: [...BlockArguments, method: MethodOptions]): KeptFit;
+  keptFit(
+    ...args: [...BlockArguments, method: MethodOptions, rootRegion: Uint32Array, watch: (loss: Float32Array) => void]
+  ): KeptFit;
+  inferredRoot(velocities: Velocities, neighbours: Graph, method: MethodOptions): Uint32Array;
+  /** Multiplies matrices, and returns the number of operations. */
+  timedProduct(repeats: number): number;
   blockLayers(...args: [...BlockArguments, gamma: Float32Array]): BlockLayers;
   field(velocities: Velocities, neighbours: Graph, map: Points, method: MethodOptions, withRoot: boolean): Field;
   sameLabelShare(neighbours: Graph, label: Uint32Array): Float32Array;

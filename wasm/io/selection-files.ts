@@ -1,4 +1,5 @@
 // What the comparison of methods adds to the summary and the tables.
+import type { Options } from "../analysis/options.js";
 import type { Findings, Results } from "../analysis/results.js";
 import { type Enriched, type MethodSelection, type Pathways, succeeded } from "../analysis/selection/results.js";
 import { verdictSentence } from "../analysis/selection/words.js";
@@ -8,7 +9,7 @@ import { byName, type Json } from "./json.js";
 
 export const falseDiscoveryRate = 0.05;
 
-export function selectionSummary(selection: MethodSelection): Json {
+export function selectionSummary(selection: MethodSelection, options: Options): Json {
   const { informative, matching, scores, verdict } = selection;
   const methods = Object.entries(scores).map(([name, outcome]) => {
     const found = succeeded(outcome);
@@ -35,7 +36,7 @@ export function selectionSummary(selection: MethodSelection): Json {
     recommended: verdict?.best ?? null,
     any_beats_controls: verdict?.anyBeatsControls,
     within_noise: verdict?.rivals,
-    sentence: verdictSentence(selection),
+    sentence: verdictSentence(selection, options),
   };
 }
 

@@ -1,4 +1,5 @@
-import { type Options, optionTable } from "../analysis/options.js";
+import { geneMethod } from "../analysis/method-traits.js";
+import { type Method, type Options, optionTable } from "../analysis/options.js";
 import { type Coherence, type Distribution, type Findings, type Results, wholeFitOf } from "../analysis/results.js";
 import type { TestedCorrelation } from "../core/coherence.js";
 import { perLayer } from "../core/counts.js";
@@ -26,6 +27,7 @@ function coherenceSummary(results: Results, findings: Findings, coherence: Coher
   const { replicate, shuffled, shuffledWithinGroups, geneCounts, genes, seedAgreement } = coherence;
   const tested = ({ value, log10P, significant }: TestedCorrelation): Json => ({ value, log10_p: log10P, significant });
   return {
+    schedule: findings.losses[method as Method] && results.options.schedule,
     median: replicate.median,
     shuffled_median: shuffled.median,
     shuffled_within_groups_median: shuffledWithinGroups.median,
@@ -67,6 +69,16 @@ function findingsSummary(results: Results, findings: Findings): Json {
       velocity: mapValues(fits, ({ usedGenes }) => usedGenes),
     },
     components: genes?.components,
+    training: Object.keys(findings.losses).length === 0 ? undefined : mapValues(findings.losses, (loss, method) => {
+      const { intrinsic, extrinsic, orientation } = fits[method as Method] ?? {};
+      return {
+        schedule: results.options.schedule,
+        final_loss: loss.at(-1),
+        intrinsic_median: intrinsic?.median,
+        extrinsic_median: extrinsic?.median,
+        orientation: orientation && snakeKeys(orientation),
+      };
+    }),
     coherence: Object.keys(findings.coherence).length > 0 ? byMethod(findings.coherence) : undefined,
     other_dispersion: otherDispersion && {
       dispersion: otherDispersion.dispersion,
@@ -74,13 +86,13 @@ function findingsSummary(results: Results, findings: Findings): Json {
     },
     half_correlation_median: split && perLayer((layer) => split[layer].medianCorrelation),
     intervals: intervals && {
-      method: results.options.methods[0],
+      method: geneMethod(results.options),
       design: snakeKeys(intervals.design),
       relative_width_median: intervals.medianRelativeWidth,
       signed_cells_median: intervals.medianSigned,
     },
     pseudotime: pseudotime && pseudotimeSummary(results, findings, pseudotime),
-    selection: findings.selection && selectionSummary(findings.selection),
+    selection: findings.selection && selectionSummary(findings.selection, results.options),
     angles: findings.angles?.map((angles) => ({
       methods: angles.methods,
       genes: angles.genes,

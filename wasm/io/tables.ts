@@ -1,3 +1,4 @@
+import { geneMethod, isTrained } from "../analysis/method-traits.js";
 import type { Method } from "../analysis/options.js";
 import { type Findings, type Results, wholeFitOf } from "../analysis/results.js";
 import { range, scattered } from "../arrays.js";
@@ -13,6 +14,8 @@ function cellMeasures({ methods }: Results, findings: Findings): Record<string, 
     columns[`coherence_${method}`] = coherence[method]?.replicate.cell;
     columns[`shuffled_${method}`] = coherence[method]?.shuffled.cell;
     columns[`latent_time_${method}`] = fits[method as Method]?.latentTime;
+    columns[`intrinsic_${method}`] = fits[method as Method]?.intrinsic?.cell;
+    columns[`extrinsic_${method}`] = fits[method as Method]?.extrinsic?.cell;
     columns[`local_${method}`] = wholeFitOf(findings, method)?.local?.cell;
     columns[`coherence_${method}_${otherDispersion?.dispersion}`] = otherDispersion?.coherence[method]?.replicate.cell;
   }
@@ -43,13 +46,14 @@ export function cellsCsv(results: Results, names?: CellNames): string {
     ]);
     add("without_", without.findings, { ...cellMeasures(results, without.findings), ...Object.fromEntries(cosines) });
   }
+  if (results.options.methods.some(isTrained)) columns.schedule = new Array(input.cells).fill(results.options.schedule);
   return csv(columns);
 }
 
 /** The per-gene results, for every gene in the file. */
 export function geneColumns({ findings, options, methods, input }: Results): Record<string, Float32Array> {
   const { sizes, genes, fits, intervals, coherence } = findings;
-  const fit = fits[options.methods[0]];
+  const fit = fits[geneMethod(options)];
   const behind = coherence[methods[0]]?.genes;
   const at = (positions: Uint32Array | undefined, values: ArrayLike<number> | undefined): Float32Array =>
     scattered(values ?? [], (values && positions) ?? [], input.genes);

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
+import { geneMethodOption } from "../analysis/method-traits.js";
 import { Command, CommanderError } from "commander";
-import { fitOptionTable, methodOption, optionTable } from "../analysis/options.js";
+import { fitOptionTable, methodOption, optionTable, trainingOptionTable } from "../analysis/options.js";
 import { rootOptionTable } from "../analysis/pseudotime/options.js";
 import { splitOptionNames } from "../analysis/selection/split-files.js";
 import { simulationOptionTable } from "../analysis/simulation-options.js";
@@ -82,6 +83,7 @@ addFlags(
 
 addFlags(commandOnInput("fit", "fit one method on all counts").requiredOption("--out <file>", "the .h5ad to write"), {
   ...methodOption,
+  ...trainingOptionTable,
   ...fitOptionTable,
   map: optionTable.map,
   seed: optionTable.seed,
@@ -101,7 +103,7 @@ addFlags(
     "--gene <name>",
     "the gene",
   ),
-  { ...methodOption, at, groups, keep, drop, resamples, strata, donors, redoPreprocessing, seed, ...fitOptionTable },
+  { ...geneMethodOption, at, groups, keep, drop, resamples, strata, donors, redoPreprocessing, seed, ...fitOptionTable },
 )
   .option("--cell <name>", "give the velocity in this cell, not in a group")
   .option("--without-cells <file>", "also refit without the cells listed in this file; may be repeated", repeated)

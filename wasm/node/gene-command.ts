@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { withDefaults } from "../analysis/option-table.js";
-import { type Method, methodOption, type Options } from "../analysis/options.js";
+import { geneMethodOption } from "../analysis/method-traits.js";
+import type { Method, Options } from "../analysis/options.js";
 import { InputError, listed } from "../errors.js";
 import { parseGeneList } from "../io/gene-list.js";
 import { studyJson } from "../io/study-files.js";
@@ -29,7 +30,7 @@ async function readCells(path: string, names: string[]): Promise<ChosenCells> {
 
 export async function printGeneStudy(inputs: string[], flags: Flags): Promise<void> {
   const [opening, { gene, method, withoutCells = [], out, ...options }] = takeOpenOptions(flags);
-  const methods = [withDefaults(methodOption, { method }).method];
+  const methods = [withDefaults(geneMethodOption, { method }).method];
   const outputs = out === undefined ? [] : studyFiles.map((name) => join(out, name));
   await requireWritable(outputs, withoutCells);
   await withOpen(openFor(inputs, opening, { outputs }), async (data) => {

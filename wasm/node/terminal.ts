@@ -10,7 +10,7 @@ import {
   samplesSentence,
   tallyText,
 } from "../analysis/direction/words.js";
-import { traits } from "../analysis/method-traits.js";
+import { geneMethod, methodLabel, traits } from "../analysis/method-traits.js";
 import type { Progress } from "../analysis/progress.js";
 import { failureCauses, leastStable, troublesOf } from "../analysis/pseudotime/reading.js";
 import type { Pseudotime } from "../analysis/pseudotime/results.js";
@@ -67,7 +67,7 @@ function pseudotimeLines({ options, groups }: Results, pseudotime: Pseudotime): 
   ];
 }
 
-function selectionLines({ methods }: Results, { selection, pathways }: Findings): string[] {
+function selectionLines({ methods, options }: Results, { selection, pathways }: Findings): string[] {
   const each = <Value extends object>(
     what: string,
     found: ByMethod<Value | Failure>,
@@ -75,7 +75,7 @@ function selectionLines({ methods }: Results, { selection, pathways }: Findings)
   ): string[] =>
     methods.map((method) => {
       const outcome = found[method] as Value | Failure;
-      return `${what}, ${method}: ${"failure" in outcome ? `none. ${outcome.failure}` : words(outcome)}`;
+      return `${what}, ${methodLabel(options, method)}: ${"failure" in outcome ? `none. ${outcome.failure}` : words(outcome)}`;
     });
   const ofScores = selection && [
     ...unmatchedLines(selection.informative.unmatched),
@@ -86,7 +86,7 @@ function selectionLines({ methods }: Results, { selection, pathways }: Findings)
       ({ score, difference, means }) =>
         `${Number.isNaN(score) ? "none" : score.toFixed(1)} (difference of means ${difference.toFixed(3)}, seeds: ${means.control.length})`,
     ),
-    `${verdictSentence(selection)} ${scoreCaveat}`,
+    `${verdictSentence(selection, options)} ${scoreCaveat}`,
   ];
   const ofPathways =
     pathways &&
@@ -107,7 +107,7 @@ function findingLines(results: Results, findings: Findings): string[] {
       : "";
     return found
       ? [
-          `Coherence, ${method}: median ${found.replicate.median.toFixed(3)} (shuffled ${found.shuffled.median.toFixed(3)}${how})`,
+          `Coherence, ${methodLabel(results.options, method)}: median ${found.replicate.median.toFixed(3)} (shuffled ${found.shuffled.median.toFixed(3)}${how})`,
         ]
       : [];
   });
@@ -172,14 +172,14 @@ export function closingLines(results: Results): string[] {
   const { unmatchedGenes, without, options } = results;
   const { column } = results.groups;
   const { ownFit, balancing, samples, lineage } = results.findings;
-  const unpicked = options.only.includes("intervals") && traits[options.methods[0]].slow && !options.pick?.length;
+  const unpicked = options.only.includes("intervals") && traits[geneMethod(options)].slow && !options.pick?.length;
   return [
     ...shallowLines(results.leftOut.shallow),
     ...(results.leftOut.byGroup > 0
       ? [`Cells left out for their group (--keep, --drop): ${results.leftOut.byGroup}`]
       : []),
     column === undefined ? "No column of groups was chosen (--groups)" : `Groups: ${listed([column])}`,
-    ...(unpicked ? [`The ${options.methods[0]} model is bootstrapped only for the genes that --pick names`] : []),
+    ...(unpicked ? [`The ${geneMethod(options)} model is bootstrapped only for the genes that --pick names`] : []),
     ...unmatchedLines(unmatchedGenes),
     ...(ownFit ? [ownFitSentence(ownFit), ...ownFit.notes.map((note) => `  ${note}`)] : []),
     ...(results.input.reduction ? [reductionSentence(results.input.reduction)] : []),

@@ -1,7 +1,6 @@
 import { received } from "../errors.js";
 import type { InputFile } from "../input/entries.js";
-import type { ReadProgress } from "../input/open.js";
-import type { TaskName, TaskResult, Tasks } from "./tasks.js";
+import type { TaskName, TaskProgress, TaskResult, Tasks } from "./tasks.js";
 import type { Reply, Request } from "./worker.js";
 
 export interface Thread {
@@ -23,7 +22,7 @@ export interface Urgency {
   /** Lower goes first; equals go in the order asked. */
   priority: number;
   signal: AbortSignal;
-  onProgress?(progress: ReadProgress): void;
+  onProgress?(progress: TaskProgress): void;
 }
 
 interface Job extends Urgency {
@@ -48,7 +47,7 @@ export class Pool {
 
   constructor(
     private readonly platform: Platform,
-    private readonly size: number,
+    readonly size: number,
   ) {}
 
   run<Name extends TaskName>(

@@ -1,7 +1,8 @@
 import { stabilityAmong } from "../analysis/pseudotime/stability.js";
 import type { Core } from "../core/core.js";
 import type { PackedCounts } from "../core/counts.js";
-import type { Selection } from "../core/fit.js";
+import { range } from "../arrays.js";
+import type { MethodOptions, Preprocessed, Selection } from "../core/fit.js";
 import type { Access, Files } from "../input/entries.js";
 import { readGeneSets } from "../input/gene-sets.js";
 import { openSource, type ReadProgress, type Source } from "../input/open.js";
@@ -10,12 +11,14 @@ import type { Annotations } from "../io/annotations.js";
 import { writeCounts } from "../io/h5ad/outputs.js";
 import type { SplitMark } from "../io/h5ad/split-mark.js";
 
+export type TaskProgress = ReadProgress | { loss: Float32Array };
+
 /** Everything that a worker can be asked to do. A task depends on its arguments and the counts, and on nothing else. */
 export function createTasks(
   core: Core,
   files: Files,
   counts: () => PackedCounts,
-  report: (progress: ReadProgress) => void,
+  report: (progress: TaskProgress) => void,
 ) {
   const onCounts =
     <Args extends unknown[], Result>(task: (counts: PackedCounts, ...args: Args) => Result) =>
@@ -27,7 +30,22 @@ export function createTasks(
     read: (...args: Parameters<PackedCounts["read"]>) => counts().read(...args),
     preprocess: onCounts(core.preprocess),
     umap: core.umap,
-    keptFit: onCounts(core.keptFit),
+    keptFit: (
+      selection: Selection,
+      preprocessed: Preprocessed,
+      genes: Uint32Array,
+      method: MethodOptions,
+      rootRegion: Uint32Array = new Uint32Array(),
+    ) => core.keptFit(counts(), selection, preprocessed, genes, method, rootRegion, (loss) => report({ loss })),
+    inferredRoot: core.inferredRoot,
+    /** This computer's operations per second, in a matrix product. The first rounds only warm it up. */
+    productRate: () =>
+      Math.max(
+        ...range(4).map(() => {
+          const started = performance.now();
+          return (1000 * core.timedProduct(2)) / (performance.now() - started);
+        }),
+      ),
     blockLayers: onCounts(core.blockLayers),
     sharedTime: core.sharedTime,
     field: core.field,

@@ -2,8 +2,7 @@ import { type Core, explained, instantiate } from "../core/core.js";
 import type { PackedCounts } from "../core/counts.js";
 import { type SentError, sendable } from "../errors.js";
 import type { Files } from "../input/entries.js";
-import type { ReadProgress } from "../input/open.js";
-import { createTasks, type TaskName } from "./tasks.js";
+import { createTasks, type TaskName, type TaskProgress } from "./tasks.js";
 
 export interface Request {
   task: TaskName;
@@ -13,7 +12,7 @@ export interface Request {
 }
 
 /** Any number of reports of progress, and then a value or an error. */
-export type Reply = { progress: ReadProgress } | { value: unknown } | { error: SentError };
+export type Reply = { progress: TaskProgress } | { value: unknown } | { error: SentError };
 
 const reportMilliseconds = 100;
 
@@ -26,7 +25,7 @@ export function answerer(
   let core: Core;
   let counts: PackedCounts;
   let reported = 0;
-  const report = (progress: ReadProgress): void => {
+  const report = (progress: TaskProgress): void => {
     if (performance.now() - reported < reportMilliseconds) return;
     reported = performance.now();
     send({ progress });

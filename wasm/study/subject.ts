@@ -1,3 +1,4 @@
+import { geneMethod } from "../analysis/method-traits.js";
 import { type Sample, wholeSample } from "../analysis/fit.js";
 import { groupToReport, requireReportedGroup } from "../analysis/intervals.js";
 import { priority, type Run } from "../analysis/run.js";
@@ -37,7 +38,7 @@ export async function subjectOf(run: Run, name: string, request: StudyRequest): 
   requireReportedGroup(run);
   const cell = request.cell === undefined ? undefined : analysedCell(run, request.cell);
   const sample = await wholeSample(run);
-  const method = run.method(options.methods[0]);
+  const method = run.method(geneMethod(options));
   const onGene = [sample.selection, sample.preprocessed, Uint32Array.of(gene)] as const;
   const { used, alpha, gamma, moments, residual } = await run.cached(["gene", method, gene], async () => {
     const { slopes } = await run.task(priority.request, "keptFit", ...onGene, method);
@@ -71,7 +72,7 @@ export async function subjectOf(run: Run, name: string, request: StudyRequest): 
   const placeCells = group === undefined ? Uint32Array.of(cell ?? 0) : run.cellsOfGroup(group);
   const study: GeneStudy = {
     gene: run.engine.annotations.genes[gene],
-    method: options.methods[0],
+    method: geneMethod(options),
     used,
     alpha,
     gamma,

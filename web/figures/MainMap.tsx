@@ -1,3 +1,4 @@
+import type { Method } from "../../wasm/analysis/options.js";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { wholeFitOf } from "../../wasm/analysis/results.js";
@@ -14,7 +15,7 @@ function colourings({ results, method }: Scene): Partial<Record<ColourBy, () => 
   const { coherence, fits, pseudotime } = results.findings;
   const replicate = coherence[method]?.replicate.cell;
   const local = wholeFitOf(results.findings, method)?.local?.cell;
-  const latentTime = Object.values(fits).find((fit) => fit.latentTime)?.latentTime;
+  const latentTime = fits[method as Method]?.latentTime;
   return {
     group: () => undefined,
     ...(replicate && { coherence: () => byValue("Replicate coherence", replicate, cosineDomain(replicate)) }),
@@ -81,7 +82,7 @@ export function MainMap({ colourBy, showRoot, onCellClick, children }: MainMapPr
         </>
       }
       caption={
-        `${field === "none" || !grid ? "" : `The ${field} are a projection of the ${scene.method} velocities; coherence is measured in gene space. `}Click ` +
+        `${field === "none" || !grid ? "" : `The ${field} are a projection of the ${scene.label(scene.method)} velocities; coherence is measured in gene space. `}Click ` +
         "a cell to select its group, or drag to select a region."
       }
       cells={cells}

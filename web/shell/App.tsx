@@ -5,7 +5,7 @@ import type { Store } from "../state/store.js";
 import { Failure } from "./Failure.js";
 import { FileButton } from "./FileButton.js";
 import { Opening } from "./Opening.js";
-import { ProgressBar } from "./ProgressBar.js";
+import { ProgressBar, Proposal } from "./ProgressBar.js";
 import { SaveMenu } from "./SaveMenu.js";
 import { Workspace } from "./Workspace.js";
 
@@ -34,7 +34,7 @@ function useDrop(store: Store): boolean {
 }
 
 export function App({ store }: { store: Store }): JSX.Element {
-  const [{ shown, running, failure }, setState] = useState(store.state);
+  const [{ shown, running, failure, proposal }, setState] = useState(store.state);
   useLayoutEffect(() => {
     store.onChange = () => setState(store.state);
     store.onChange();
@@ -43,7 +43,7 @@ export function App({ store }: { store: Store }): JSX.Element {
   const idleState = shown?.results.complete ? "done" : "idle";
 
   return (
-    <div class="app" data-dragging={dragging} data-state={running ? "running" : idleState}>
+    <div class="app" data-dragging={dragging} data-state={running || (proposal && !proposal.seconds) ? "running" : idleState}>
       <header class="masthead">
         <span class="brand">
           velo<span>split</span>
@@ -80,7 +80,11 @@ export function App({ store }: { store: Store }): JSX.Element {
           </>
         )}
       </footer>
-      {running && <ProgressBar running={running} onCancel={() => store.cancel()} />}
+      {proposal?.seconds ? (
+        <Proposal seconds={proposal.seconds} onAnswer={(start) => store.answer(start)} />
+      ) : (
+        running && <ProgressBar running={running} onCancel={() => store.cancel()} />
+      )}
     </div>
   );
 }

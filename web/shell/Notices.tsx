@@ -1,3 +1,4 @@
+import { isTrained } from "../../wasm/analysis/method-traits.js";
 import type { JSX } from "preact";
 import { balancingSentence, ownFitSentence, reductionSentence } from "../../wasm/analysis/direction/words.js";
 import { droppedBarcodes } from "../../wasm/input/account.js";
@@ -48,6 +49,7 @@ function Replaced(): JSX.Element | null {
 export function Notices(): JSX.Element {
   const { results, running, store } = useScene();
   const { ownFit, balancing } = results.findings;
+  const quick = results.options.schedule === "quick" ? results.options.methods.filter(isTrained) : [];
   return (
     <>
       {!running && !results.complete && (
@@ -71,6 +73,12 @@ export function Notices(): JSX.Element {
       )}
       {results.input.reduction && <p class="notice">{reductionSentence(results.input.reduction)}</p>}
       {balancing && <p class="notice">{balancingSentence(balancing)}</p>}
+      {quick.length > 0 && (
+        <p class="notice">
+          Results for {inWords(quick)} come from a quick training schedule, not the published one.{" "}
+          <a href="#methods">The Methods view</a> has the choice.
+        </p>
+      )}
       <LeftOut />
     </>
   );

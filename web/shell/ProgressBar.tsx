@@ -1,11 +1,26 @@
 import type { JSX } from "preact";
 import type { State } from "../state/store.js";
 
-function timeLeft(seconds: number | undefined): string {
-  if (seconds === undefined) return "";
-  return seconds < 90
-    ? `about ${Math.max(1, Math.round(seconds))} s left`
-    : `about ${Math.round(seconds / 60)} min left`;
+function duration(seconds: number): string {
+  if (seconds < 90) return `${Math.max(1, Math.round(seconds))} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} hours`;
+}
+
+export function Proposal({ seconds, onAnswer }: { seconds: number; onAnswer(start: boolean): void }): JSX.Element {
+  return (
+    <div class="progress proposal">
+      <span role="status">
+        With the training of these models, the analysis will take <strong>about {duration(seconds)}</strong> on this
+        computer. Fewer seeds take less.
+      </span>
+      <button type="button" class="primary" onClick={() => onAnswer(true)}>
+        Start
+      </button>
+      <button type="button" onClick={() => onAnswer(false)}>
+        Not now
+      </button>
+    </div>
+  );
 }
 
 export function ProgressBar({
@@ -20,7 +35,7 @@ export function ProgressBar({
     <div class="progress">
       <span role="status">{progress?.stage ?? (options ? "Starting the analysis" : "Reading the counts")}</span>
       <progress value={progress?.fraction} aria-label="Progress" />
-      <span class="muted">{timeLeft(progress?.secondsLeft)}</span>
+      <span class="muted">{progress?.secondsLeft !== undefined && `about ${duration(progress.secondsLeft)} left`}</span>
       <button type="button" onClick={onCancel}>
         Cancel
       </button>

@@ -1,3 +1,4 @@
+import { methodLabel } from "../../wasm/analysis/method-traits.js";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { positionsWhere } from "../../wasm/arrays.js";
@@ -60,9 +61,10 @@ function useSceneState(shown: Shown, running: State["running"], store: Store): S
     store,
     running: running !== undefined,
     reading: running !== undefined && !running.options,
-    options: running?.options ?? options,
+    options: store.state.proposal?.options ?? running?.options ?? options,
     method: method && methods.includes(method) ? method : methods[0],
     setMethod,
+    label: (name) => methodLabel(options, name),
     picked,
     pickCells: (cells) => pick(cells ?? []),
     pickGroup: (group) =>

@@ -23,6 +23,8 @@ export interface Scene extends Shown {
   options: Options;
   method: string;
   setMethod(method: string): void;
+  /** A method's name as it is shown, with its schedule if that is the quick one. */
+  label(method: string): string;
   picked?: Picked;
   pickCells(cells: number[] | undefined): void;
   /** Picking the picked group again clears it. */

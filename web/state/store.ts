@@ -1,3 +1,4 @@
+import { isTrained } from "../../wasm/analysis/method-traits.js";
 import { withDefaults } from "../../wasm/analysis/option-table.js";
 import { type Options, optionTable } from "../../wasm/analysis/options.js";
 import type { Portraits } from "../../wasm/analysis/portraits.js";
@@ -57,7 +58,11 @@ export interface State {
     attached?: Attached;
   };
   failure?: Failed;
+  /** A change that would train models for long, and waits for the user's word. */
+  proposal?: { options: Options; attached: Attached; seconds?: number };
 }
+
+const longestUnasked = 20;
 
 /** What the page shows, and the few things that change it. */
 export class Store {
@@ -161,15 +166,28 @@ export class Store {
 
   /** Analyses the data on screen again. */
   change(changes: Partial<Options>, attached = this.attached): void {
-    const { shown, running } = this.state;
+    const { shown, running, proposal } = this.state;
     const isOtherData = running && (!running.options || running.data !== shown?.data);
     if (!shown?.data || isOtherData) return;
-    const options = { ...(running?.options ?? shown.results.options), ...changes };
-    this.rerun(
-      shown.data,
-      attached.geneSets ? options : { ...options, ...withoutGeneSets(options, shown.results) },
-      attached,
-    );
+    const changed = { ...(proposal?.options ?? running?.options ?? shown.results.options), ...changes };
+    const options = attached.geneSets ? changed : { ...changed, ...withoutGeneSets(changed, shown.results) };
+    if (options.methods.some(isTrained)) void this.propose(shown.data, { options, attached });
+    else this.rerun(shown.data, options, attached);
+  }
+
+  private async propose({ engine }: Data, proposal: NonNullable<State["proposal"]>): Promise<void> {
+    this.set({ proposal });
+    // Options that cannot be estimated cannot be run either, and running them reports why.
+    const seconds = await engine.call("estimate", [{ ...proposal.options, ...proposal.attached }]).catch(() => 0);
+    if (this.state.proposal !== proposal) return;
+    this.set({ proposal: { ...proposal, seconds } });
+    if (seconds <= longestUnasked) this.answer(true);
+  }
+
+  answer(start: boolean): void {
+    const { shown, proposal } = this.state;
+    this.set({ proposal: undefined });
+    if (start && proposal && shown?.data) this.rerun(shown.data, proposal.options, proposal.attached);
   }
 
   attach({ attached, changes = {} }: Attaching): void {
@@ -280,7 +298,7 @@ export class Store {
     this.job?.abort();
     const job = new AbortController();
     this.job = job;
-    this.set({ running: {}, failure: undefined });
+    this.set({ running: {}, failure: undefined, proposal: undefined });
     const failure = await work(job.signal).then(
       () => undefined,
       ({ message, retry, intake, remedy }) => (job.signal.aborted ? undefined : { message, retry, intake, remedy }),

@@ -46,9 +46,9 @@ export function Choice<Value extends string>(props: {
 
 /** Which method a view shows, when there are several. */
 export function MethodChoice(): JSX.Element | null {
-  const { results, method, setMethod } = useScene();
+  const { results, method, setMethod, label } = useScene();
   const { methods } = results;
-  return methods.length > 1 ? <Choice label="Method" value={method} choices={methods} onChange={setMethod} /> : null;
+  return methods.length > 1 ? <Choice label="Method" value={method} choices={methods} named={label} onChange={setMethod} /> : null;
 }
 
 /** The options that a change makes meaningless. */

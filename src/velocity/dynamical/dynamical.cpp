@@ -8,16 +8,6 @@
 namespace velosplit {
 namespace {
 
-/// Of the line through the origin and all cells.
-float all_cell_r2(const std::vector<float>& u, const std::vector<float>& s) {
-  const auto dot = [](const std::vector<float>& a, const std::vector<float>& b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-  };
-  const double spread = static_cast<double>(u.size()) * std::pow(deviation(u, 0), 2);
-  return spread > 0 && dot(s, s) > 0 ? static_cast<float>(1 - (dot(u, u) - dot(u, s) * dot(u, s) / dot(s, s)) / spread)
-                                     : 0;
-}
-
 /// A resample written out in full: a cell drawn twice has two rows.
 struct Rows {
   std::vector<Index> cells;
@@ -59,7 +49,7 @@ BlockFit Dynamical::fit(const GeneBlock& block, const Draw& draw, const GeneFlag
   for (Index gene = 0; gene < block.genes; ++gene) {
     const std::vector<float> u = picked(gene_major(fit.moments.unspliced, {&gene, 1}), rows.cells);
     const std::vector<float> s = picked(gene_major(fit.moments.spliced, {&gene, 1}), rows.cells);
-    slopes.r2[gene] = all_cell_r2(u, s);
+    slopes.r2[gene] = all_cell_line(u, s).r2;
     const bool wanted = refit_genes != nullptr || (slopes.r2[gene] > min_r2_ && slopes.gamma[gene] > min_gamma);
     const std::optional<PhasePlane> plane = wanted ? PhasePlane::of(u, s, rows.smoothing) : std::nullopt;
     const std::optional<Recovery> recovery = plane ? checked_recovery(*plane) : std::nullopt;

@@ -7,7 +7,7 @@ namespace velosplit {
 
 /// Fits each gene's whole course of induction and repression, and gives every cell a time on it.
 /// The used genes are all that could be fitted.
-class Dynamical final : public Method {
+class Dynamical final : public GeneMethod {
  public:
   explicit Dynamical(float min_r2) : min_r2_(min_r2) {}
 

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <utility>
 
+#include "stats/summary.hpp"
 #include "velocity/steady_state/upper_tail.hpp"
 
 namespace velosplit {
@@ -128,6 +129,28 @@ void refine_slopes(const GeneBlock& block, const Draw& draw, BlockFit& fit) {
 }
 
 }  // namespace
+
+Line all_cell_line(const std::vector<float>& u, const std::vector<float>& s) {
+  const auto dot = [](const std::vector<float>& a, const std::vector<float>& b) {
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+  };
+  const double spread = static_cast<double>(u.size()) * std::pow(deviation(u, 0), 2);
+  const double ss = dot(s, s);
+  const double us = dot(u, s);
+  if (spread <= 0 || ss <= 0) return {};
+  return {static_cast<float>(us / ss), static_cast<float>(1 - (dot(u, u) - us * us / ss) / spread)};
+}
+
+std::vector<Line> steady_state_lines(const PerLayer<Panels>& moments) {
+  const Draw all(Graph{.start = std::vector<Index>(moments.spliced[0].size() + 1)});
+  std::vector<Line> lines;
+  for (std::size_t panel = 0; panel < moments.spliced.size(); ++panel) {
+    const PanelRegression regression(all, moments.spliced[panel], moments.unspliced[panel]);
+    const Lanes r2 = regression.r2();
+    for (Index lane = 0; lane < lane_count; ++lane) lines.push_back({regression.slope()[lane], r2[lane]});
+  }
+  return lines;
+}
 
 BlockFit SteadyState::fit(const GeneBlock& block, const Draw& draw, const GeneFlags* refit_genes) const {
   const bool refit = refit_genes != nullptr;

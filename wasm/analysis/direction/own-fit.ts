@@ -1,6 +1,6 @@
 // The user's own fit beside our refit of it.
 import type { OwnFit } from "../../input/own-fit.js";
-import { wholeFit } from "../fit.js";
+import { inMsUnits, wholeFit } from "../fit.js";
 import type { Options } from "../options.js";
 import type { Run } from "../run.js";
 import { aligned, withMissing } from "../selection/aligned.js";
@@ -16,7 +16,7 @@ export function asContender({ fit }: OwnFit): Pick<Contender, "name" | "key" | "
 
 export async function compareOwnFit(run: Run, { fit, settings, notes }: OwnFit): Promise<OwnFitComparison> {
   const { core, cells, options } = run;
-  const { velocities } = await wholeFit(run, options.methods[0]);
+  const velocities = inMsUnits((await wholeFit(run, options.methods[0])).velocities);
   const theirs = aligned(run, fit, "Your fit");
   const sums = core.cosineSums(theirs.velocities, velocities, cells.index.length, []);
   const isChanged = (option: keyof Options): boolean =>

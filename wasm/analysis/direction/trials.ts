@@ -2,7 +2,7 @@
 import { positionsWhere, range } from "../../arrays.js";
 import type { PreprocessOptions } from "../../core/fit.js";
 import { fitOf, requireVelocityGenes, type Sample, wholeSample } from "../fit.js";
-import { traits } from "../method-traits.js";
+import { methodLabel, traits } from "../method-traits.js";
 import { methods } from "../options.js";
 import { allCells, subsampleOf } from "../pseudotime/draws.js";
 import { priority, type Run } from "../run.js";
@@ -121,7 +121,7 @@ function otherMethods(run: Run, outside: Pick<Contender, "name" | "key" | "whole
       !outside.some((own) => own.name === name),
   );
   return [...others.map((name) => builtIn(name, options.dispersion)), ...outside].map((contender) => ({
-    label: contender.name,
+    label: methodLabel(options, contender.name),
     key: ["method", contender.key],
     cells: allCells(run),
     fit: async () => (await contender.whole(run))?.directed,

@@ -1,4 +1,5 @@
 // The findings on direction in words, for the page, the terminal and a reply to a reviewer.
+import { methodLabel } from "../method-traits.js";
 import type { Results } from "../results.js";
 import {
   type Balancing,
@@ -82,7 +83,7 @@ export function lineageParagraph(results: Results, lineage: TestedLineage, sampl
   const failed = lineage.columns.flatMap(({ fits }) => fits).filter(({ failure }) => failure).length;
   const hasSamples = lineage.columns.some(({ perturbation }) => perturbation === "sample alone");
   return [
-    `We tested the direction of each boundary with velosplit ${version}, as the net flow of the ${options.methods[0]} model’s transition matrix in gene space, ` +
+    `We tested the direction of each boundary with velosplit ${version}, as the net flow of the ${methodLabel(options, options.methods[0])} model’s transition matrix in gene space, ` +
       "on a scale from −1 to 1, against a 95% null in which each gene’s velocity takes a random sign.",
     findings.ownFit &&
       `Our refit matched the original fit with a median cosine per cell of ${findings.ownFit.cosine.median.toFixed(2)}.`,

@@ -1,6 +1,6 @@
 import { range } from "../../arrays.js";
 import type { Agreement } from "../../core/pseudotime.js";
-import { traits } from "../method-traits.js";
+import { geneMethod } from "../method-traits.js";
 import type { CellMap } from "../results.js";
 import { priority, type Report, type Run, Ticks } from "../run.js";
 import { allCells, type Draw, subsampleOf } from "./draws.js";
@@ -96,7 +96,7 @@ export function comparisonCost(run: Run, name: Comparison): number {
   return {
     fractions: 0.7 * grid.fraction.length * refitsPerFraction(run) * refitCost(run),
     parameters: grid.neighbours.length * grid.components.length * refitCost(run),
-    trajectories: 4 + traits[run.options.methods[0]].cost,
+    trajectories: 4 + run.cost(geneMethod(run.options)),
   }[name];
 }
 

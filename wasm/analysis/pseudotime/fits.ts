@@ -7,7 +7,9 @@ import type { CellMap } from "../results.js";
 import { priority, type Run } from "../run.js";
 import { allCells, type Draw } from "./draws.js";
 import type { Trajectory } from "./options.js";
-import { markerRegion, namedEndRegion, type RootRegion, redoesRoot, rootRegion } from "./roots.js";
+import { geneMethod } from "../method-traits.js";
+import { markerRegion, namedEndRegion } from "./named-roots.js";
+import { type RootRegion, redoesRoot, rootRegion } from "./roots.js";
 
 /** What all fits of one analysis share. */
 export interface Plan {
@@ -55,7 +57,7 @@ export async function planOf(run: Run, map: Promise<CellMap>): Promise<Plan> {
 }
 
 function trajectoryKey({ run }: Plan, trajectory: Trajectory): unknown {
-  return trajectory === "velocity" ? [run.method(run.options.methods[0]), run.options.end] : trajectory;
+  return trajectory === "velocity" ? [run.method(geneMethod(run.options)), run.options.end] : trajectory;
 }
 
 /** Names a fit of a draw in the cache. */
@@ -84,7 +86,8 @@ function renumbered({ trajectory, root, cellForest, ...rest }: Fitted, cells: Ui
 
 async function ordered(plan: Plan, sample: Sample, cells: Uint32Array, trajectory: Trajectory): Promise<Fitted> {
   const { run, nodes, standIns } = plan;
-  const { rootGene, methods } = run.options;
+  const { rootGene } = run.options;
+  const method = geneMethod(run.options);
   const isWhole = sample.key === "whole";
   const redone = !isWhole && redoesRoot(run);
   const inferRoot = redone && rootGene === undefined;
@@ -98,9 +101,9 @@ async function ordered(plan: Plan, sample: Sample, cells: Uint32Array, trajector
     return drawnOf(standIns ? Uint32Array.of(standIns.find((cell) => drawn.has(cell)) ?? 0) : plan.root.region);
   };
   const fitted = async () => {
-    const fit = isWhole ? await wholeFit(run, methods[0]) : await fitOf(run, sample, methods[0]);
+    const fit = isWhole ? await wholeFit(run, method) : await fitOf(run, sample, method);
     requireVelocityGenes(run, fit);
-    return { velocities: fit.velocities, method: run.method(methods[0]) };
+    return { velocities: fit.velocities, method: run.method(method) };
   };
   const end = trajectory === "velocity" ? namedEndRegion(run) : undefined;
   const options = {

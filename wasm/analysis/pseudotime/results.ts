@@ -1,4 +1,5 @@
 // Cells are numbered by their place in `Findings.cells`, and nodes by their place in `Tree.names`.
+import type { Method } from "../options.js";
 import type { Agreement, EdgeCounts, RankAgreement } from "../../core/pseudotime.js";
 import type { Measure } from "../results.js";
 import type { RootRule, Trajectory } from "./options.js";
@@ -121,6 +122,8 @@ export interface Pseudotime extends Stability {
   diagnostics: Diagnostics;
   tree: Tree;
   /** These three come once all refits are done. */
+  /** The Spearman correlation with each method's latent time. */
+  ownTimes: Partial<Record<Method, number>>;
   cellTree?: CellTree;
   within?: { groups: Part[]; lineages: Part[] };
   /** With halves: the two of each split against each other. Unlike a half and the full fit, they share no noise. */

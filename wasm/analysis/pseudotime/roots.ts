@@ -1,3 +1,5 @@
+import { markerRegion, namedRootRegion } from "./named-roots.js";
+import { geneMethod } from "../method-traits.js";
 import { InputError, listed } from "../../errors.js";
 import { type Sample, wholeField, wholeSample } from "../fit.js";
 import { cellsPerGroup, groupNamed } from "../groups.js";
@@ -12,44 +14,13 @@ export interface RootRegion {
   key: unknown;
 }
 
-function keptGroup(run: Run, name: string, role: string): Uint32Array {
-  const region = run.cellsOfGroup(groupNamed(run.groups, name));
-  if (region.length === 0)
-    throw new InputError(`The ${role} group ${listed([name])} is left out. Choose another ${role}, or keep the group.`);
-  return region;
-}
-
-/** The cells of the root group, or the root cell, if the user named one. Refuses any rule that does not suit the data. */
-export function namedRootRegion(run: Run): Uint32Array | undefined {
-  const { root, rootCell, rootGene } = run.options;
-  rootRuleOf(run.options);
-  if (rootGene !== undefined) run.geneNamed(rootGene);
-  if (rootCell === undefined) return root === undefined ? undefined : keptGroup(run, root, "root");
-  const cell = run.cells.index.indexOf(run.cellNamed(rootCell));
-  if (cell < 0)
-    throw new InputError("The root cell is left out, with its group or for having too few molecules. Choose another.");
-  return Uint32Array.of(cell);
-}
-
-export function namedEndRegion(run: Run): Uint32Array | undefined {
-  const { root, end } = run.options;
-  if (end === undefined) return undefined;
-  if (root !== undefined && groupNamed(run.groups, root) === groupNamed(run.groups, end))
-    throw new InputError("The end group is the root group. Choose another end.");
-  return keptGroup(run, end, "end");
-}
-
-export function markerRegion(run: Run, { order, selection, preprocessed }: Sample, gene: string): Promise<Uint32Array> {
-  return run.task(order, "markerRegion", selection, preprocessed, run.geneNamed(gene));
-}
-
 /** Where pseudotime and latent time start in the full fit. */
 export async function rootRegion(run: Run, map: Promise<CellMap>): Promise<RootRegion> {
-  const { methods, root, rootCell, rootGene } = run.options;
+  const { root, rootCell, rootGene } = run.options;
   const named = namedRootRegion(run);
   if (named) return { region: named, key: rootCell === undefined ? [run.groups.column, root] : named[0] };
-  if (rootGene === undefined)
-    return { region: (await wholeField(run, methods[0], map)).rootRegion, key: run.method(methods[0]) };
+  const method = geneMethod(run.options);
+  if (rootGene === undefined) return { region: (await wholeField(run, method, map)).rootRegion, key: run.method(method) };
   const region = await run.cached(["marker", rootGene], async () =>
     markerRegion(run, await wholeSample(run), rootGene),
   );

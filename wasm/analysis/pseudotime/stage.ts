@@ -1,6 +1,8 @@
+import { latentTime } from "../fit-stage.js";
+import type { Method } from "../options.js";
 import { range } from "../../arrays.js";
 import type { EdgeCounts } from "../../core/pseudotime.js";
-import { traits } from "../method-traits.js";
+import { geneMethod } from "../method-traits.js";
 import type { CellMap } from "../results.js";
 import type { Report, Run } from "../run.js";
 import { drawOf } from "./draws.js";
@@ -14,7 +16,7 @@ import { betweenHalves, stabilityOf, widthsOf, withinParts } from "./stability.j
 
 /** In units of one preprocessing. */
 export function refitCost(run: Run): number {
-  return 1 + (refitsVelocities(run) ? 2 + traits[run.options.methods[0]].cost : 0);
+  return 1 + (refitsVelocities(run) ? 2 + run.cost(geneMethod(run.options)) : 0);
 }
 
 export async function pseudotimeStage(run: Run, map: Promise<CellMap>, report: Report): Promise<void> {
@@ -38,6 +40,7 @@ export async function pseudotimeStage(run: Run, map: Promise<CellMap>, report: R
         components: reference.components,
         unreachable: reference.unreachable,
         ...stability,
+        ownTimes: {},
         spread: run.measure(widthsOf(stability)),
         refits,
         diagnostics: diagnose(refits),
@@ -54,10 +57,15 @@ export async function pseudotimeStage(run: Run, map: Promise<CellMap>, report: R
   );
   const fitted = succeeded(finished.map(({ refit }) => refit));
   const within = withinParts(plan, reference, fitted);
+  const againstOwnTime = async (method: Method): Promise<[Method, number][]> => {
+    const own = await latentTime(run, method, map);
+    return own ? [[method, core.compareOrderings(time, own).spearman]] : [];
+  };
   record(0.01, {
     cellTree: cellTreeOf(core, reference, finished),
     betweenHalves: options.perturbation === "halves" ? betweenHalves(core, fitted) : undefined,
     within: await within,
+    ownTimes: Object.fromEntries((await Promise.all(options.methods.map(againstOwnTime))).flat()),
   });
 }
 

@@ -1,14 +1,15 @@
 // Built-in and outside methods behind one interface, for everything that compares them.
 import type { Graph, MethodOptions, Velocities } from "../../core/fit.js";
 import { InputError } from "../../errors.js";
-import { oneSeed, type SeedResult } from "../coherence.js";
-import { wholeFit, wholeSample } from "../fit.js";
+import { oneSeed, type SeedResult, seedKey } from "../coherence.js";
+import { inMsUnits, wholeFit, wholeSample } from "../fit.js";
 import { traits } from "../method-traits.js";
 import type { Dispersion, Method } from "../options.js";
 import type { Run, Ticks } from "../run.js";
 import type { Failure } from "./results.js";
 
 export interface WholeFit {
+  /** In the units of Ms. */
   velocities: Velocities;
   /** The arguments that give its velocity graph and transitions. */
   directed: [velocities: Velocities, neighbours: Graph, method: MethodOptions];
@@ -24,7 +25,9 @@ export interface Contender {
   /** Tells it apart in the cache. */
   key: unknown;
   /** Of one fit, in units of one preprocessing. */
-  cost: number;
+  cost(run: Run): number;
+  /** Whether a seed's result is at hand. */
+  holds?(run: Run, replicate: number): boolean;
   seed(run: Run, replicate: number, ticks?: Ticks): Promise<SeedResult>;
   /** Nothing if an outside method was not fitted on whole counts. */
   whole(run: Run): Promise<WholeFit | undefined>;
@@ -33,7 +36,7 @@ export interface Contender {
 export async function builtInFit(run: Run, name: Method): Promise<WholeFit> {
   const [{ preprocessed }, { velocities }] = await Promise.all([wholeSample(run), wholeFit(run, name)]);
   return {
-    velocities,
+    velocities: inMsUnits(velocities),
     directed: [velocities, preprocessed.neighbours, run.method(name)],
     fitted: preprocessed.genes,
     lacking: [],
@@ -44,7 +47,8 @@ export function builtIn(name: Method, dispersion: Dispersion): Contender {
   return {
     name,
     key: name,
-    cost: traits[name].cost,
+    cost: (run) => run.cost(name),
+ holds: (run, replicate) => run.holds(seedKey(run, dispersion, name, replicate)),
     seed: (run, replicate, ticks) => oneSeed(run, dispersion, name, replicate, ticks),
     whole: (run) => builtInFit(run, name),
   };

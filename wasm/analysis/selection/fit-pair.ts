@@ -78,6 +78,7 @@ function resultsOf(run: Run, name: string, fits: OutsideFit[], paths: string[]):
       cells,
       map: embedding && restrictedMap(embedding, cells.index),
       fits: {},
+ losses: {},
       coherence: { [name]: combined(run, [comparedFits(run, halves, 0)]) },
       outside: {
         [name]: {

@@ -90,7 +90,7 @@ interface Read {
 }
 
 export class OutsideMethod implements Contender {
-  readonly cost = 0.2;
+  readonly cost = () => 0.2;
   readonly key: unknown;
 
   constructor(

@@ -92,10 +92,10 @@ export async function scoreStage(run: Run, contenders: Contender[], attached: At
       findings.selection = selection;
     });
   show(0.1);
-  const fits = runs.length * run.options.seeds * contenders.reduce((sum, { cost }) => sum + cost, 0);
+  const fits = runs.length * run.options.seeds * contenders.reduce((sum, { cost }) => sum + cost(run), 0);
   await Promise.all(
     contenders.map(async (contender) => {
-      const score = await scoreOf(run, contender, runs, () => report((0.89 * contender.cost) / fits));
+      const score = await scoreOf(run, contender, runs, () => report((0.89 * contender.cost(run)) / fits));
       selection = { ...selection, scores: { ...selection.scores, [contender.name]: score } };
       show(0);
     }),

@@ -1,3 +1,4 @@
+import { Uncertainty } from "./Uncertainty.js";
 import type { JSX } from "preact";
 import { type Coherence, wholeFitOf } from "../../../wasm/analysis/results.js";
 import { type BoxSeries, GroupBoxes } from "../../figures/GroupBoxes.js";
@@ -142,6 +143,7 @@ export function CoherenceView(): JSX.Element {
       {coherence && (
         <>
           <Distributions coherence={coherence} />
+          <Uncertainty coherence={coherence} />
           <BySample />
           {!outside && <Halves />}
           <CarryingGenes coherence={coherence} />

@@ -1,3 +1,4 @@
+import { methodLabel } from "../../../wasm/analysis/method-traits.js";
 import type { JSX } from "preact";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { useScene } from "../../state/context.js";
@@ -10,7 +11,7 @@ export function Halves(): JSX.Element {
   return (
     <Section title="The two halves, side by side">
       <p>
-        The {method} field of each half in the first seed, and of all the counts. Streams are projections onto a map:
+        The {methodLabel(options, method)} field of each half in the first seed, and of all the counts. Streams are projections onto a map:
         they can look alike where the velocities differ, which is why coherence is measured in gene space.
       </p>
       <Settings names={["halfMaps"]} />

@@ -97,7 +97,7 @@ function GroupSizes(): JSX.Element {
 }
 
 export function InputView(): JSX.Element {
-  const { results, data, method } = useScene();
+  const { results, data, method, label } = useScene();
   const { input, options, findings, unmatchedGenes } = results;
   const { spliced, unspliced } = input.totals;
   const { genes } = findings;
@@ -110,7 +110,7 @@ export function InputView(): JSX.Element {
         {percent(unspliced / (spliced + unspliced))} of its {whole(spliced + unspliced)} molecules are unspliced.{" "}
         {genes &&
           fit?.usedGenes !== undefined &&
-          `Of the ${whole(genes.fitted.length)} genes that were fitted, ${whole(fit.usedGenes)} fit the ${method} model well enough to be used.`}
+          `Of the ${whole(genes.fitted.length)} genes that were fitted, ${whole(fit.usedGenes)} fit the ${label(method)} model well enough to be used.`}
       </p>
       <Settings names={["groups", "map"]} />
       <div class="figures">

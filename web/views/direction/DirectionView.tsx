@@ -1,3 +1,4 @@
+import { methodLabel } from "../../../wasm/analysis/method-traits.js";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { isClear, type TestedLineage } from "../../../wasm/analysis/direction/results.js";
@@ -132,7 +133,7 @@ export function DirectionView(): JSX.Element {
       <p class="lead">
         {flows ? (
           <>
-            Under the {options.methods[0]} model, <strong>{whole(flows.filter(isClear).length)}</strong> of the{" "}
+            Under the {methodLabel(options, options.methods[0])} model, <strong>{whole(flows.filter(isClear).length)}</strong> of the{" "}
             {whole(flows.length)} boundaries between neighbouring groups have a net flow beyond what velocities with no
             direction give.
           </>
@@ -161,7 +162,7 @@ export function DirectionView(): JSX.Element {
         </p>
         <p>
           The null gives each gene’s velocity a random sign in all cells at once, 63 times. That keeps the velocities as
-          large and as smooth as they were, and takes away their direction. About one boundary in twenty passes it by
+          large and as smooth as they were, and takes away their direction. About one boundary in ten passes it by
           chance.
         </p>
       </Section>

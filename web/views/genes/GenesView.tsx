@@ -1,3 +1,4 @@
+import { geneMethod, geneMethods } from "../../../wasm/analysis/method-traits.js";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { traits } from "../../../wasm/analysis/method-traits.js";
@@ -47,13 +48,13 @@ function PortraitPanel({ row, study, failure }: { row: GeneRow; study?: GeneStud
   return <p class="pending tall">{failure ?? (data ? `Fitting ${row.name}…` : absent)}</p>;
 }
 
-/** Genes are studied under the first method, so choosing another moves it to the front. */
+/** Genes are studied under the first method that fits them one by one, so choosing another moves it to the front. */
 function FirstMethod(): JSX.Element | null {
   const { data, options, store } = useScene();
   if (!data) return null;
   const choose = (method: Method): void =>
     store.change({ methods: [method, ...options.methods.filter((other) => other !== method)], pick: undefined });
-  return <Choice label="Model" value={options.methods[0]} choices={methods} onChange={choose} />;
+  return <Choice label="Model" value={geneMethod(options)} choices={geneMethods} onChange={choose} />;
 }
 
 function HowComputed(): JSX.Element {
@@ -62,9 +63,9 @@ function HowComputed(): JSX.Element {
   return (
     <Section title="How this is computed">
       <p>
-        Velocity here is u − γs at the smoothed state, with γ the {options.methods[0]} model’s slope, so that every
+        Velocity here is u − γs at the smoothed state, with γ the {geneMethod(options)} model’s slope, so that every
         model and approach has one unit.
-        {traits[options.methods[0]].hasTime &&
+        {traits[geneMethod(options)].hasTime &&
           " The model’s arrows use another velocity, read from its curve, which can differ from this one in size and sign."}
         {design && ` The bootstrap refits that model in each of ${designInWords(design)}.`}
         {design?.isRange &&
@@ -88,7 +89,7 @@ function HowComputed(): JSX.Element {
 export function GenesView(): JSX.Element {
   const { results, gene } = useScene();
   const { findings, options } = results;
-  const rows = useMemo(() => (findings.fits[options.methods[0]] ? geneRows(results) : []), [results]);
+  const rows = useMemo(() => (findings.fits[geneMethod(options)] ? geneRows(results) : []), [results]);
   const row = rows.find((candidate) => candidate.gene === gene) ?? rows.at(0);
   const { study, failure, stopped, toggle } = useStudy(row?.name);
   return (

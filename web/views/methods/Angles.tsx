@@ -8,9 +8,10 @@ import { useScene } from "../../state/context.js";
 import { Choice } from "../parts.js";
 
 export function AngleFigures(): JSX.Element | null {
-  const { angles = [], cells, map } = useScene().results.findings;
+  const { results, label } = useScene();
+  const { angles = [], cells, map } = results.findings;
   const [wanted, setWanted] = useState("");
-  const pairs = angles.map(({ methods }) => methods.join(" and "));
+  const pairs = angles.map(({ methods }) => methods.map(label).join(" and "));
   const at = Math.max(0, pairs.indexOf(wanted));
   const shown = angles[at];
   if (!shown || !map) return null;

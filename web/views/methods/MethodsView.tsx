@@ -1,3 +1,4 @@
+import { TrainingSection, trainingSettings } from "./Training.js";
 import type { JSX } from "preact";
 import type { Method } from "../../../wasm/analysis/options.js";
 import { wholeFitOf } from "../../../wasm/analysis/results.js";
@@ -15,7 +16,7 @@ import { Score } from "./Score.js";
 import { descriptions } from "./words.js";
 
 function Field({ method }: { method: string }): JSX.Element {
-  const { findings } = useScene().results;
+  const { results: { findings }, label } = useScene();
   const { cells, map, outside } = findings;
   const grid = wholeFitOf(findings, method)?.grid;
   if (outside[method] && !grid) return <p class="pending">The {method} field needs its fit of whole/counts.h5ad.</p>;
@@ -26,7 +27,7 @@ function Field({ method }: { method: string }): JSX.Element {
   return (
     <MapFigure
       id={`field-${method}`}
-      title={`The ${method} field`}
+      title={`The ${label(method)} field`}
       caption={`${about} The streams are a projection.`}
       cells={cells}
       map={map}
@@ -37,10 +38,12 @@ function Field({ method }: { method: string }): JSX.Element {
 }
 
 export function MethodsView(): JSX.Element {
-  const { findings, methods, complete } = useScene().results;
+  const { results, label: labelOf, options } = useScene();
+  const { findings, methods, complete } = results;
   const { coherence, selection } = findings;
   const rows = methods.map((method) => ({
-    label: method,
+    method,
+ label: labelOf(method),
     medians: {
       replicate: coherence[method]?.replicate.median,
       shuffled: coherence[method]?.shuffled.median,
@@ -56,11 +59,11 @@ export function MethodsView(): JSX.Element {
   return (
     <>
       <p class="lead">
-        {selection && (selection.verdict || complete) && <strong>{verdictSentence(selection)} </strong>}
+        {selection && (selection.verdict || complete) && <strong>{verdictSentence(selection, results.options)} </strong>}
         {sentences.length > 0 && `Median replicate coherence is ${inWords(sentences)}. `}A more coherent method is more
         repeatable on this data, which does not make it more accurate.
       </p>
-      <Settings names={["methods"]} />
+      <Settings names={["methods", ...trainingSettings(options)]} />
       <div class="figures">
         <MedianDots
           id="methods"
@@ -71,16 +74,17 @@ export function MethodsView(): JSX.Element {
         <Table
           label="Methods"
           head={["Method", "Genes used", "Replicate", "Shuffled", "Local", ...(selection ? ["Score"] : [])]}
-          rows={rows.map(({ label, medians }) => [
+          rows={rows.map(({ method, label, medians }) => [
             label,
-            whole(wholeFitOf(findings, label)?.usedGenes ?? Number.NaN),
+            whole(wholeFitOf(findings, method)?.usedGenes ?? Number.NaN),
             shown(medians.replicate),
             shown(medians.shuffled),
             shown(medians.local),
-            ...(selection ? [shown(succeeded(selection.scores[label])?.score, 1)] : []),
+            ...(selection ? [shown(succeeded(selection.scores[method])?.score, 1)] : []),
           ])}
         />
       </div>
+      <TrainingSection />
       <Score />
       <Section title="Velocity fields">
         <div class={methods.length % 3 === 0 ? "figures three" : "figures"}>
@@ -94,7 +98,7 @@ export function MethodsView(): JSX.Element {
       <OutsideMethods />
       <Section title="What the models assume">
         <p>
-          Each gene has one splicing and one degradation rate in all cells, and is switched between two transcription
+          Except in UniTVelo and scTour, each gene has one splicing and one degradation rate in all cells, and is switched between two transcription
           rates. The steady-state and stochastic models also need cells near its steady state. Where that fails, as with
           a late boost of transcription, both halves make the same mistake: the arrows can be coherent and reversed. A
           snapshot has no clock, so no velocity here is per hour.

@@ -24,11 +24,14 @@ function Outcome({ name, found }: Side): JSX.Element {
 }
 
 function Compared({ pathways }: { pathways: Pathways }): JSX.Element {
-  const { methods } = useScene().results;
+  const { results: { methods }, label } = useScene();
   const [wanted, setWanted] = useState<string[]>([]);
   const usable = methods.filter((name) => succeeded(pathways.byMethod[name]));
   const names = [...new Set([...wanted.filter((name) => usable.includes(name)), ...usable])].slice(0, 2);
-  const { sides, rows } = useMemo(() => pathwayRows(pathways, names), [pathways, String(names)]);
+  const { sides, rows } = useMemo(() => {
+    const found = pathwayRows(pathways, names);
+    return { ...found, sides: found.sides.map((side) => ({ ...side, name: label(side.name) })) };
+  }, [pathways, String(names)]);
   return (
     <>
       {methods.map((name) => {
@@ -44,13 +47,13 @@ function Compared({ pathways }: { pathways: Pathways }): JSX.Element {
           <Choice
             label="Compare"
             value={names[0]}
-            choices={usable}
+            choices={usable} named={label}
             onChange={(name) => setWanted([name, name === names[1] ? names[0] : names[1]])}
           />
           <Choice
             label="with"
             value={names[1]}
-            choices={usable.filter((name) => name !== names[0])}
+            choices={usable.filter((name) => name !== names[0])} named={label}
             onChange={(name) => setWanted([names[0], name])}
           />
         </div>

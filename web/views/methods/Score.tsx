@@ -63,11 +63,11 @@ function Genes({ informative, matching }: MethodSelection): JSX.Element {
 }
 
 function Scores({ selection }: { selection: MethodSelection }): JSX.Element {
-  const { methods } = useScene().results;
+  const { results: { methods }, label } = useScene();
   const span = (counts: number[]): string => [...new Set(extent(counts))].map(whole).join(" to ");
   const scored = methods.flatMap((method) => {
     const found = succeeded(selection.scores[method]);
-    return found ? [{ method, ...found }] : [];
+    return found ? [{ method: label(method), ...found }] : [];
   });
   return (
     <>

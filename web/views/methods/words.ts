@@ -12,6 +12,16 @@ export const descriptions: Record<Method, string> = {
   dynamical:
     "Fits each gene’s whole course of induction and repression, and places every cell on it, so it needs " +
     "no cells at equilibrium. It is about a hundred times slower.",
+  unitvelo:
+    "Fits each gene’s spliced level as a bump in time, starting from the root. With one time for all genes its " +
+    "velocities are smooth by construction, and branches at equal times share them.",
+  velovi:
+    "A neural network places each cell on every gene’s course of induction and repression, after scaling the genes " +
+    "from 0 to 1 and keeping those with a steady-state fit.",
+  "velovi-raw": "The same network on the unscaled levels of all genes, so that highly expressed ones weigh most.",
+  sctour:
+    "A neural network learns a time and a vector field from spliced counts alone. The data cannot give it a " +
+    "direction: the root or the number of detected genes does.",
 };
 
 const ruleWords: Record<GeneRule, string> = {

@@ -1,3 +1,5 @@
+import { geneMethod } from "../../../wasm/analysis/method-traits.js";
+import { OwnTimes } from "./OwnTimes.js";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Options } from "../../../wasm/analysis/options.js";
@@ -129,7 +131,7 @@ function Method({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
     group: "The root region is the chosen group, and the refits do not test that choice.",
     cell: "A refit that lacks the root cell starts from the nearest cell that it has.",
     gene: `The root region is the 3% of cells where smoothed ${options.rootGene} is highest. ${found}`,
-    inferred: `The root region is where a walk against the ${options.methods[0]} velocities spends most time, and is only as good as they are. ${found}`,
+    inferred: `The root region is where a walk against the ${geneMethod(options)} velocities spends most time, and is only as good as they are. ${found}`,
   }[root.rule];
   return (
     <>
@@ -197,6 +199,7 @@ export function PseudotimeView(): JSX.Element {
           </Section>
         </>
       )}
+      <OwnTimes />
       <Section title="Three comparisons">
         <Comparisons />
       </Section>

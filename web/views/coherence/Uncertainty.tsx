@@ -1,0 +1,54 @@
+import type { JSX } from "preact";
+import type { Method } from "../../../wasm/analysis/options.js";
+import type { Coherence } from "../../../wasm/analysis/results.js";
+import { MapFigure } from "../../figures/MapFigure.js";
+import { byValue, cosineDomain, extent } from "../../figures/palette.js";
+import { useScene } from "../../state/context.js";
+import { Section, Settings } from "../parts.js";
+
+const captions = {
+  intrinsic: "How much the direction varies between samples from the model’s posterior.",
+  extrinsic: "How much the cell’s predicted future varies between those samples.",
+};
+
+/** What veloVI says of itself, beside what the halves say. */
+export function Uncertainty({ coherence }: { coherence: Coherence }): JSX.Element | null {
+  const { results, method, label } = useScene();
+  const { cells, map, fits } = results.findings;
+  const fit = fits[method as Method];
+  if (!fit?.intrinsic || !map) return null;
+  const replicate = coherence.replicate.cell;
+  return (
+    <Section title="The model’s own uncertainty">
+      <p>
+        The uncertainty that {label(method)} reports is the spread within one trained model. It does not see what
+        another set of counts, or another training, would change. Replicate coherence sees both.
+      </p>
+      <Settings names={["extrinsic"]} />
+      <div class={fit.extrinsic ? "figures three" : "figures"}>
+        <MapFigure
+          id="uncertainty-coherence"
+          title="Replicate coherence"
+          cells={cells}
+          map={map}
+          colouring={byValue("Replicate coherence", replicate, cosineDomain(replicate))}
+          caption="Higher is more stable."
+        />
+        {(["intrinsic", "extrinsic"] as const).map(
+          (kind) =>
+            fit[kind] && (
+              <MapFigure
+                key={kind}
+                id={`uncertainty-${kind}`}
+                title={`The ${kind} uncertainty`}
+                cells={cells}
+                map={map}
+                colouring={byValue("log₁₀ variance of the correlation", fit[kind].cell, extent(fit[kind].cell), "plasma")}
+                caption={`${captions[kind]} Lower is more certain.`}
+              />
+            ),
+        )}
+      </div>
+    </Section>
+  );
+}
