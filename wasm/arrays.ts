@@ -61,3 +61,10 @@ export function positionsIn(all: Uint32Array, some: Uint32Array): Uint32Array {
     return from;
   });
 }
+
+export function rowsOf(values: Float32Array, length: number, rows: ArrayLike<number>): Float32Array {
+  const kept = new Float32Array(rows.length * length);
+  for (let at = 0; at < rows.length; at++)
+    kept.set(values.subarray(rows[at] * length, (rows[at] + 1) * length), at * length);
+  return kept;
+}

@@ -1,10 +1,10 @@
-import type { TaskProgress } from "./pool/tasks.js";
-import { estimatedSeconds } from "./analysis/estimate.js";
 import { analyze, type Watching } from "./analysis/analyze.js";
 import { Cache } from "./analysis/cache.js";
 import { type GroupDepths, groupDepths } from "./analysis/depths.js";
+import { estimatedSeconds } from "./analysis/estimate.js";
 import { wholeFit, wholeSample } from "./analysis/fit.js";
 import { cellMap, chooseMap } from "./analysis/map.js";
+import { affordableWorkers } from "./analysis/memory.js";
 import { withDefaults } from "./analysis/option-table.js";
 import { type Options, optionTable } from "./analysis/options.js";
 import { binnedPortraits, type Portraits } from "./analysis/portraits.js";
@@ -24,6 +24,7 @@ import type { Opened, ReadProgress, Source } from "./input/open.js";
 import type { Reading } from "./input/reading.js";
 import type { Annotations } from "./io/annotations.js";
 import { type Platform, Pool } from "./pool/pool.js";
+import type { TaskProgress } from "./pool/tasks.js";
 import type { GeneStudy, StudyRequest } from "./study/results.js";
 import { studyGene } from "./study/study.js";
 
@@ -36,6 +37,8 @@ const mostSilentSeconds = 60;
 export interface Opening {
   /** Changes the speed and never the result. By default, one for each core, up to 8. */
   workers?: number;
+  /** In gigabytes. By default, the computer's. Fewer workers are used if they would not fit. */
+  memory?: number;
   signal?: AbortSignal;
   onReading?(progress: ReadProgress): void;
 }
@@ -74,7 +77,9 @@ export class Dataset {
   ) {}
 
   static async open(platform: Platform, source: Source, opening: Opening = {}): Promise<Dataset> {
-    const { workers = Math.min(platform.cores, mostDefaultWorkers) } = opening;
+    const { workers = Math.min(platform.cores, mostDefaultWorkers), memory } = opening;
+    if (memory !== undefined && !(memory > 0))
+      throw new InputError(`Memory (--memory) must be a number of gigabytes, not ${memory}.`);
     if (!Number.isInteger(workers) || workers < 1 || workers > mostWorkers) {
       throw new InputError(`Workers (--workers) must be a whole number from 1 to ${mostWorkers}, not ${workers}.`);
     }
@@ -91,7 +96,17 @@ export class Dataset {
       const input = { ...description, simulated, ambiguous, rounded, reduction: annotations.reduction?.name };
       return new Dataset(
         platform,
-        { core, pool, cache: new Cache(), input, annotations, depth, reduction, ownFit },
+        {
+          core,
+          pool,
+          memory: memory ? memory * 2 ** 30 : platform.memory,
+          cache: new Cache(),
+          input,
+          annotations,
+          depth,
+          reduction,
+          ownFit,
+        },
         bytes,
         reading,
       );
@@ -137,7 +152,9 @@ export class Dataset {
 
   /** Fits the first method once. */
   async fit(options: Partial<Options> = {}): Promise<SingleFit> {
-    return singleFit(this.request(options));
+    const run = this.request(options);
+    this.engine.pool.limit(affordableWorkers(run));
+    return singleFit(run);
   }
 
   /** The chance of a step from each analysed cell to each of its neighbours, under the first method. */

@@ -20,6 +20,9 @@ VELOSPLIT_KERNEL void add_paired_products(std::vector<float>& sums, const float*
   for (float& sum : sums) sum += *a++ * b[*partner++];
 }
 
+/// Every cell's product for every gene would take as much memory as a whole fit.
+Index spacing(std::size_t cells) { return divide_up(static_cast<Index>(cells), 5000); }
+
 std::vector<float> squares(const Velocities& half, Index cells) {
   std::vector<float> sums(cells);
   for (std::size_t at = 0; at < half.values.size(); at += cells) add_products(sums, &half.values[at], &half.values[at]);
@@ -64,7 +67,7 @@ Pairing shuffled_pairing(const std::vector<Index>& strata, std::uint32_t seed, I
 
 CosineSums cosine_sums(const Velocities& first, const Velocities& second, Index cells,
                        const std::vector<Pairing>& pairings) {
-  CosineSums sums{squares(first, cells), squares(second, cells),
+  CosineSums sums{squares(first, cells), squares(second, cells), std::vector<float>(cells),
                   std::vector(pairings.size(), std::vector<float>(cells))};
   for (std::size_t at = 0; at < first.genes.size(); ++at) {
     const auto match = std::ranges::lower_bound(second.genes, first.genes[at]);
@@ -73,8 +76,8 @@ CosineSums cosine_sums(const Velocities& first, const Velocities& second, Index 
     const float* b = &second.values[static_cast<std::size_t>(match - second.genes.begin()) * cells];
     sums.genes.push_back(*match);
     sums.agreement.push_back(pearson({a, cells}, {b, cells}));
-    sums.products.resize(sums.products.size() + cells);
-    add_products(std::span(sums.products).last(cells), a, b);
+    add_products(sums.matched_products, a, b);
+    for (Index cell = 0; cell < cells; cell += spacing(cells)) sums.products.push_back(a[cell] * b[cell]);
     for (std::size_t number = 0; number < pairings.size(); ++number) {
       add_paired_products(sums.paired_products[number], a, b, pairings[number].data());
     }
@@ -88,18 +91,16 @@ Cosines cosines(const std::vector<CosineSums>& blocks, const std::vector<Pairing
   const std::vector<double> second = inverse_lengths(added(blocks, std::mem_fn(&CosineSums::second_squares)));
   const std::size_t cells = first.size();
   Cosines result;
-  std::vector<double> matched(cells);
+  const Index spaced = divide_up(static_cast<Index>(cells), spacing(cells));
   for (const CosineSums& block : blocks) {
-    for (std::size_t start = 0; start < block.products.size(); start += cells) {
-      double gene_sum = 0;
-      for (std::size_t cell = 0; cell < cells; ++cell) {
-        const double part = block.products[start + cell] * first[cell] * second[cell];
-        matched[cell] += part;
-        gene_sum += part;
-      }
-      result.contribution.push_back(static_cast<float>(gene_sum / static_cast<double>(cells)));
+    for (auto product = block.products.begin(); product != block.products.end();) {
+      double sum = 0;
+      for (std::size_t cell = 0; cell < cells; cell += spacing(cells)) sum += *product++ * first[cell] * second[cell];
+      result.contribution.push_back(static_cast<float>(sum / spaced));
     }
   }
+  std::vector<double> matched = added(blocks, std::mem_fn(&CosineSums::matched_products));
+  for (std::size_t cell = 0; cell < cells; ++cell) matched[cell] *= first[cell] * second[cell];
   result.cell = as_cosines(matched);
   for (std::size_t number = 0; number < pairings.size(); ++number) {
     std::vector<double> paired =

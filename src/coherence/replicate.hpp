@@ -14,11 +14,12 @@ Pairing shuffled_pairing(const std::vector<Index>& strata, std::uint32_t seed, I
 struct CosineSums {
   std::vector<float> first_squares;
   std::vector<float> second_squares;
+  std::vector<float> matched_products;
   std::vector<std::vector<float>> paired_products;  ///< For each pairing.
   Index either = 0;                                 ///< How many genes either half uses.
   std::vector<Index> genes;                         ///< Those that both use.
   std::vector<float> agreement;                     ///< For each of them, the halves' correlation across cells.
-  std::vector<float> products;                      ///< For each of them, every cell's product of the two velocities.
+  std::vector<float> products;  ///< For each of them, the two velocities' product in at most 5,000 evenly spaced cells.
 };
 
 CosineSums cosine_sums(const Velocities& first, const Velocities& second, Index cells,
@@ -27,7 +28,7 @@ CosineSums cosine_sums(const Velocities& first, const Velocities& second, Index 
 struct Cosines {
   std::vector<float> cell;                 ///< Replicate coherence; 0 where either velocity is zero.
   std::vector<std::vector<float>> paired;  ///< For each pairing.
-  /// For each gene that both halves use, in block order: its part of the mean cosine, which they add up to.
+  /// For each gene that both halves use, in block order: its part of those cells' mean cosine, which they add up to.
   std::vector<float> contribution;
 };
 

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "counts/compression.hpp"
-#include "counts/tile.hpp"
 #include "stats/random.hpp"
 
 namespace velosplit {
@@ -16,6 +15,7 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr std::array<char, 12> signature{"VELOSPLIT\r\n"};
 constexpr std::uint32_t format_version = 1;
+constexpr std::uint64_t most_unpacked_entries = 12'000'000;
 constexpr std::size_t most_annotation_bytes = 500'000'000;
 
 struct FileHeader {
@@ -115,6 +115,17 @@ PackedCounts::PackedCounts(Bytes bytes) : bytes_(std::move(bytes)), header_(chec
     frame_start_.push_back(static_cast<std::size_t>(offset));
   }
   require_intact(offset + sizeof(std::uint64_t) == bytes_.size());
+  if (header_.digest.spliced.entries + header_.digest.unspliced.entries <= most_unpacked_entries)
+    unpacked_.resize(header_.tiles());
+}
+
+std::shared_ptr<const Tile> PackedCounts::tile(Layer layer, Index block, Index band) const {
+  const Index number = header_.tile(layer, block, band);
+  if (!unpacked_.empty() && unpacked_[number]) return unpacked_[number];
+  auto tile = std::make_shared<const Tile>(frame(number), std::min(block_genes, header_.genes - block * block_genes),
+                                           band * band_cells, std::min(header_.cells, (band + 1) * band_cells));
+  if (!unpacked_.empty()) unpacked_[number] = tile;
+  return tile;
 }
 
 std::span<const std::uint8_t> PackedCounts::frame(Index number) const {
@@ -135,21 +146,19 @@ GeneCounts PackedCounts::read(Layer layer, std::span<const Index> genes) const {
     }
     const auto run = genes.subspan(first, end - first);
 
-    std::vector<Tile> tiles;
+    std::vector<std::shared_ptr<const Tile>> tiles;
     auto filled = static_cast<Index>(counts.index.size());
     std::size_t entries = filled;
     for (Index band = 0; band < header_.bands(); ++band) {
-      tiles.emplace_back(frame(header_.tile(layer, block, band)),
-                         std::min(block_genes, header_.genes - block * block_genes), band * band_cells,
-                         std::min(header_.cells, (band + 1) * band_cells));
-      for (const Index gene : run) entries += tiles.back().entries(gene % block_genes);
+      tiles.push_back(tile(layer, block, band));
+      for (const Index gene : run) entries += tiles.back()->entries(gene % block_genes);
     }
     counts.index.resize(entries);
     counts.value.resize(entries);
     for (const Index gene : run) {
-      for (const Tile& tile : tiles) {
-        tile.read(gene % block_genes, counts.index.data() + filled, counts.value.data() + filled);
-        filled += tile.entries(gene % block_genes);
+      for (const auto& band : tiles) {
+        band->read(gene % block_genes, counts.index.data() + filled, counts.value.data() + filled);
+        filled += band->entries(gene % block_genes);
       }
       counts.start.push_back(filled);
     }

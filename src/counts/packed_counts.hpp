@@ -1,10 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 
 #include "base/simd.hpp"
-#include "counts/counts.hpp"
+#include "counts/tile.hpp"
 
 namespace velosplit {
 
@@ -49,10 +50,13 @@ class PackedCounts {
 
  private:
   [[nodiscard]] std::span<const std::uint8_t> frame(Index number) const;
+  [[nodiscard]] std::shared_ptr<const Tile> tile(Layer layer, Index block, Index band) const;
 
   Bytes bytes_;
   CountsHeader header_;
   std::vector<std::size_t> frame_start_;
+  /// Small counts are read hundreds of times, so their tiles stay unpacked. Empty for large ones.
+  mutable std::vector<std::shared_ptr<const Tile>> unpacked_;
 };
 
 }  // namespace velosplit

@@ -37,7 +37,7 @@ class Summary {
     if (!job.resampling.whole_units) return;
     for (Panel& own : residuals(block.expression, job.gamma)) {
       for (Lanes& value : own) value *= value;
-      mean_squares_.push_back(smooth(all.smoothing, own));
+      mean_squares_.push_back(all.smooth(own));
     }
   }
 

@@ -105,13 +105,14 @@ VELOSPLIT_KERNEL std::vector<float> velocity_at_places(const Panels& velocity, c
 Refits refit_on_graph(const GeneBlock& block, const Graph& neighbourhoods, const GeneMethod& method,
                       const BootstrapJob& job, Index first, Index end) {
   Recorder recorder(block, neighbourhoods, job);
+  const Smoother all(neighbourhoods);
   for (Index resample = first; resample < end; ++resample) {
     const std::vector<float> times = job.resampling.draws(resample);
-    const Draw draw(neighbourhoods, times);
+    const Draw draw(all, times);
     const BlockFit refit = method.fit(block, draw, &job.used);
     Panels velocity = residuals(refit.moments, refit.slopes.gamma);
     for (Index cell = 0; cell < times.size(); ++cell) {
-      if (draw.smoothing.start[cell] < draw.smoothing.start[cell + 1]) continue;
+      if (!draw.smooth.is_empty(cell)) continue;
       for (Panel& panel : velocity) panel[cell] = splat(missing);
     }
     recorder.add(refit.slopes, velocity, times);
@@ -149,7 +150,7 @@ Refits refit_afresh(const PackedCounts& counts, const std::vector<Index>& cells,
     if (own) {
       const std::vector<Index> drawn = drawn_positions(times);
       refit = method.fit(normalised_block(sample_of(counts, cells, drawn), job.genes, own->depth),
-                         Draw(neighbourhoods(own->neighbours), picked(times, drawn)), &job.used);
+                         Draw(Smoother(neighbourhoods(own->neighbours)), picked(times, drawn)), &job.used);
       const Panels found = residuals(refit.moments, refit.slopes.gamma);
       for (std::size_t panel = 0; panel < found.size(); ++panel) {
         for (std::size_t row = 0; row < drawn.size(); ++row) velocity[panel][drawn[row]] = found[panel][row];

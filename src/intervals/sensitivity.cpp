@@ -16,12 +16,12 @@ float slope_on(const GeneBlock& gene, const GeneFlags& used, const Graph& neighb
   if (cells.size() < fewest_cells) return missing;
   std::vector<float> times(neighbourhoods.lists());
   for (const Index cell : cells) times.at(cell) = 1;
-  return method.fit(gene, Draw(neighbourhoods, times), &used).slopes.gamma[0];
+  return method.fit(gene, Draw(Smoother(neighbourhoods), times), &used).slopes.gamma[0];
 }
 
 std::vector<Index> leverage_candidates(const GeneBlock& gene, const Graph& neighbourhoods, float gamma) {
   const Panel own_residual = residuals(gene.expression, {gamma})[0];
-  const Panel ms = smooth(Draw(neighbourhoods).smoothing, gene.expression.spliced[0]);
+  const Panel ms = Smoother(neighbourhoods)(gene.expression.spliced[0]);
   std::vector<Index> found;
   // A residual acts through the smoothed level in the first moments, and through the cell's own in the second.
   for (const Panel* level : {&ms, gene.expression.spliced.data()}) {

@@ -1,7 +1,7 @@
 // Layers with hand-written gradients. A matrix has one row for each cell of a batch.
 #pragma once
 
-#include "network/matrix.hpp"
+#include "stats/matrix.hpp"
 #include "stats/random.hpp"
 
 namespace velosplit {

@@ -76,35 +76,6 @@ Graph neighbourhoods(const Neighbours& neighbours) {
   return fuzzy_union(directed, true);
 }
 
-VELOSPLIT_KERNEL Graph averaging_weights(const Graph& neighbourhoods, std::span<const float> draws) {
-  Graph result = neighbourhoods;
-  Index* cells = result.index.data();
-  float* weights = result.value.data();
-  Index kept = 0;
-  for (Index cell = 0; cell < neighbourhoods.lists(); ++cell) {
-    const Index first = kept;
-    float sum = 0;
-    neighbourhoods.each(cell, [&](Index other, float) {
-      const float drawn = draws[other];
-      cells[kept] = other;
-      weights[kept] = drawn;
-      sum += drawn;
-      kept += static_cast<Index>(drawn > 0);
-    });
-    for (Index at = first; at < kept; ++at) weights[at] /= sum;
-    result.start[cell + 1] = kept;
-  }
-  result.index.resize(kept);
-  result.value.resize(kept);
-  return result;
-}
-
-VELOSPLIT_KERNEL Panel smooth(const Graph& weights, const Panel& values) {
-  Panel result(weights.lists());
-  for (Index cell = 0; cell < weights.lists(); ++cell) result[cell] = smooth_cell(weights, cell, values);
-  return result;
-}
-
 std::vector<float> smooth(const Graph& weights, std::span<const float> values) {
   std::vector<float> result(weights.lists());
   for (Index cell = 0; cell < weights.lists(); ++cell) {

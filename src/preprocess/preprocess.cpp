@@ -121,7 +121,7 @@ std::vector<Index> choose_genes(std::vector<Index> passed, const PreprocessOptio
 Sparse<float> log_expression(const SplicedBlocks& spliced, std::span<const Index> genes,
                              const std::vector<float>& factors) {
   // Nearly all counts are small, so each cell's first few logarithms are taken once.
-  constexpr Index tabulated = 16;
+  constexpr Index tabulated = 8;
   const auto logged = [&](Index cell, std::uint32_t count) {
     return std::log1p(static_cast<float>(count) * factors[cell]);
   };
@@ -129,18 +129,25 @@ Sparse<float> log_expression(const SplicedBlocks& spliced, std::span<const Index
   std::vector<float> table(std::size_t{cells} * tabulated);
   for (Index at = 0; at < table.size(); ++at) table[at] = logged(at % cells, at / cells + 1);
 
-  Sparse<float> by_gene{.width = cells};
-  spliced.each_gene(genes, [&](const GeneCounts& counts, Index list) {
-    by_gene.index.insert(by_gene.index.end(), counts.index.begin() + counts.start[list],
-                         counts.index.begin() + counts.start[list + 1]);
-    by_gene.value.resize(by_gene.index.size());
-    float* next = by_gene.value.data() + by_gene.start.back();
-    counts.each(list, [&](Index cell, std::uint32_t count) {
-      *next++ = count <= tabulated ? table[(count - 1) * cells + cell] : logged(cell, count);
-    });
-    by_gene.end_list();
+  // Counting first spares a second copy of the matrix, which is the largest thing in a worker's memory.
+  Sparse<float> by_cell{static_cast<Index>(genes.size()), std::vector<Index>(cells + 1)};
+  spliced.each_gene(genes, [sizes = by_cell.start.data() + 1](const GeneCounts& counts, Index list) {
+    counts.each(list, [sizes](Index cell, std::uint32_t) { ++sizes[cell]; });
   });
-  return transpose(by_gene);
+  std::partial_sum(by_cell.start.begin(), by_cell.start.end(), by_cell.start.begin());
+  by_cell.index.resize(by_cell.start.back());
+  by_cell.value.resize(by_cell.start.back());
+  std::vector<Index> next = by_cell.start;
+  Index gene = 0;
+  spliced.each_gene(genes, [&](const GeneCounts& counts, Index list) {
+    counts.each(list, [&, index = by_cell.index.data(), value = by_cell.value.data()](Index cell, std::uint32_t count) {
+      const Index slot = next[cell]++;
+      index[slot] = gene;
+      value[slot] = count <= tabulated ? table[(count - 1) * cells + cell] : logged(cell, count);
+    });
+    ++gene;
+  });
+  return by_cell;
 }
 
 void find_neighbours(Preprocessed& result, std::vector<Index> batch, Index neighbours) {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/simd.hpp"
+
 namespace velosplit {
 namespace {
 
@@ -44,14 +46,26 @@ Forest spanning_forest(std::vector<std::uint8_t> held, const std::vector<Link>& 
 }
 
 Forest cell_forest(const Neighbours& neighbours) {
+  // Boruvka's rounds, in which each part takes its shortest link outwards, spare a sort of all the links.
+  DisjointSets sets(neighbours.lists());
   std::vector<Link> links;
-  links.reserve(neighbours.index.size());
-  for (Index cell = 0; cell < neighbours.lists(); ++cell) {
-    neighbours.each(cell, [&](Index other, float distance) {
-      links.push_back({distance, std::min(cell, other), std::max(cell, other)});
-    });
+  for (bool joined = true; joined;) {
+    std::vector<Index> part(neighbours.lists());
+    for (Index cell = 0; cell < part.size(); ++cell) part[cell] = sets.find(cell);
+    std::vector<Link> shortest(part.size(), {infinity, 0, 0});
+    for (Index cell = 0; cell < part.size(); ++cell) {
+      neighbours.each(cell, [&](Index other, float distance) {
+        if (part[cell] == part[other]) return;
+        const Link link{distance, std::min(cell, other), std::max(cell, other)};
+        for (const Index end : {part[cell], part[other]}) {
+          if (link < shortest[end]) shortest[end] = link;
+        }
+      });
+    }
+    const std::size_t before = links.size();
+    std::ranges::copy_if(shortest, std::back_inserter(links), [&](Link link) { return sets.join(link.from, link.to); });
+    joined = links.size() > before;
   }
-  std::ranges::sort(links, std::less());
   return spanning_forest(std::vector<std::uint8_t>(neighbours.lists(), 1), links);
 }
 

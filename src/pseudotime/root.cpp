@@ -1,5 +1,7 @@
 #include "pseudotime/root.hpp"
 
+#include "preprocess/smoother.hpp"
+
 #include <cmath>
 #include <functional>
 #include <queue>
@@ -86,7 +88,7 @@ std::vector<Index> top_region(const std::vector<float>& score, const Graph& grap
 }
 
 std::vector<float> local_mean(const Neighbours& neighbours, const std::vector<float>& values) {
-  return smooth(averaging_weights(neighbourhoods(neighbours), std::vector<float>(values.size(), 1)), values);
+  return smooth(Smoother(neighbourhoods(neighbours)).weights(), values);
 }
 
 }  // namespace

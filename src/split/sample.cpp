@@ -62,6 +62,7 @@ GeneCounts Sample::read(Layer layer, std::span<const Index> genes) const {
       subtract(counts.value, parts);
     }
   }
+  if (!half_ && cells_ == position_.size()) return counts;
   return compact(std::move(counts));
 }
 

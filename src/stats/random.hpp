@@ -33,6 +33,7 @@ enum class Purpose : std::uint8_t {
   flow_null,
   simulated_batches,
   training,
+  neighbours,
 };
 
 /// A counter-based stream: its draws depend only on the keys that named it, never on what else was drawn.

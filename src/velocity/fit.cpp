@@ -29,6 +29,18 @@ Velocities used_velocities(const BlockFit& fit, std::span<const Index> genes, st
   return result;
 }
 
+Velocities with_genes(const Velocities& velocities, const std::vector<Index>& keep) {
+  std::vector<Index> rows = sequence(0, static_cast<Index>(velocities.genes.size()));
+  std::erase_if(rows, [&](Index row) { return !std::ranges::binary_search(keep, velocities.genes[row]); });
+  const auto cells = static_cast<Index>(velocities.values.size() / std::max<std::size_t>(1, velocities.genes.size()));
+  Velocities result{.values = picked_rows(velocities.values, cells, rows),
+                    .ms = picked_rows(velocities.ms, cells, rows)};
+  for (const Index row : rows) result.genes.push_back(velocities.genes[row]);
+  if (!velocities.time.empty()) result.time = picked_rows(velocities.time, cells, rows);
+  for (const auto& [name, values] : velocities.parameters) result.parameters[name] = picked(values, rows);
+  return result;
+}
+
 BlockLayers block_layers(const GeneBlock& block, const Neighbours& neighbours, const std::vector<float>& gamma) {
   const PerLayer<Panels> moments = smoothed(block, Draw(neighbourhoods(neighbours)));
   const std::vector<Index> all = sequence(0, block.genes);

@@ -16,6 +16,9 @@ KeptFit kept_fit(const FitInput& input, const Method& method);
 /// Keeps only the genes that `keep` lists, which ascends.
 Velocities used_velocities(const BlockFit& fit, std::span<const Index> genes, std::span<const Index> keep);
 
+/// The same for velocities already kept.
+Velocities with_genes(const Velocities& velocities, const std::vector<Index>& keep);
+
 /// A block's matrices that need no fitting, gene after gene.
 struct BlockLayers {
   PerLayer<std::vector<float>> normalised;

@@ -74,13 +74,15 @@ VELOSPLIT_KERNEL Panels residuals(const PerLayer<Panels>& moments, const std::ve
 PerLayer<Panels> smoothed(const GeneBlock& block, const Draw& draw) {
   PerLayer<Panels> moments;
   for (const Layer layer : layers) {
-    for (const Panel& panel : block.expression[layer]) moments[layer].push_back(smooth(draw.smoothing, panel));
+    for (const Panel& panel : block.expression[layer]) moments[layer].push_back(draw.smooth(panel));
   }
   return moments;
 }
 
-Draw::Draw(const Graph& neighbourhoods, std::span<const float> times_drawn)
-    : smoothing(averaging_weights(neighbourhoods, times_drawn)) {
+Draw::Draw(const Graph& neighbourhoods)
+    : cells(sequence(0, neighbourhoods.lists())), times(neighbourhoods.lists(), 1), smooth(neighbourhoods) {}
+
+Draw::Draw(const Smoother& all, std::span<const float> times_drawn) : smooth(all.resampled(times_drawn)) {
   for (Index cell = 0; cell < times_drawn.size(); ++cell) {
     if (times_drawn[cell] == 0) continue;
     cells.push_back(cell);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "preprocess/graph.hpp"
 #include "preprocess/preprocess.hpp"
+#include "preprocess/smoother.hpp"
 
 namespace velosplit {
 
@@ -37,10 +37,11 @@ Panels residuals(const PerLayer<Panels>& moments, const std::vector<float>& gamm
 struct Draw {
   std::vector<Index> cells;  ///< Those drawn at least once.
   std::vector<float> times;  ///< How often each of those was drawn.
-  Graph smoothing;           ///< Has a list for every cell, drawn or not.
+  Smoother smooth;
 
-  Draw(const Graph& neighbourhoods, std::span<const float> times_drawn);
-  explicit Draw(const Graph& neighbourhoods) : Draw(neighbourhoods, std::vector<float>(neighbourhoods.lists(), 1)) {}
+  explicit Draw(const Graph& neighbourhoods);
+  /// `all` has every cell once.
+  Draw(const Smoother& all, std::span<const float> times_drawn);
 };
 
 PerLayer<Panels> smoothed(const GeneBlock& block, const Draw& draw);

@@ -12,8 +12,10 @@ namespace velosplit {
 struct TrainingOptions {
   bool published = false;  ///< The original program's schedule, and not the quick one.
   std::uint32_t seed = 0;
-  bool independent_time = false;  ///< UniTVelo: each gene has its own times.
-  bool extrinsic = false;         ///< veloVI: also measure the extrinsic uncertainty.
+  std::string time;        ///< UniTVelo: "unified", "independent", or unified by the "original" rule.
+  bool extrinsic = false;  ///< veloVI: also measure the extrinsic uncertainty.
+
+  [[nodiscard]] bool independent_time() const { return time == "independent"; }
 };
 
 struct MethodOptions {

@@ -5,6 +5,10 @@
 namespace velosplit {
 namespace {
 
+/// With more cells the graph would take gigabytes, so second steps go only through a cell's nearest few.
+constexpr Index most_cells_for_all_steps = 20'000;
+constexpr Index stepping_stones = 4;
+
 /// `direction` is standardised, so the change needs centring only in its own length.
 template <bool CompareRoots>
 VELOSPLIT_KERNEL float correlation(std::span<const Float4> from, std::span<const Float4> to,
@@ -46,7 +50,10 @@ Graph velocity_graph(const CellVectors& ms, CellVectors velocity, const Neighbou
     if (moving[cell]) {
       last_reached_from[cell] = cell;
       neighbours.each(cell, link);
-      neighbours.each(cell, [&](Index neighbour, float) { neighbours.each(neighbour, link); });
+      Index passed = 0;
+      neighbours.each(cell, [&](Index neighbour, float) {
+        if (ms.cells() <= most_cells_for_all_steps || passed++ < stepping_stones) neighbours.each(neighbour, link);
+      });
     }
     graph.end_list();
   }

@@ -10,7 +10,8 @@ namespace {
 /// Cells evenly along a line in gene space, all moving along it. The first half is group 0.
 struct Stream {
   static constexpr Index cells = 120;
-  static constexpr Index genes = 21;
+  // With few genes, random signs too often match the true ones in those that matter.
+  static constexpr Index genes = 61;
   Velocities velocities{.genes = sequence(0, genes)};
   Neighbours neighbours;
   std::vector<Index> group;

@@ -12,7 +12,7 @@ namespace {
 Graph path_smoothing(Index cells) {
   Points points{1, {}};
   for (Index cell = 0; cell < cells; ++cell) points.coordinates.push_back(static_cast<float>(cell));
-  return Draw(neighbourhoods(nearest_neighbours(points, 4))).smoothing;
+  return Smoother(neighbourhoods(nearest_neighbours(points, 4))).weights();
 }
 
 }  // namespace

@@ -1,9 +1,14 @@
 #include "embedding/umap.hpp"
+
+#include <set>
+
 #include "preprocess/cell_filter.hpp"
+#include "preprocess/descent.hpp"
 #include "preprocess/graph.hpp"
 #include "preprocess/variable_genes.hpp"
 #include "stats/dense_eigen.hpp"
 #include "support.hpp"
+#include "velocity/gene_block.hpp"
 
 namespace velosplit::test {
 
@@ -76,11 +81,41 @@ TEST_CASE("Smoothing averages over neighbours in either direction, each as often
   const Graph graph = neighbourhoods(nearest_neighbours({1, {0, 1, 3, 10}}, 1));
   const Panel values{splat(0), splat(3), splat(9), splat(1)};
   const auto smoothed = [&](const std::vector<float>& times) {
-    const Panel result = smooth(averaging_weights(graph, times), values);
+    const Panel result = Smoother(graph).resampled(times)(values);
     return draws(4, [&](Index cell) { return std::round(1000.0 * result[cell][5]) / 1000; });
   };
   CHECK(smoothed({1, 1, 1, 1}) == std::vector<double>{1.5, 4, 4.333, 5});
   CHECK(smoothed({1, 3, 0, 0}) == std::vector<double>{2.25, 2.25, 3, 0});
+}
+
+TEST_CASE("Neighbour descent finds nearly all exact neighbours, and the same ones each time") {
+  Points points = random_points(1200, 12, random_for(GENERATE(1, 2)));
+  // Repeated cells must not trap it.
+  std::copy_n(points.coordinates.begin(), 12 * 50, points.coordinates.begin() + 12 * 100);
+  const Neighbours exact = nearest_among(points, points, 21);
+  const Neighbours found = descended_neighbours(points, 20);
+  double hits = 0;
+  for (Index cell = 0; cell < points.cells(); ++cell) {
+    const std::span own(&found.index[found.start[cell]], 20);
+    REQUIRE(std::set(own.begin(), own.end()).size() == 20);
+    REQUIRE(std::ranges::count(own, cell) == 0);
+    exact.each(cell, [&](Index other, float) { hits += static_cast<double>(std::ranges::count(own, other)); });
+  }
+  CHECK(hits / (20.0 * points.cells()) >= 0.98);
+  CHECK(descended_neighbours(points, 20).index == found.index);
+}
+
+TEST_CASE("Smoothing patch by patch gives each cell's plain mean") {
+  const Points points = random_points(3000, 2, random_for(4));
+  const Smoother smoother(neighbourhoods(nearest_neighbours(points, 4)));
+  Panel values;
+  for (Index cell = 0; cell < points.cells(); ++cell) values.push_back(splat(points[cell][0]));
+  const Panel found = smoother(values);
+  const std::vector<float> plain = smooth(smoother.weights(), gene_major({values}, sequence(0, 1)));
+  double worst = 0;
+  for (Index cell = 0; cell < points.cells(); ++cell)
+    worst = std::max<double>(worst, std::abs(found[cell][3] - plain[cell]));
+  CHECK(worst < 1e-5);
 }
 
 TEST_CASE("Connectivities are symmetric, and full towards the nearest neighbour") {

@@ -15,32 +15,41 @@ Float4 four(double value) { return static_cast<float>(value) - Float4{}; }
 
 Matrix random_matrix(Index rows, Index columns, const std::function<double()>& draw) {
   Matrix matrix(rows, columns);
-  for (Index row = 0; row < rows; ++row) std::generate_n(matrix[row], columns, [&] { return static_cast<float>(draw()); });
+  for (Index row = 0; row < rows; ++row)
+    std::generate_n(matrix[row], columns, [&] { return static_cast<float>(draw()); });
   return matrix;
 }
 
 /// Checks each set of weights on its own, value by value. `loss` adds its gradient, and always sees the same noise.
 void check_gradients(const WeightList& all, const std::function<double()>& loss) {
   constexpr float step = 2e-3F;
-  loss();
+  const double middle = loss();
   std::vector<Matrix> gradients;
   for (const Weights* weights : all) gradients.push_back(weights->gradient);
   for (std::size_t part = 0; part < all.size(); ++part) {
     Matrix& values = all[part]->value;
     double length = 0;
     double error = 0;
+    Index kinks = 0;
     for (Index at = 0; at < values.rows() * values.columns(); ++at) {
       float& value = values[at / values.columns()][at % values.columns()];
       const float start = value;
       value = start + step;
       const double above = loss();
       value = start - step;
-      const double slope = (above - loss()) / (2 * step);
+      const double below = loss();
+      const double slope = (above - below) / (2 * step);
       value = start;
+      // A step across a rectifier's kink has two slopes, and says nothing of the gradient.
+      if (std::abs(above + below - 2 * middle) / step > 0.01 + 0.02 * std::abs(slope)) {
+        ++kinks;
+        continue;
+      }
       length += slope * slope;
       error += std::pow(slope - gradients[part][at / values.columns()][at % values.columns()], 2);
     }
     CAPTURE(part, length);
+    CHECK(4 * kinks <= values.rows() * values.columns());
     // The second term is float32's rounding of the loss, over the step.
     CHECK(std::sqrt(error) <= 0.02 * std::sqrt(length) + 5e-4 * std::sqrt(values.rows() * values.columns()));
   }
@@ -52,7 +61,8 @@ TEST_CASE("log gamma and its two derivatives match the standard library") {
   const double h = 1e-3 * x;
   CHECK_THAT(found.value[0], WithinAbs(std::lgamma(x), 3e-5));
   CHECK_THAT(found.digamma[0], WithinRel((std::lgamma(x + h) - std::lgamma(x - h)) / (2 * h), 1e-4));
-  CHECK_THAT(found.trigamma[0], WithinRel((std::lgamma(x + h) - 2 * std::lgamma(x) + std::lgamma(x - h)) / h / h, 2e-4));
+  CHECK_THAT(found.trigamma[0],
+             WithinRel((std::lgamma(x + h) - 2 * std::lgamma(x) + std::lgamma(x - h)) / h / h, 2e-4));
 }
 
 TEST_CASE("softplus keeps its relative accuracy in both tails") {
@@ -182,7 +192,8 @@ TEST_CASE("the boxed search finds the nearest point of a bump's curve") {
       const auto point = bump.at(four(place) / (unitvelo::grid_times - 1));
       return std::hypot(point.s[0] - data.cells[cell].s[0], point.u[0] - data.cells[cell].u[0]);
     };
-    CHECK_THAT(distance(found[cell]), WithinAbs(distance(std::ranges::min(sequence(0, unitvelo::grid_times), {}, distance)), 1e-5));
+    CHECK_THAT(distance(found[cell]),
+               WithinAbs(distance(std::ranges::min(sequence(0, unitvelo::grid_times), {}, distance)), 1e-5));
   }
 }
 

@@ -58,8 +58,7 @@ TEST_CASE("A fit follows the definitions, and no gene's result depends on its bl
   const Sample sample(counts);
   const Preprocessed prepared = preprocess(sample, {20, 2000, {}, 10, 15});
   const auto fit = [&](const std::string& method, std::span<const Index> genes) {
-    return kept_fit({sample, prepared, genes}, *make_method({method, 0.01F}))
-        .slopes;
+    return kept_fit({sample, prepared, genes}, *make_method({method, 0.01F})).slopes;
   };
   const Slopes steady = fit("steady-state", prepared.genes);
   const Slopes stochastic = fit("stochastic", prepared.genes);

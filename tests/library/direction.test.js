@@ -73,7 +73,7 @@ test("with no dynamics, flows are within the null", async (context) => {
     const { pseudotime } = (await analyze({ counts }, { only: ["pseudotime"], refits: 1, clusters: 5, map: "pca" }))
       .findings;
     const groups = Array.from(pseudotime.tree.group, (cluster) => `cluster ${cluster}`);
-    flows.push(...(await analyze({ counts: { ...counts, groups } }, { ...basic, seeds: 1 })).findings.flows);
+    flows.push(...(await analyze({ counts: { ...counts, groups } }, { ...basic, only: ["direction"] })).findings.flows);
   }
   context.diagnostic(`${flows.filter(isClear).length} of ${flows.length} beyond the null`);
   assertAbove(flows.length, 30, "boundaries");

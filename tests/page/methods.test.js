@@ -118,3 +118,21 @@ test("the halves are saved, and their fits come back as a folder or as a pair", 
   assert.equal(await tab.text("nav"), "Coherence");
   assert.equal(await tab.savedFromMenu("Summary"), readText(out, "summary.json"));
 });
+
+test("a long training is announced first, shows its loss, can be cancelled, and is named quick", async () => {
+  const tab = await Tab.open(browser, `${host.url}#methods`);
+  await tab.press("Try the example");
+  await tab.settled();
+  await tab.page.click('[name="methods"][value="velovi-raw"]');
+  assert.match(await tab.text(".proposal"), /will take about \d+ (s|min)/);
+  await tab.press("Not now");
+  assert.equal(await tab.page.$('[name="methods"][value="velovi-raw"]:checked'), null);
+
+  await tab.page.click('[name="methods"][value="velovi-raw"]');
+  await tab.press("Start", ".proposal");
+  assert.match(await tab.text('[data-figure="loss-velovi-raw"] h3'), /velovi-raw \(quick\)/);
+  await tab.press("Cancel");
+  await tab.settled();
+  assert.match(await tab.text(".notice"), /stopped/);
+  assert.deepEqual(tab.errors, []);
+});

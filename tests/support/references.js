@@ -8,7 +8,7 @@ import { shared } from "./shared.js";
 const table = (method, name) => parseCsv(gunzipSync(readFileSync(shared(`data/reference/${method}/${name}.csv.gz`))));
 
 /** Each used gene's velocities by its name, in the model's own units. */
-export async function ownVelocities(fit, geneNames) {
+async function ownVelocities(fit, geneNames) {
   const cells = fit.cells.length;
   const velocities = new Map();
   let at = 0;
@@ -22,6 +22,16 @@ export async function ownVelocities(fit, geneNames) {
   return velocities;
 }
 
+/** veloVI has no time for a cell, so the reference has the mean of its genes' times. */
+async function comparedTime(fit) {
+  const sums = new Float64Array(fit.cells.length);
+  for await (const { time } of fit.blocks()) {
+    if (!time) return fit.latentTime;
+    for (const [at, value] of time.entries()) sums[at % sums.length] += value || 0;
+  }
+  return sums;
+}
+
 /** Cosines and Spearman correlations are means over the original's runs. */
 export async function againstReference(data, method, options = {}) {
   const started = performance.now();
@@ -29,14 +39,22 @@ export async function againstReference(data, method, options = {}) {
   const seconds = (performance.now() - started) / 1000;
   const own = await ownVelocities(fit, data.annotations.genes);
   const cells = table(method, "cells");
-  const timeAgainst = (column) => spearman(fit.latentTime, cells.map((cell) => cell[column]));
+  const time = await comparedTime(fit);
+  const timeAgainst = (column) =>
+    spearman(
+      time,
+      cells.map((cell) => cell[column]),
+    );
   const runs = method === "unitvelo" ? [1] : [1, 2];
   const theirs = Object.keys(table(method, "velocity_run1")[0]).slice(1);
   const both = theirs.filter((gene) => own.has(gene));
   const medianCosine = (run) =>
     median(
       table(method, `velocity_run${run}`).map((row, at) =>
-        cosine(both.map((gene) => row[gene]), both.map((gene) => own.get(gene)[10 * at])),
+        cosine(
+          both.map((gene) => row[gene]),
+          both.map((gene) => own.get(gene)[10 * at]),
+        ),
       ),
     );
   return {

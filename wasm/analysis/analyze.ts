@@ -5,6 +5,7 @@ import { lineageOf } from "./direction/lineage.js";
 import { samplesOf } from "./direction/samples.js";
 import { requireReportedGroup } from "./intervals.js";
 import { cellMap, chooseMap, restrictedMap } from "./map.js";
+import { affordableWorkers } from "./memory.js";
 import type { Options } from "./options.js";
 import { type Progress, ProgressMeter } from "./progress.js";
 import { requireDonors } from "./pseudotime/draws.js";
@@ -23,7 +24,8 @@ export interface Watching {
   onUpdate?(results: Results, progress: Progress): void;
 }
 
-const updateMilliseconds = 250;
+/** An update copies every cell's results and redraws them. */
+const updateMilliseconds = (cells: number): number => Math.max(250, cells / 25);
 
 function noFindings({ cells }: Run): Findings {
   return { cells, fits: {}, losses: {}, coherence: {}, outside: {} };
@@ -54,6 +56,7 @@ export async function analyze(
   if (!attached.geneSets && [...(options.positive ?? []), ...(options.negative ?? [])].length > 0)
     throw new InputError("Positive and negative controls are gene sets, and need --gene-sets.");
   const outside = Object.entries(attached.external ?? {}).map(([name, files]) => new OutsideMethod(name, files, full));
+  engine.pool.limit(affordableWorkers(full));
   engine.cache.age();
 
   const results: Results = {
@@ -98,7 +101,7 @@ export async function analyze(
     advanced = false;
     catchUp();
     onUpdate(results, meter.read());
-  }, updateMilliseconds);
+  }, updateMilliseconds(full.cells.index.length));
   try {
     const map = cellMap(full, mapName);
     const work: Promise<unknown>[] = [map, ...start(full, map, results.findings, "")];

@@ -1,11 +1,10 @@
-import { geneMethod } from "./method-traits.js";
 import { range } from "../arrays.js";
 import type { Slopes } from "../core/fit.js";
 import type { BootstrapJob, GeneIntervals, Refits, Resampling } from "../core/genes.js";
 import { InputError, listed } from "../errors.js";
 import { wholeSample } from "./fit.js";
 import { chooseGroups } from "./groups.js";
-import { traits } from "./method-traits.js";
+import { geneMethod, traits } from "./method-traits.js";
 import type { Design } from "./results.js";
 import type { Run, Ticks } from "./run.js";
 

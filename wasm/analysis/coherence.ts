@@ -1,9 +1,9 @@
-import { chunks, joined, range } from "../arrays.js";
+import { joined, range } from "../arrays.js";
 import type { Compared, Cosines, SeedPair } from "../core/coherence.js";
 import type { Velocities } from "../core/fit.js";
-import { fewestVelocityGenes, fieldOf, joinedVelocities, trainedFit } from "./fit.js";
+import { fewestVelocityGenes, fieldOf, keepsAllGenes, trainedFit, wholeFit } from "./fit.js";
 import { umapOf } from "./map.js";
-import { traits } from "./method-traits.js";
+import { geneBlocks, traits } from "./method-traits.js";
 import type { Dispersion, Method } from "./options.js";
 import type {
   CellMap,
@@ -17,6 +17,7 @@ import type {
 import { priority, type Report, type Run, Ticks } from "./run.js";
 import type { Contender } from "./selection/contenders.js";
 import { halvesOf, splitOf } from "./split.js";
+import { joinedVelocities } from "./velocities.js";
 
 export interface SeedResult extends Cosines {
   /** Those that both halves use. */
@@ -59,8 +60,10 @@ export function oneSeed(
       const split = await splitOf(run, dispersion, replicate);
       const halves = samples.map(({ preprocessed }) => preprocessed);
       const chosenByEither = Uint32Array.from(new Set([...halves[0].genes, ...halves[1].genes])).sort();
-      const tasks = chunks(chosenByEither, traits[name].genesPerTask).map((genes) =>
-        run.task(order, "compareHalves", run.selection, split, halves, genes, run.method(name), pairings, isDrawn),
+      let drawn: Uint32Array = isDrawn ? chosenByEither : new Uint32Array();
+      if (!keepsAllGenes(run, name, drawn.length)) drawn = (await wholeFit(run, name)).velocities.genes;
+      const tasks = geneBlocks(chosenByEither, run.cells.index.length, name).map((genes) =>
+        run.task(order, "compareHalves", run.selection, split, halves, genes, run.method(name), pairings, drawn),
       );
       return ticks?.all(tasks) ?? Promise.all(tasks);
     };

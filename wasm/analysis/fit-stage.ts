@@ -1,3 +1,4 @@
+import { positionsWhere } from "../arrays.js";
 import { wholeField, wholeFit, wholeSample } from "./fit.js";
 import { traits } from "./method-traits.js";
 import type { Method } from "./options.js";
@@ -7,7 +8,7 @@ import { priority, type Report, type Run, Ticks } from "./run.js";
 
 export async function latentTime(run: Run, name: Method, map: Promise<CellMap>): Promise<Float32Array | undefined> {
   if (!traits[name].hasTime) return undefined;
-  if (traits[name].trained) return (await wholeFit(run, name)).training.cells.time;
+  if (traits[name].root) return (await wholeFit(run, name)).training.cells.time;
   const [{ preprocessed }, { velocities }, { region, key }] = await Promise.all([
     wholeSample(run),
     wholeFit(run, name),
@@ -31,7 +32,7 @@ export async function fitStage(run: Run, method: Method, map: Promise<CellMap>, 
       findings.losses[method] = loss;
     }),
   );
-  const { slopes, speed, velocities, training } = await wholeFit(run, method, ticks);
+  const { slopes, speed, training } = await wholeFit(run, method, ticks);
   const [{ grid, localCoherence }, time] = await Promise.all([
     wholeField(run, method, map),
     latentTime(run, method, map),
@@ -43,7 +44,7 @@ export async function fitStage(run: Run, method: Method, map: Promise<CellMap>, 
     findings.fits[method] = {
       ...slopes,
       speed,
-      usedGenes: velocities.genes.length,
+      usedGenes: positionsWhere(slopes.used, Boolean).length,
       grid,
       local: run.measure(localCoherence),
       latentTime: time,

@@ -1,12 +1,13 @@
-import { chunks, joined, joinedFields, positionsWhere } from "../arrays.js";
-import type { Field, KeptFit, MethodOptions, Parameters, Preprocessed, Selection, Velocities } from "../core/fit.js";
+import { positionsWhere } from "../arrays.js";
+import type { Field, KeptFit, MethodOptions, Preprocessed, Selection, Velocities } from "../core/fit.js";
 import { InputError } from "../errors.js";
-import { markerRegion, namedRootRegion } from "./pseudotime/named-roots.js";
-import { geneMethod, traits } from "./method-traits.js";
+import { geneBlocks, geneMethod, traits } from "./method-traits.js";
 import type { Method } from "./options.js";
+import { markerRegion, namedRootRegion } from "./pseudotime/named-roots.js";
 import { rootRuleOf } from "./pseudotime/options.js";
 import type { CellMap } from "./results.js";
 import { priority, type Run, type Ticks } from "./run.js";
+import { joinedFit, withGenes } from "./velocities.js";
 
 /** Whole counts or one half of them, ready to be fitted. */
 export interface Sample {
@@ -33,33 +34,33 @@ export function wholeSample(run: Run): Promise<Sample> {
   });
 }
 
-function joinedParameters(blocks: { parameters: Parameters }[]): Parameters {
-  const all = blocks.map(({ parameters }) => parameters);
-  return joinedFields(all, Object.keys(all[0]));
+/** Arrows, flows and the like need all of their genes in one worker. */
+const mostKeptValues = 25e6;
+
+/** A slow model's velocities cannot be computed again for a file, so they are always kept. */
+export function keepsAllGenes(run: Run, name: Method, genes: number): boolean {
+  return traits[name].slow || genes * run.cells.index.length <= mostKeptValues;
 }
 
-export function joinedVelocities(blocks: Velocities[]): Velocities {
-  const genes = blocks.map((block) => block.genes);
-  return {
-    genes: joined(Uint32Array, genes),
-    ...joinedFields(blocks, ["values", "ms", "time"]),
-    parameters: joinedParameters(blocks),
-  };
+function withFastestGenes(run: Run, blocks: KeptFit[]): KeptFit[] {
+  const kept = blocks
+    .flatMap(({ velocities, slopes, speed }) =>
+      Array.from(positionsWhere(slopes.used, Boolean), (at, row) => ({
+        gene: velocities.genes[row],
+        speed: speed[at],
+      })),
+    )
+    .sort((a, b) => b.speed - a.speed)
+    .slice(0, mostKeptValues / run.cells.index.length);
+  const genes = new Set(kept.map(({ gene }) => gene));
+  return blocks.map((block) => ({ ...block, velocities: withGenes(block.velocities, (gene) => genes.has(gene)) }));
 }
 
-function joinedFit(blocks: KeptFit[]): KeptFit {
-  const slopes = blocks.map((block) => block.slopes);
-  const used = slopes.map((block) => block.used);
-  return {
-    slopes: {
-      ...joinedFields(slopes, ["alpha", "gamma", "r2"]),
-      used: joined(Uint8Array, used),
-      parameters: joinedParameters(slopes),
-    },
-    ...joinedFields(blocks, ["speed"]),
-    velocities: joinedVelocities(blocks.map((block) => block.velocities)),
- training: blocks[0].training,
-  };
+/** The genes that the fit on all counts uses, but whose velocities were too many to keep. */
+export async function unkeptGenes(run: Run, name: Method): Promise<Set<number>> {
+  const [{ preprocessed }, { slopes, velocities }] = await Promise.all([wholeSample(run), wholeFit(run, name)]);
+  const kept = new Set(velocities.genes);
+  return new Set(preprocessed.genes.filter((gene, at) => slopes.used[at] && !kept.has(gene)));
 }
 
 /** A direction needs a correlation across genes, and that needs this many. */
@@ -109,10 +110,11 @@ export async function trainedFit(
 export async function fitOf(run: Run, sample: Sample, name: Method, ticks?: Ticks): Promise<KeptFit> {
   if (traits[name].trained) return trainedFit(run, sample, name, ticks?.training(1));
   const { order, selection, preprocessed } = sample;
-  const blocks = chunks(preprocessed.genes, traits[name].genesPerTask).map((genes) =>
+  const blocks = geneBlocks(preprocessed.genes, run.cells.index.length, name).map((genes) =>
     run.task(order, "keptFit", selection, preprocessed, genes, run.method(name)),
   );
-  return joinedFit(await (ticks?.all(blocks) ?? Promise.all(blocks)));
+  const fits = await (ticks?.all(blocks) ?? Promise.all(blocks));
+  return joinedFit(keepsAllGenes(run, name, preprocessed.genes.length) ? fits : withFastestGenes(run, fits));
 }
 
 export function requireVelocityGenes(run: Run, { velocities, slopes }: KeptFit): void {
@@ -126,14 +128,6 @@ export function requireVelocityGenes(run: Run, { velocities, slopes }: KeptFit):
 
 export function wholeFitKey(run: Run, name: Method): unknown[] {
   return ["fit", methodOfWhole(run, name)];
-}
-
-/** A model may work in its own units. This gives its velocities in those of Ms, as other methods have them. */
-export function inMsUnits(velocities: Velocities): Velocities {
-  const { values, genes, parameters } = velocities;
-  const cells = values.length / genes.length;
-  const unit = parameters.velocity_unit;
-  return unit ? { ...velocities, values: values.map((value, at) => value * unit[Math.floor(at / cells)]) } : velocities;
 }
 
 export async function wholeFit(run: Run, name: Method, ticks?: Ticks): Promise<KeptFit> {
@@ -160,7 +154,7 @@ export function fieldOf(
 
 export async function wholeField(run: Run, method: Method, map: Promise<CellMap>): Promise<Field> {
   const { methods, only } = run.options;
-  const needsRoot = only.includes("pseudotime") || methods.some((name) => traits[name].hasTime && !traits[name].trained);
+  const needsRoot = only.includes("pseudotime") || methods.some((name) => traits[name].hasTime && !traits[name].root);
   const withRoot = needsRoot && method === geneMethod(run.options) && rootRuleOf(run.options) === "inferred";
   return fieldOf(run, await wholeSample(run), (await wholeFit(run, method)).velocities, method, await map, withRoot);
 }

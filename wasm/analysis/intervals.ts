@@ -1,10 +1,9 @@
-import { geneMethod } from "./method-traits.js";
 import { chunks, picked, positionsWhere } from "../arrays.js";
 import { InputError, listed } from "../errors.js";
 import { bootstrap, designOf } from "./bootstrap.js";
 import { wholeFit, wholeSample } from "./fit.js";
 import { groupNamed } from "./groups.js";
-import { traits } from "./method-traits.js";
+import { geneMethod, traits } from "./method-traits.js";
 import { type Intervals, intervalFields } from "./results.js";
 import { priority, type Report, type Run, Ticks } from "./run.js";
 
@@ -40,7 +39,8 @@ function blocksOf(run: Run, fitted: Uint32Array, used: Uint8Array): [Uint32Array
       `The picked gene ${listed([name])} was not fitted. \`velosplit gene\` can study it all the same.`,
     );
   });
-  if (traits[geneMethod(run.options)].slow) return picks.map((position) => [Uint32Array.of(position), priority.intervals]);
+  if (traits[geneMethod(run.options)].slow)
+    return picks.map((position) => [Uint32Array.of(position), priority.intervals]);
   return [1, 0].flatMap((flag) =>
     chunks(
       positionsWhere(used, (value) => value === flag),

@@ -1,8 +1,10 @@
+import { chunks } from "../arrays.js";
 import type { OptionTable } from "./option-table.js";
 import { defaultMethod, type Method, methodOption, methods, type Options } from "./options.js";
 
 /** What planning needs to know of a method. Results must not depend on the number of workers, so no size here may. */
 interface Traits {
+  /** Unused for a trained model, which takes all. */
   genesPerTask: number;
   /** Of one fit, in operations of a matrix product that would take as long. */
   operations(cells: number, genes: number, published: boolean): number;
@@ -11,7 +13,7 @@ interface Traits {
   hasTime: boolean;
   /** It couples all genes in one model, which has a quick and a published schedule. */
   trained: boolean;
-  /** Whether its direction comes from the root: from any rule, or only from one that the user names. */
+  /** Set if the fit itself gives a time, directed by the root: by any rule, or only by one that the user names. */
   root?: "any" | "named";
 }
 
@@ -46,8 +48,7 @@ export const traits: Record<Method, Traits> = {
   unitvelo: {
     ...trained,
     root: "any",
-    operations: (cells, genes, published) =>
-      chosenShare * genes * (published ? cells * 1e6 : 1.2e8 + cells * 6e4),
+    operations: (cells, genes, published) => chosenShare * genes * (published ? cells * 1e6 : 1.2e8 + cells * 6e4),
   },
   velovi: { ...trained, operations: (cells, genes, published) => velovi(cells, chosenShare * genes, published) },
   "velovi-raw": { ...trained, operations: velovi },
@@ -59,8 +60,13 @@ export const traits: Record<Method, Traits> = {
   },
 };
 
-/** For work on genes that fits no model. */
-export const genesPerPass = linear.genesPerTask;
+/** A task holds about ten copies of its genes in all cells. */
+const mostValuesPerTask = 10e6;
+
+/** Genes in the blocks that one task takes. Without a method, for work that fits no model. */
+export function geneBlocks(genes: Uint32Array, cells: number, name: Method = defaultMethod): Uint32Array[] {
+  return chunks(genes, Math.min(traits[name].genesPerTask, 16 * Math.ceil(mostValuesPerTask / cells / 16)));
+}
 
 /** Gives the intervals and the inferred root: the first method that fits gene by gene. */
 export function geneMethod({ methods }: Pick<Options, "methods">): Method {

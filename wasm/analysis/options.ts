@@ -2,8 +2,16 @@ import type { OptionTable } from "./option-table.js";
 import { type PseudotimeOptions, pseudotimeOptionTable } from "./pseudotime/options.js";
 import { type SelectionOptions, selectionOptionTable } from "./selection/options.js";
 
-export const methods = ["steady-state", "stochastic", "dynamical", "unitvelo", "velovi", "velovi-raw", "sctour"] as const;
-export const analyses = ["coherence", "intervals", "pseudotime"] as const;
+export const methods = [
+  "steady-state",
+  "stochastic",
+  "dynamical",
+  "unitvelo",
+  "velovi",
+  "velovi-raw",
+  "sctour",
+] as const;
+export const analyses = ["coherence", "intervals", "pseudotime", "direction"] as const;
 export const dispersions = ["cell-aware", "paper", "poisson"] as const;
 
 export type Method = (typeof methods)[number];
@@ -12,6 +20,7 @@ export type Dispersion = (typeof dispersions)[number];
 /** What a single fit depends on. */
 export interface FitOptions {
   minDepth: number;
+  maxCells?: number;
   minSharedCounts: number;
   topGenes: number;
   genes?: string[];
@@ -24,7 +33,7 @@ export interface FitOptions {
 /** For the models that couple genes. */
 export interface TrainingOptions {
   schedule: "quick" | "published";
-  independentTime: boolean;
+  unitveloTime: "unified" | "independent" | "original";
   extrinsic: boolean;
 }
 
@@ -69,6 +78,15 @@ export const fitOptionTable: OptionTable<FitOptions> = {
     max: 1,
     label: "Least depth",
     help: "a cell is left out if either layer is below this share of the typical depth",
+  },
+  maxCells: {
+    kind: "integer",
+    default: undefined,
+    min: 3,
+    max: 1e9,
+    unset: "all",
+    label: "Most cells",
+    help: "analyse a random subsample of this many cells",
   },
   minSharedCounts: {
     kind: "integer",
@@ -134,11 +152,12 @@ export const trainingOptionTable: OptionTable<TrainingOptions> = {
     label: "Schedule",
     help: "how unitvelo, velovi and sctour are trained; the published schedules take over ten times as long",
   },
-  independentTime: {
-    kind: "flag",
-    default: false,
-    label: "UniTVelo: a time for each gene",
-    help: "fit unitvelo with its own times for each gene, not one unified time",
+  unitveloTime: {
+    kind: "choice",
+    default: "unified",
+    choices: ["unified", "independent", "original"],
+    label: "UniTVelo’s time",
+    help: "one time from all genes, a time for each gene, or the original program's, from the file's first 50 genes",
   },
   extrinsic: {
     kind: "flag",

@@ -1,8 +1,7 @@
-import { geneMethod } from "./method-traits.js";
 import { picked, positionsWhere } from "../arrays.js";
 import type { BinnedPortrait, Outline } from "../core/genes.js";
 import { wholeFit, wholeSample } from "./fit.js";
-import { traits } from "./method-traits.js";
+import { geneMethod, traits } from "./method-traits.js";
 import { priority, type Run } from "./run.js";
 
 /** By the gene's position in the file. */

@@ -194,8 +194,8 @@ export interface Results {
   unmatchedGenes: string[];
   /** `codes` covers every cell of the file. */
   groups: { column?: string; names: string[]; codes: Uint32Array };
-  /** How many of the input's cells are not analysed, for their group or for their depth. */
-  leftOut: { byGroup: number; shallow: number };
+  /** How many of the input's cells are not analysed, for their group, for their depth, or by the subsample. */
+  leftOut: { byGroup: number; shallow: number; undrawn: number };
   findings: Findings;
   without?: Without;
   complete: boolean;

@@ -1,4 +1,3 @@
-import { geneMethod, preprocessingOperations, traits } from "./method-traits.js";
 import { picked, positionsWhere } from "../arrays.js";
 import type { Core } from "../core/core.js";
 import { type PerLayer, perLayer } from "../core/counts.js";
@@ -13,6 +12,7 @@ import type { TaskName, TaskResult, Tasks } from "../pool/tasks.js";
 import type { Cache } from "./cache.js";
 import { cellsPerGroup, chooseGroups, type Groups, groupNamed, named } from "./groups.js";
 import { keptByGroup } from "./kept-groups.js";
+import { geneMethod, preprocessingOperations, traits } from "./method-traits.js";
 import type { Method, Options } from "./options.js";
 import { boxProbabilities, type Findings, type Input, type Measure, type Results } from "./results.js";
 
@@ -20,6 +20,8 @@ import { boxProbabilities, type Findings, type Input, type Measure, type Results
 export interface Engine {
   core: Core;
   pool: Pool;
+  /** The computer's, in bytes. */
+  memory: number;
   cache: Cache;
   input: Input;
   annotations: Annotations;
@@ -43,6 +45,8 @@ export const priority = {
   pseudotime: 4,
   otherGenes: 5,
 };
+/** Apart from those of the refits. */
+const subsampleStream = 2 ** 31;
 const afterFullData = 10;
 const afterUncut = 1.5;
 
@@ -87,8 +91,19 @@ export class Run {
     // The typical depth is that of the kept cells, as it would be in a file of them alone.
     const depth = perLayer((layer) => picked(engine.depth[layer], kept));
     const deep = this.core.deepEnough(depth, options.minDepth).map((at) => kept[at]);
-    this.leftOut = { byGroup: codes.length - kept.length, shallow: kept.length - deep.length };
-    const index = deep.filter((cell) => !leftOut.includes(codes[cell]));
+    const fraction = (options.maxCells ?? deep.length) / deep.length;
+    const drawn =
+      fraction < 1
+        ? this.core
+            .subsample(deep.length, { seed: options.seed, refit: subsampleStream, fraction })
+            .map((at) => deep[at])
+        : deep;
+    this.leftOut = {
+      byGroup: codes.length - kept.length,
+      shallow: kept.length - deep.length,
+      undrawn: deep.length - drawn.length,
+    };
+    const index = drawn.filter((cell) => !leftOut.includes(codes[cell]));
     if (index.length === 0)
       throw new InputError(
         scope.leftOut ? "Leaving out these groups leaves no cells." : "No cell is deep enough in both layers.",
@@ -114,6 +129,7 @@ export class Run {
       scope.leftOut && [column, leftOut],
       this.leftOut.byGroup > 0 && [column, options.keep, options.drop],
       options.minDepth,
+      fraction < 1 && [fraction, options.seed],
       minSharedCounts,
       genes ?? topGenes,
       cut && String(cut.genes),
@@ -145,11 +161,11 @@ export class Run {
 
   /** Also stands for the method in a cache key, and so holds what its root depends on. */
   method(name: Method): MethodOptions & { root?: unknown } {
-    const { minR2, schedule, seed, independentTime, root, rootCell, rootGene } = this.options;
+    const { minR2, schedule, seed, unitveloTime, root, rootCell, rootGene } = this.options;
     const training = {
       published: schedule === "published",
       seed,
-      independentTime: independentTime && name === "unitvelo",
+      time: name === "unitvelo" ? unitveloTime : "",
       extrinsic: false,
     };
     const inferredBy = traits[name].root === "any" && geneMethod(this.options);
@@ -166,7 +182,9 @@ export class Run {
     const cells = this.cells.index.length;
     const { listedGenes, topGenes } = this.preprocessing;
     const genes = listedGenes?.length ?? Math.min(this.engine.filteredGenes ?? this.engine.input.genes, topGenes);
-    return traits[name].operations(cells, genes, this.options.schedule === "published") / cells / preprocessingOperations;
+    return (
+      traits[name].operations(cells, genes, this.options.schedule === "published") / cells / preprocessingOperations
+    );
   }
 
   task<Name extends TaskName>(order: number, name: Name, ...args: Parameters<Tasks[Name]>): Promise<TaskResult<Name>> {

@@ -1,13 +1,14 @@
-import { chunks, picked, range } from "../arrays.js";
+import { picked, range } from "../arrays.js";
 import type { BlockLayers, Field, Graph, Preprocessed, Slopes, Training } from "../core/fit.js";
-import { inMsUnits, wholeField, wholeFit, wholeSample } from "./fit.js";
+import { wholeField, wholeFit, wholeSample } from "./fit.js";
 import { latentTime } from "./fit-stage.js";
 import { cellMap, chooseMap } from "./map.js";
-import { genesPerPass } from "./method-traits.js";
+import { geneBlocks } from "./method-traits.js";
 import type { Options } from "./options.js";
 import { namedRootRegion } from "./pseudotime/named-roots.js";
 import type { CellMap } from "./results.js";
 import { priority, type Run } from "./run.js";
+import { inMsUnits } from "./velocities.js";
 
 /** Gene after gene. A gene that the method did not fit has missing values. */
 export interface FitBlock extends Omit<BlockLayers, "residual"> {
@@ -68,10 +69,10 @@ export async function singleFit(run: Run): Promise<SingleFit> {
       map: shownMap,
       field,
       latentTime: time,
- training,
+      training,
     }),
     async *blocks() {
-      for (const positions of chunks(Uint32Array.from(range(preprocessed.genes.length)), genesPerPass)) {
+      for (const positions of geneBlocks(Uint32Array.from(range(preprocessed.genes.length)), run.cells.index.length)) {
         const genes = positions.map((at) => preprocessed.genes[at]);
         const { residual, ...layers } = await run.task(
           priority.fit,

@@ -1,8 +1,8 @@
-import { chunks, joined, joinedFields, range } from "../arrays.js";
+import { joined, joinedFields, range } from "../arrays.js";
 import { type PerLayer, perLayer } from "../core/counts.js";
 import type { Split } from "../core/fit.js";
 import { prepare, type Sample, wholeSample } from "./fit.js";
-import { genesPerPass } from "./method-traits.js";
+import { geneBlocks } from "./method-traits.js";
 import type { Dispersion } from "./options.js";
 import type { SplitCheck } from "./results.js";
 import { priority, type Run } from "./run.js";
@@ -11,7 +11,8 @@ export function sizesOf(run: Run, dispersion: Dispersion): Promise<PerLayer<Floa
   return run.cached(["sizes", dispersion], async () => {
     const genes = Uint32Array.from(run.engine.annotations.genes.keys());
     if (dispersion === "poisson") return perLayer(() => new Float32Array(genes.length).fill(Number.POSITIVE_INFINITY));
-    const { blockGenes } = run.core;
+    // Each task is sent the graph, which for many cells costs as much as a few hundred genes do.
+    const blockGenes = run.core.blockGenes * (run.cells.index.length > 20_000 ? 4 : 1);
     const blocks = await Promise.all(
       range(Math.ceil(genes.length / blockGenes)).map(async (at) => {
         const block = genes.slice(at * blockGenes, (at + 1) * blockGenes);
@@ -52,7 +53,7 @@ export function checkSplit(run: Run): Promise<PerLayer<SplitCheck>> {
     const { preprocessed } = await wholeSample(run);
     const split = await splitOf(run, dispersion, 0);
     const blocks = await Promise.all(
-      chunks(preprocessed.genes, genesPerPass).map((genes) =>
+      geneBlocks(preprocessed.genes, run.cells.index.length).map((genes) =>
         run.task(priority.checks, "diagnoseSplit", run.selection, preprocessed, genes, split),
       ),
     );

@@ -1,11 +1,11 @@
 // What an analysis consists of, under its options.
 
 import { range } from "../arrays.js";
-import { wholeFitKey } from "./fit.js";
 import { coherenceStage, halfFields } from "./coherence.js";
 import { flowsOf, lineageOf, lineageStage } from "./direction/lineage.js";
 import { asContender, compareOwnFit } from "./direction/own-fit.js";
 import { balancingOf, sampleChecks } from "./direction/samples.js";
+import { wholeFitKey } from "./fit.js";
 import { chosenGenes, fitStage } from "./fit-stage.js";
 import { intervalsStage } from "./intervals.js";
 import { geneMethod, methodLabel, traits } from "./method-traits.js";
@@ -129,7 +129,9 @@ function directionStages(run: Run, contenders: Contender[], outside: OutsideMeth
   const others = [...outside, ...(ownFit ? [asContender(ownFit)] : [])];
   return [
     ownFit && single("Comparing with your fit", 0.1, "ownFit", () => compareOwnFit(run, ownFit)),
-    groups.names.length > 1 && single("Measuring flow between groups", 0.5, "flows", () => flowsOf(run)),
+    groups.names.length > 1 &&
+      (options.only.includes("direction") || lineageOf(run).length > 0) &&
+      single("Measuring flow between groups", 0.5, "flows", () => flowsOf(run)),
     options.batch !== undefined && single("Balancing batches", 0.1, "balancing", () => balancingOf(run)),
     single("Comparing samples", 0.1, "samples", () => sampleChecks(run, split)),
     lineageOf(run).length > 0 && {

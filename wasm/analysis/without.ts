@@ -1,7 +1,8 @@
 import { picked, positionsIn } from "../arrays.js";
-import { wholeFit } from "./fit.js";
+import { unkeptGenes, wholeFit } from "./fit.js";
 import type { Findings, Without } from "./results.js";
 import type { Run } from "./run.js";
+import { withGenes } from "./velocities.js";
 
 /** Compares the fit without some groups to the full one, on the cells that remain. */
 export async function compareWithFull(
@@ -14,10 +15,12 @@ export async function compareWithFull(
   const count = cells.index.length;
   const inFull = positionsIn(full.cells.index, cells.index);
   for (const method of reduced.options.methods) {
-    const [{ velocities: before }, { velocities: after }] = await Promise.all([
-      wholeFit(full, method),
-      wholeFit(reduced, method),
-    ]);
+    const unkept = await Promise.all([full, reduced].map((run) => unkeptGenes(run, method)));
+    const [before, after] = await Promise.all(
+      [full, reduced].map(async (run) =>
+        withGenes((await wholeFit(run, method)).velocities, (gene) => !unkept.some((genes) => genes.has(gene))),
+      ),
+    );
     const values = new Float32Array(before.genes.length * count).map(
       (_, at) => before.values[Math.floor(at / count) * full.cells.index.length + inFull[at % count]],
     );

@@ -6,6 +6,7 @@
 #include "split/diagnostics.hpp"
 #include "split/paper_dispersion.hpp"
 #include "stats/summary.hpp"
+#include "velocity/fit.hpp"
 
 namespace velosplit {
 namespace {
@@ -58,16 +59,18 @@ void bind_splitting() {
 
 struct Comparison {
   CosineSums sums;
-  std::vector<Velocities> halves;  ///< Empty unless asked for.
+  std::vector<Velocities> halves;  ///< Of the genes asked for.
 };
 
 Comparison compare_halves(const PackedCounts& counts, const Selection& selection, const Split& split,
                           const std::vector<Preprocessed>& halves, const std::vector<Index>& genes,
-                          const MethodOptions& method, const std::vector<Pairing>& pairings, bool keep_halves) {
+                          const MethodOptions& method, const std::vector<Pairing>& pairings,
+                          const std::vector<Index>& kept_genes) {
   const Sample sample(counts, selection);
-  const auto [first, second] = fit_halves(sample, split, genes, {&halves.at(0), &halves.at(1)}, *make_gene_method(method));
+  const auto [first, second] =
+      fit_halves(sample, split, genes, {&halves.at(0), &halves.at(1)}, *make_gene_method(method));
   return {cosine_sums(first, second, sample.cells(), pairings),
-          keep_halves ? std::vector{first, second} : std::vector<Velocities>()};
+          {with_genes(first, kept_genes), with_genes(second, kept_genes)}};
 }
 
 EMSCRIPTEN_BINDINGS(coherence) {
@@ -75,6 +78,7 @@ EMSCRIPTEN_BINDINGS(coherence) {
   value_object<CosineSums>("CosineSums")
       .field("firstSquares", &CosineSums::first_squares)
       .field("secondSquares", &CosineSums::second_squares)
+      .field("matchedProducts", &CosineSums::matched_products)
       .field("pairedProducts", &CosineSums::paired_products)
       .field("either", &CosineSums::either)
       .field("genes", &CosineSums::genes)

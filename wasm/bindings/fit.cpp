@@ -3,9 +3,9 @@
 
 #include "containers.hpp"
 #include "embedding/umap.hpp"
-#include "network/matrix.hpp"
 #include "preprocess/cell_filter.hpp"
 #include "pseudotime/root.hpp"
+#include "stats/matrix.hpp"
 #include "velocity/field.hpp"
 #include "velocity/flow.hpp"
 
@@ -66,7 +66,7 @@ EMSCRIPTEN_BINDINGS(fit) {
   value_object<TrainingOptions>("TrainingOptions")
       .field("published", &TrainingOptions::published)
       .field("seed", &TrainingOptions::seed)
-      .field("independentTime", &TrainingOptions::independent_time)
+      .field("time", &TrainingOptions::time)
       .field("extrinsic", &TrainingOptions::extrinsic);
   value_object<Training>("Training")
       .field("loss", &Training::loss)
@@ -75,7 +75,8 @@ EMSCRIPTEN_BINDINGS(fit) {
       .field("reversed", &Training::reversed);
   value_object<MethodOptions>("MethodOptions")
       .field("name", &MethodOptions::name)
-      .field("minR2", &MethodOptions::min_r2).field("training", &MethodOptions::training);
+      .field("minR2", &MethodOptions::min_r2)
+      .field("training", &MethodOptions::training);
   value_object<Slopes>("Slopes")
       .field("alpha", &Slopes::alpha)
       .field("gamma", &Slopes::gamma)
@@ -91,7 +92,8 @@ EMSCRIPTEN_BINDINGS(fit) {
   value_object<KeptFit>("KeptFit")
       .field("slopes", &KeptFit::slopes)
       .field("speed", &KeptFit::speed)
-      .field("velocities", &KeptFit::velocities).field("training", &KeptFit::training);
+      .field("velocities", &KeptFit::velocities)
+      .field("training", &KeptFit::training);
   value_object<BlockLayers>("BlockLayers")
       .field("normalised", &BlockLayers::normalised)
       .field("logged", &BlockLayers::logged)
@@ -157,7 +159,8 @@ EMSCRIPTEN_BINDINGS(fit) {
   function(
       "sharedTime", +[](const Velocities& velocities, const Neighbours& neighbours, const MethodOptions& method,
                         const std::vector<Index>& root_region) {
-        return make_method(method)->shared_time(velocities, Draw(neighbourhoods(neighbours)).smoothing, root_region);
+        return make_method(method)->shared_time(velocities, Smoother(neighbourhoods(neighbours)).weights(),
+                                                root_region);
       });
 }
 

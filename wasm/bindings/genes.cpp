@@ -81,7 +81,8 @@ void bind_bootstrap() {
   function(
       "refitOnGraph", +[](const PackedCounts& counts, const Prepared& cells, const MethodOptions& method,
                           const BootstrapJob& job, Index first, Index end) {
-        return refit_on_graph(cells.block(counts, job.genes), cells.graph(), *make_gene_method(method), job, first, end);
+        return refit_on_graph(cells.block(counts, job.genes), cells.graph(), *make_gene_method(method), job, first,
+                              end);
       });
   function("timesDrawn", +[](const Resampling& resampling, Index resample) { return resampling.draws(resample); });
   function("preprocessResample", &preprocess_resample);
@@ -119,7 +120,8 @@ void bind_sensitivity() {
 std::optional<GeneDynamics> dynamics_of(const PackedCounts& counts, const Prepared& cells, Index gene) {
   const Draw draw(cells.graph());
   const auto [ms, mu] = only_gene(smoothed(cells.block(counts, {gene}), draw));
-  const std::optional<PhasePlane> plane = PhasePlane::of(mu, ms, draw.smoothing);
+  const Graph smoothing = draw.smooth.weights();
+  const std::optional<PhasePlane> plane = PhasePlane::of(mu, ms, smoothing);
   const std::optional<Recovery> recovery = plane ? checked_recovery(*plane) : std::nullopt;
   return plane && recovery ? std::optional(gene_dynamics(*plane, *recovery)) : std::nullopt;
 }
@@ -185,7 +187,7 @@ void bind_curvature() {
       "curvatureIntervals", +[](const PackedCounts& counts, const Prepared& cells, Index gene,
                                 const Curvature& curvature, const std::vector<Index>& at) {
         return curvature_intervals(curvature, only_gene(cells.block(counts, {gene}).expression),
-                                   Draw(cells.graph()).smoothing, at);
+                                   Smoother(cells.graph()).weights(), at);
       });
 }
 

@@ -7,6 +7,9 @@ import type { Platform } from "../pool/pool.js";
 import type { Reply } from "../pool/worker.js";
 import type { Coordinator, FromCoordinator, ToCoordinator } from "./protocol.js";
 
+/** Only Chromium tells, in gigabytes. */
+const memory = ((navigator as { deviceMemory?: number }).deviceMemory ?? 8) * 2 ** 30;
+
 /** Owns one data set, so that the page's own thread only draws. */
 export function coordinate(
   send: (message: FromCoordinator, transfer?: Transferable[]) => void,
@@ -32,7 +35,7 @@ export function coordinate(
 
   const methodsFor = (id: number, signal: AbortSignal): Coordinator => ({
     async open(module, source) {
-      data = await Dataset.open({ module, cores: navigator.hardwareConcurrency, spawn }, source, {
+      data = await Dataset.open({ module, cores: navigator.hardwareConcurrency, memory, spawn }, source, {
         signal,
         onReading: (update) => send({ id, update }),
       });
@@ -49,7 +52,7 @@ export function coordinate(
     analyze: (options) =>
       data.analyze(options, { signal, onUpdate: (results, progress) => send({ id, update: { results, progress } }) }),
     estimate: (options) => data.estimate(options),
-    scoreFitPair: (module, files) => scoreFitPair({ module, cores: 2, spawn }, files, {}, signal),
+    scoreFitPair: (module, files) => scoreFitPair({ module, cores: 2, memory, spawn }, files, {}, signal),
     async split(options) {
       const { files } = await data.split("", options, { signal, onProgress: (update) => send({ id, update }) });
       // The files are compressed already.

@@ -12,6 +12,7 @@ export interface SplitDiagnostics {
 export interface CosineSums {
   firstSquares: Float32Array;
   secondSquares: Float32Array;
+  matchedProducts: Float32Array;
   pairedProducts: Float32Array[];
   either: number;
   genes: Uint32Array;
@@ -57,7 +58,7 @@ export interface CoherenceBindings {
     genes: Uint32Array,
     method: MethodOptions,
     pairings: Uint32Array[],
-    keepHalves: boolean,
+    keptGenes: Uint32Array,
   ): Compared;
   cosineSums(first: Velocities, second: Velocities, cells: number, pairings: Uint32Array[]): CosineSums;
   cosines(blocks: CosineSums[], pairings: Uint32Array[]): Cosines;

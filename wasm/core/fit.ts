@@ -48,7 +48,7 @@ export interface MethodOptions {
 export interface TrainingOptions {
   published: boolean;
   seed: number;
-  independentTime: boolean;
+  time: string;
   extrinsic: boolean;
 }
 

@@ -1,5 +1,5 @@
 // An .h5ad that another program has fitted.
-import { positionsWhere } from "../arrays.js";
+import { positionsWhere, rowsOf } from "../arrays.js";
 import type { Graph } from "../core/fit.js";
 import { InputError, listed } from "../errors.js";
 import type { Annotations } from "../io/annotations.js";
@@ -69,13 +69,6 @@ async function matrixOf(node: StoredNode, cells: number, genes: number): Promise
       values[byCell ? index[at] * cells + list : list * cells + index[at]] = value[at];
   }
   return values;
-}
-
-export function rowsOf(values: Float32Array, length: number, rows: ArrayLike<number>): Float32Array {
-  const kept = new Float32Array(rows.length * length);
-  for (let at = 0; at < rows.length; at++)
-    kept.set(values.subarray(rows[at] * length, (rows[at] + 1) * length), at * length);
-  return kept;
 }
 
 export async function textAt(file: StoredGroup, path: string): Promise<string | undefined> {

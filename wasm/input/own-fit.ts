@@ -1,6 +1,7 @@
 // The user's own fit, given beside the raw counts. It is joined like a table of cells, and supplies its settings.
+
 import { type Options, optionTable } from "../analysis/options.js";
-import { positionsWhere } from "../arrays.js";
+import { positionsWhere, rowsOf } from "../arrays.js";
 import { InputError, listed } from "../errors.js";
 import { type Annotations, uniqueNames } from "../io/annotations.js";
 import { geneFinder } from "../io/gene-list.js";
@@ -8,7 +9,7 @@ import { type Access, about, type Entry, unpacked } from "./entries.js";
 import { readHdf5 } from "./formats/hdf5.js";
 import { child, isArray, type StoredGroup } from "./formats/store.js";
 import type { CellTable } from "./metadata/table.js";
-import { fitIn, type OutsideFit, rowsOf, textAt } from "./outside-fit.js";
+import { fitIn, type OutsideFit, textAt } from "./outside-fit.js";
 import { reductionsIn } from "./reduction.js";
 
 export interface OwnFit {

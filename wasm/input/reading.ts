@@ -65,6 +65,8 @@ export interface Remedy {
   /** More files. If `onlyTables`, those given hold no counts, and may be metadata for counts that are already open. */
   files?: { onlyTables: boolean };
   round?: true;
+  /** A subsample of this many cells would fit in memory. */
+  maxCells?: number;
   /** A file that was tried as a fit is none. */
   notFit?: true;
   orientation?: true;

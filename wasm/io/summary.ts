@@ -69,16 +69,19 @@ function findingsSummary(results: Results, findings: Findings): Json {
       velocity: mapValues(fits, ({ usedGenes }) => usedGenes),
     },
     components: genes?.components,
-    training: Object.keys(findings.losses).length === 0 ? undefined : mapValues(findings.losses, (loss, method) => {
-      const { intrinsic, extrinsic, orientation } = fits[method as Method] ?? {};
-      return {
-        schedule: results.options.schedule,
-        final_loss: loss.at(-1),
-        intrinsic_median: intrinsic?.median,
-        extrinsic_median: extrinsic?.median,
-        orientation: orientation && snakeKeys(orientation),
-      };
-    }),
+    training:
+      Object.keys(findings.losses).length === 0
+        ? undefined
+        : mapValues(findings.losses, (loss, method) => {
+            const { intrinsic, extrinsic, orientation } = fits[method as Method] ?? {};
+            return {
+              schedule: results.options.schedule,
+              final_loss: loss.at(-1),
+              intrinsic_median: intrinsic?.median,
+              extrinsic_median: extrinsic?.median,
+              orientation: orientation && snakeKeys(orientation),
+            };
+          }),
     coherence: Object.keys(findings.coherence).length > 0 ? byMethod(findings.coherence) : undefined,
     other_dispersion: otherDispersion && {
       dispersion: otherDispersion.dispersion,
@@ -119,6 +122,7 @@ export function summaryJson(results: Results, sampleNames?: string[]): string {
     input: inputSummary(input),
     dropped_cells: results.leftOut.byGroup,
     shallow_cells: results.leftOut.shallow,
+    undrawn_cells: results.leftOut.undrawn,
     group_column: groups.column ?? null,
     map: findings.map?.name,
     unmatched_genes: options.genes && unmatchedGenes,

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { geneMethodOption } from "../analysis/method-traits.js";
 import { Command, CommanderError } from "commander";
+import { geneMethodOption } from "../analysis/method-traits.js";
 import { fitOptionTable, methodOption, optionTable, trainingOptionTable } from "../analysis/options.js";
 import { rootOptionTable } from "../analysis/pseudotime/options.js";
 import { splitOptionNames } from "../analysis/selection/split-files.js";
@@ -65,6 +65,7 @@ addFlags(
 )
   .option(...geneSetsFlag)
   .option("--external <name=dir>", "an outside method's fits of the files of split; may be repeated", parseExternal)
+  .option("--memory <gb>", "the memory to plan for (default: the computer's)", parseNumber)
   .option("--include-counts", "put the counts, barcodes and cell metadata in the report")
   .option(...workersFlag)
   .action(async (inputs, options) => {
@@ -103,7 +104,19 @@ addFlags(
     "--gene <name>",
     "the gene",
   ),
-  { ...geneMethodOption, at, groups, keep, drop, resamples, strata, donors, redoPreprocessing, seed, ...fitOptionTable },
+  {
+    ...geneMethodOption,
+    at,
+    groups,
+    keep,
+    drop,
+    resamples,
+    strata,
+    donors,
+    redoPreprocessing,
+    seed,
+    ...fitOptionTable,
+  },
 )
   .option("--cell <name>", "give the velocity in this cell, not in a group")
   .option("--without-cells <file>", "also refit without the cells listed in this file; may be repeated", repeated)

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { withDefaults } from "../analysis/option-table.js";
 import { geneMethodOption } from "../analysis/method-traits.js";
+import { withDefaults } from "../analysis/option-table.js";
 import type { Method, Options } from "../analysis/options.js";
 import { InputError, listed } from "../errors.js";
 import { parseGeneList } from "../io/gene-list.js";

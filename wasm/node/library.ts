@@ -2,7 +2,14 @@ import { join } from "node:path";
 import type { Watching } from "../analysis/analyze.js";
 import { lineageParagraph } from "../analysis/direction/words.js";
 import { withDefaults } from "../analysis/option-table.js";
-import { type FitOptions, type Method, methodOption, type Options, optionTable, type TrainingOptions } from "../analysis/options.js";
+import {
+  type FitOptions,
+  type Method,
+  methodOption,
+  type Options,
+  optionTable,
+  type TrainingOptions,
+} from "../analysis/options.js";
 import type { RootOptions } from "../analysis/pseudotime/options.js";
 import type { Results } from "../analysis/results.js";
 import type { Attachments } from "../analysis/selection/attachments.js";
@@ -133,7 +140,9 @@ export function gene(input: Counts, name: string, all: GeneOptions = {}): Promis
 }
 
 export interface FitFileOptions
-  extends Partial<FitOptions & TrainingOptions & Pick<Options, "map" | "seed" | "groups" | "keep" | "drop" | keyof RootOptions>>,
+  extends Partial<
+      FitOptions & TrainingOptions & Pick<Options, "map" | "seed" | "groups" | "keep" | "drop" | keyof RootOptions>
+    >,
     OpenOptions {
   out: string;
   method?: Method;

@@ -34,6 +34,7 @@ const openOptionNames = [
   "embedding",
   "fit",
   "workers",
+  "memory",
   "signal",
   "onReading",
   "onRead",

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { availableParallelism } from "node:os";
+import { availableParallelism, totalmem } from "node:os";
 import { Worker } from "node:worker_threads";
 import { sendable } from "../errors.js";
 import type { Platform, Thread } from "../pool/pool.js";
@@ -40,6 +40,7 @@ export async function nodePlatform(): Promise<Platform> {
   return {
     module,
     cores: availableParallelism(),
+    memory: Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY),
     spawn: (onReply) => spawn(module, onReply),
     filesAt: (path) => listInputs([path]),
   };

@@ -175,6 +175,9 @@ export function closingLines(results: Results): string[] {
   const unpicked = options.only.includes("intervals") && traits[geneMethod(options)].slow && !options.pick?.length;
   return [
     ...shallowLines(results.leftOut.shallow),
+    ...(results.leftOut.undrawn > 0
+      ? [`Cells left out of the subsample (--max-cells): ${results.leftOut.undrawn}`]
+      : []),
     ...(results.leftOut.byGroup > 0
       ? [`Cells left out for their group (--keep, --drop): ${results.leftOut.byGroup}`]
       : []),

@@ -12,6 +12,8 @@ export interface Thread {
 export interface Platform {
   module: WebAssembly.Module;
   cores: number;
+  /** In bytes. */
+  memory: number;
   /** A thread that dies must reply with an error. */
   spawn(onReply: (reply: Reply) => void): Thread;
   /** The file at a path, or those under it. A browser has no paths. */
@@ -41,14 +43,23 @@ interface Slot {
 export class Pool {
   /** Each worker is handed these bytes once. */
   counts?: Uint8Array;
+  size: number;
   private queue: Job[] = [];
   private readonly slots = new Set<Slot>();
   private readonly watched = new WeakSet<AbortSignal>();
 
   constructor(
     private readonly platform: Platform,
-    readonly size: number,
-  ) {}
+    private readonly most: number,
+  ) {
+    this.size = most;
+  }
+
+  /** Workers beyond a lowered size end as they fall idle, and give their memory back. */
+  limit(workers: number): void {
+    this.size = Math.min(this.most, workers);
+    this.dispatch();
+  }
 
   run<Name extends TaskName>(
     urgency: Urgency,
@@ -85,6 +96,7 @@ export class Pool {
   }
 
   private dispatch(): void {
+    for (const slot of this.slots) if (!slot.job && this.slots.size > this.size) this.remove(slot);
     while (this.queue.length > 0) {
       const slot = [...this.slots].find(({ job }) => !job) ?? (this.slots.size < this.size ? this.add() : undefined);
       if (!slot) return;

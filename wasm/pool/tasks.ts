@@ -1,7 +1,7 @@
 import { stabilityAmong } from "../analysis/pseudotime/stability.js";
+import { range } from "../arrays.js";
 import type { Core } from "../core/core.js";
 import type { PackedCounts } from "../core/counts.js";
-import { range } from "../arrays.js";
 import type { MethodOptions, Preprocessed, Selection } from "../core/fit.js";
 import type { Access, Files } from "../input/entries.js";
 import { readGeneSets } from "../input/gene-sets.js";

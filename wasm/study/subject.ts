@@ -1,6 +1,6 @@
-import { geneMethod } from "../analysis/method-traits.js";
 import { type Sample, wholeSample } from "../analysis/fit.js";
 import { groupToReport, requireReportedGroup } from "../analysis/intervals.js";
+import { geneMethod } from "../analysis/method-traits.js";
 import { priority, type Run } from "../analysis/run.js";
 import { picked, range } from "../arrays.js";
 import { InputError, listed } from "../errors.js";

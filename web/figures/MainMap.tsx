@@ -1,6 +1,6 @@
-import type { Method } from "../../wasm/analysis/options.js";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { Method } from "../../wasm/analysis/options.js";
 import { wholeFitOf } from "../../wasm/analysis/results.js";
 import { type Scene, useScene } from "../state/context.js";
 import { Choice, Pending } from "../views/parts.js";

@@ -43,7 +43,11 @@ export function App({ store }: { store: Store }): JSX.Element {
   const idleState = shown?.results.complete ? "done" : "idle";
 
   return (
-    <div class="app" data-dragging={dragging} data-state={running || (proposal && !proposal.seconds) ? "running" : idleState}>
+    <div
+      class="app"
+      data-dragging={dragging}
+      data-state={running || (proposal && !proposal.seconds) ? "running" : idleState}
+    >
       <header class="masthead">
         <span class="brand">
           velo<span>split</span>

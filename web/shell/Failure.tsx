@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { fitOptionTable } from "../../wasm/analysis/options.js";
 import { orientations, type ReadOptions, readOptionTable } from "../../wasm/input/options.js";
 import type { Remedy } from "../../wasm/input/reading.js";
+import { whole } from "../format.js";
 import type { Intake } from "../state/intake.js";
 import type { Failed, Store } from "../state/store.js";
 import { Fields } from "./Fields.js";
@@ -57,6 +58,11 @@ export function Failure({ failure, store }: { failure: Failed; store: Store }): 
         </button>
       </div>
       {intake && remedy && <Remedies intake={intake} remedy={remedy} store={store} />}
+      {retry && remedy?.maxCells && (
+        <button type="button" onClick={() => store.rerun(retry.data, { ...retry.options, maxCells: remedy.maxCells })}>
+          Analyse a random {whole(remedy.maxCells)} cells
+        </button>
+      )}
       {retry && (
         <Fields
           table={fitOptionTable}

@@ -1,6 +1,6 @@
-import { isTrained } from "../../wasm/analysis/method-traits.js";
 import type { JSX } from "preact";
 import { balancingSentence, ownFitSentence, reductionSentence } from "../../wasm/analysis/direction/words.js";
+import { isTrained } from "../../wasm/analysis/method-traits.js";
 import { droppedBarcodes } from "../../wasm/input/account.js";
 import { counted, inWords } from "../format.js";
 import { useScene } from "../state/context.js";
@@ -10,12 +10,13 @@ function LeftOut(): JSX.Element | null {
   const { results, data } = useScene();
   const reading = data?.engine.contents.reading;
   const { belowCut = 0, notInTables = 0 } = reading ? droppedBarcodes(reading) : {};
-  const { byGroup, shallow } = results.leftOut;
+  const { byGroup, shallow, undrawn } = results.leftOut;
   const parts = [
     belowCut > 0 && `${counted(belowCut, "barcode")} below the cut for empty droplets`,
     notInTables > 0 && `${counted(notInTables, "cell")} that the tables lack`,
     byGroup > 0 && `${counted(byGroup, "cell")} in dropped groups`,
     shallow > 0 && `${counted(shallow, "cell")} with too few molecules`,
+    undrawn > 0 && `${counted(undrawn, "cell")} outside the random subsample`,
   ].filter((part) => part !== false);
   return parts.length > 0 ? (
     <p class="notice">

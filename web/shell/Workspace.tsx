@@ -1,6 +1,6 @@
-import { methodLabel } from "../../wasm/analysis/method-traits.js";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { methodLabel } from "../../wasm/analysis/method-traits.js";
 import { positionsWhere } from "../../wasm/arrays.js";
 import type { ChosenCells } from "../../wasm/study/results.js";
 import { counted } from "../format.js";
@@ -50,7 +50,7 @@ function useSceneState(shown: Shown, running: State["running"], store: Store): S
   const [cell, pickCell] = useState<number>();
   const [tried, setTried] = useState<ChosenCells[]>([]);
   useEffect(() => setPicked(undefined), [groups.column]);
-  useEffect(() => pickCell(undefined), [options.at, options.minDepth, options.drop]);
+  useEffect(() => pickCell(undefined), [options.at, options.minDepth, options.maxCells, options.drop]);
   const pick = (cells: number[], group?: number): void => {
     const mask = new Uint8Array(groups.codes.length);
     for (const cell of cells) mask[cell] = 1;

@@ -286,8 +286,10 @@ export class Store {
       });
       this.set({ shown: show(results) });
     } catch (error) {
-      throw Object.assign(new Error((error as Error).message), {
-        retry: data === this.lastGood?.data ? undefined : { data, options },
+      const { message, remedy } = error as Failed;
+      throw Object.assign(new Error(message), {
+        remedy,
+        retry: data === this.lastGood?.data && !remedy ? undefined : { data, options },
       });
     }
   }

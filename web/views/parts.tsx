@@ -48,7 +48,9 @@ export function Choice<Value extends string>(props: {
 export function MethodChoice(): JSX.Element | null {
   const { results, method, setMethod, label } = useScene();
   const { methods } = results;
-  return methods.length > 1 ? <Choice label="Method" value={method} choices={methods} named={label} onChange={setMethod} /> : null;
+  return methods.length > 1 ? (
+    <Choice label="Method" value={method} choices={methods} named={label} onChange={setMethod} />
+  ) : null;
 }
 
 /** The options that a change makes meaningless. */

@@ -14,13 +14,14 @@ struct Rows {
   Graph smoothing;
 
   explicit Rows(const Draw& draw) {
-    std::vector<Index> row_of(draw.smoothing.lists());
+    const Graph weights = draw.smooth.weights();
+    std::vector<Index> row_of(weights.lists());
     for (std::size_t at = 0; at < draw.cells.size(); ++at) {
       row_of[draw.cells[at]] = static_cast<Index>(cells.size());
       cells.insert(cells.end(), static_cast<std::size_t>(draw.times[at]), draw.cells[at]);
     }
     for (const Index cell : cells) {
-      draw.smoothing.each(cell, [&](Index other, float weight) { smoothing.push(row_of[other], weight); });
+      weights.each(cell, [&](Index other, float weight) { smoothing.push(row_of[other], weight); });
       smoothing.end_list();
     }
   }

@@ -109,10 +109,19 @@ bool close_gaps(BranchTimes& times, const std::vector<bool>& rising) {
   return closed;
 }
 
+/// Sums, since a list's weights are equal and only the order of its four distances matters.
 VELOSPLIT_KERNEL Quad smoothed_distances(const PhasePlane& plane, const Rates& rates, const BranchTimes& times) {
   const Quad own = state_distances(plane, rates, times);
   Quad result(plane.cells());
-  for (Index cell = 0; cell < plane.cells(); ++cell) result[cell] = list_product(*plane.smoothing, cell, own);
+  const Float4* rows = own.data();
+  const Index* next = plane.smoothing->index.data();
+  for (Index cell = 0; cell < plane.cells(); ++cell) {
+    Index left = plane.smoothing->start[cell + 1] - plane.smoothing->start[cell];
+    Float4 sum{};
+    for (; left >= 4; left -= 4, next += 4) sum += (rows[next[0]] + rows[next[1]]) + (rows[next[2]] + rows[next[3]]);
+    for (; left > 0; --left) sum += rows[*next++];
+    result[cell] = sum;
+  }
   return result;
 }
 

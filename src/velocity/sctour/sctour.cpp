@@ -30,7 +30,8 @@ Matrix logged_counts(const FitInput& input) {
   const GeneCounts counts = input.sample.read(Layer::spliced, input.genes);
   Matrix logged(input.sample.cells(), counts.lists());
   for (Index gene = 0; gene < counts.lists(); ++gene)
-    counts.each(gene, [&](Index cell, std::uint32_t count) { logged[cell][gene] = std::log1p(static_cast<float>(count)); });
+    counts.each(gene,
+                [&](Index cell, std::uint32_t count) { logged[cell][gene] = std::log1p(static_cast<float>(count)); });
   return logged;
 }
 
@@ -46,7 +47,7 @@ std::vector<float> logged_detection(const Sample& sample) {
 
 /// Each gene's share of its cell's logged counts, averaged over neighbourhoods: what the velocities are a change of.
 std::vector<float> smoothed_shares(const Matrix& logged, const Neighbours& neighbours) {
-  const Graph smoothing = Draw(neighbourhoods(neighbours)).smoothing;
+  const Graph smoothing = Smoother(neighbourhoods(neighbours)).weights();
   std::vector<float> library(logged.rows());
   for (Index cell = 0; cell < logged.rows(); ++cell)
     library[cell] = std::accumulate(logged[cell], logged[cell] + logged.columns(), 1e-8F);

@@ -55,7 +55,7 @@ class PanelRegression {
     const Lanes second_noise = variance([&](Index row) { return y[row] - second_slope * x[row]; });
 
     const Lanes s_cut = upper_tail_cut(s_, draw_.times);
-    const auto [us, ss] = products([&](Index row) { return (height_[row] >= height_cut_) | (s_[row] >= s_cut); });
+    const auto [us, ss] = products([&](Index row) { return max(height_[row] - height_cut_, s_[row] - s_cut) >= 0; });
     const Lanes first_weight = ratio(second_noise, first_noise + second_noise);
     const Lanes second_weight = ratio(first_noise, first_noise + second_noise);
     const Lanes denominator = ss * first_weight + xx * second_weight;
@@ -93,8 +93,8 @@ class PanelRegression {
   [[nodiscard]] Panel second_moment(const Panel& a, const Panel& b, Term first_moment) const {
     Panel product(a.size());
     for (const Index cell : draw_.cells) product[cell] = a[cell] * b[cell];
-    return per_drawn(
-        [&](Index row) { return 2 * smooth_cell(draw_.smoothing, draw_.cells[row], product) + first_moment(row); });
+    const Panel means = draw_.smooth(product, true);
+    return per_drawn([&](Index row) { return 2 * means[draw_.cells[row]] + first_moment(row); });
   }
 
   [[nodiscard]] Lanes residual(Index row) const { return u_[row] - slope_ * s_[row]; }
@@ -162,8 +162,8 @@ BlockFit SteadyState::fit(const GeneBlock& block, const Draw& draw, const GeneFl
   for (Index first = 0; first < block.genes; first += lane_count) {
     const Panel& spliced = block.expression.spliced[first / lane_count];
     const Panel& unspliced = block.expression.unspliced[first / lane_count];
-    const PanelRegression regression(draw, fit.moments.spliced.emplace_back(smooth(draw.smoothing, spliced)),
-                                     fit.moments.unspliced.emplace_back(smooth(draw.smoothing, unspliced)));
+    const PanelRegression regression(draw, fit.moments.spliced.emplace_back(draw.smooth(spliced)),
+                                     fit.moments.unspliced.emplace_back(draw.smooth(unspliced)));
     const Lanes r2 = refit ? splat(missing) : regression.r2();
     const Lanes alpha = regression.level();
     const Lanes gamma = refine_at_once ? regression.second_order_slope(spliced, unspliced) : regression.slope();

@@ -20,20 +20,26 @@ VELOSPLIT_KERNEL Lanes count_reaching(const Panel& values, const std::vector<flo
 
 /// Drops the rows that have no lane in [low, high), and returns how many of them reach `high`.
 VELOSPLIT_KERNEL Lanes drop_settled(Panel& values, std::vector<float>& times, Lanes low, Lanes high) {
-  Lanes above{};
+  using Quarters = std::array<Float4, 4>;
+  const auto lows = __builtin_bit_cast(Quarters, low);
+  const auto highs = __builtin_bit_cast(Quarters, high);
+  Quarters above{};
+  Lanes* rows = values.data();
+  float* weights = times.data();
   std::size_t kept = 0;
-  for (std::size_t at = 0; at < values.size(); ++at) {
-    const Lanes row = values[at];
-    const auto open = __builtin_bit_cast(std::array<Int4, 4>, (row >= low) & (row < high));
-    if (any(open[0] | open[1] | open[2] | open[3])) {
-      values[kept] = row;
-      times[kept++] = times[at];
-    } else {
-      above += row >= high ? splat(times[at]) : Lanes{};
-    }
+  for (std::size_t at = 0, end = values.size(); at < end; ++at) {
+    const auto row = __builtin_bit_cast(Quarters, rows[kept] = rows[at]);
+    const float weight = weights[kept] = weights[at];
+    Int4 open{};
+    for (int part = 0; part < 4; ++part) open |= (row[part] >= lows[part]) & (row[part] < highs[part]);
+    // No branch: whether a row stays cannot be predicted.
+    const auto stays = static_cast<int>(any(open));
+    const Float4 dropped = weight * static_cast<float>(1 - stays) - Float4{};
+    for (int part = 0; part < 4; ++part) above[part] += row[part] >= highs[part] ? dropped : Float4{};
+    kept += stays;
   }
   values.resize(kept);
-  return above;
+  return __builtin_bit_cast(Lanes, above);
 }
 
 }  // namespace

@@ -104,9 +104,9 @@ BlockFit UniTVelo::fit_sample(const FitInput& input) const {
   }
   for (const auto& [name, values] : parameters) set_parameter(fit, name, values);
   set_used(fit, fit.velocity, velocity);
-  if (options_.independent_time) {
+  if (options_.independent_time()) {
     set_used(fit, fit.time, time);
-    fit.training.cells["time"] = latent_time(time, Draw(neighbourhoods(input.preprocessed.neighbours)).smoothing,
+    fit.training.cells["time"] = latent_time(time, Smoother(neighbourhoods(input.preprocessed.neighbours)).weights(),
                                              {input.root_region.begin(), input.root_region.end()});
   } else {
     time.resize(start.size());

@@ -32,8 +32,8 @@ class Course {
     const Int4 is_close = x * x < 0.01F;
     const Float4 by_gap = 1 / (is_close ? 1 + Float4{} : rates.gamma - rates.beta);
     passing_ = is_close ? time * u_left_ * (1 - x * (0.5F - x * (1.0F / 6 - x / 24))) : (u_left_ - s_left_) * by_gap;
-    passing_by_gamma_ = is_close ? -time * time * u_left_ * (0.5F - x * (1.0F / 3 - x * 0.125F))
-                                 : (time * s_left_ - passing_) * by_gap;
+    passing_by_gamma_ =
+        is_close ? -time * time * u_left_ * (0.5F - x * (1.0F / 3 - x * 0.125F)) : (time * s_left_ - passing_) * by_gap;
     end_ = {start.u * u_left_ + rates.alpha * u_gained_,
             start.s * s_left_ + rates.alpha * s_gained_ + (rates.beta * start.u - rates.alpha) * passing_};
   }

@@ -52,8 +52,8 @@ struct DirichletDraw {
     const Float4 first = noise.first_log_uniform[state][four] * a * by_product;
     const Float4 second = noise.second_log_uniform[state][four] * (a + 1) * by_product;
     logs[state] = log((a + 2) * base * base * base) + first + second;
-    draw.slope[state] = by_shape * (1 + (by_shape * (1.0F / 3) - 1.5F * spread) / base) -
-                        (first * a + second * (a + 1)) * by_product;
+    draw.slope[state] =
+        by_shape * (1 + (by_shape * (1.0F / 3) - 1.5F * spread) / base) - (first * a + second * (a + 1)) * by_product;
   }
   const Float4 top = max(max(logs[0], logs[1]), max(logs[2], logs[3]));
   Float4 sum{};

@@ -147,12 +147,13 @@ VELOSPLIT_KERNEL float Kinetics::cell_loss(std::span<const Float4> expression, C
     const Mixture s =
         mixture(expression[four], {on.end().s, gene.steady.s, off.end().s, Float4{}}, log_weight, gene.precision.s);
     ByState by_concentration;
-    loss += gene.live * (u.loss + s.loss + gene.log_norm.u + gene.log_norm.s + divergence(concentration, by_concentration));
+    loss +=
+        gene.live * (u.loss + s.loss + gene.log_norm.u + gene.log_norm.s + divergence(concentration, by_concentration));
 
     ByState claimed;
     for (Index state = 0; state < states; ++state) {
-      claimed[state] = log_weight[state] > least_log_probability ? u.responsibility[state] + s.responsibility[state]
-                                                                 : Float4{};
+      claimed[state] =
+          log_weight[state] > least_log_probability ? u.responsibility[state] + s.responsibility[state] : Float4{};
     }
     const Float4 all_claimed = claimed[0] + claimed[1] + claimed[2] + claimed[3];
     const Float4 live_scale = scale * gene.live;
@@ -186,10 +187,9 @@ double Kinetics::finish(float scale, float penalty_weight) {
     penalty += penalty_weight * total(gene.live * (gap.u * gap.u + gap.s * gap.s));
     const float pull = 2 * penalty_weight / scale;
     Levels unused{};
-    gene.by_switch_at +=
-        Course(gene.rates, {}, gene.switch_at)
-            .backward({gene.by_switch_levels.u + pull * gap.u, gene.by_switch_levels.s + pull * gap.s}, gene.by_rates,
-                      unused);
+    gene.by_switch_at += Course(gene.rates, {}, gene.switch_at)
+                             .backward({gene.by_switch_levels.u + pull * gap.u, gene.by_switch_levels.s + pull * gap.s},
+                                       gene.by_rates, unused);
     const Levels through{gene.by_steady.u / gene.rates.beta, gene.by_steady.s / gene.rates.gamma};
     const std::array<Float4, rows> by_value{gene.by_rates.alpha + through.u + through.s,
                                             gene.by_rates.beta - through.u * gene.steady.u,

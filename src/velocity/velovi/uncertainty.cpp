@@ -12,7 +12,8 @@ std::vector<float> directional_variance(const std::vector<Matrix>& samples) {
   std::vector<float> correlations(samples.size());
   for (Index cell = 0; cell < samples[0].rows(); ++cell) {
     std::vector<float> sum(genes);
-    for (const Matrix& sample : samples) std::ranges::transform(sum, std::span(sample[cell], genes), sum.begin(), std::plus());
+    for (const Matrix& sample : samples)
+      std::ranges::transform(sum, std::span(sample[cell], genes), sum.begin(), std::plus());
     std::ranges::transform(samples, correlations.begin(),
                            [&](const Matrix& sample) { return pearson({sample[cell], genes}, sum); });
     const float spread = deviation(correlations, 0);

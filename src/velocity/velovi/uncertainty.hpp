@@ -1,7 +1,7 @@
 #pragma once
 
-#include "network/matrix.hpp"
 #include "preprocess/graph.hpp"
+#include "stats/matrix.hpp"
 
 namespace velosplit::velovi {
 

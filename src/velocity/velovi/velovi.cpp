@@ -2,6 +2,7 @@
 
 #include "network/adam.hpp"
 #include "stats/summary.hpp"
+#include "velocity/dynamical/latent_time.hpp"
 #include "velocity/steady_state/steady_state.hpp"
 #include "velocity/trained.hpp"
 #include "velocity/velovi/network.hpp"
@@ -81,11 +82,10 @@ void record(BlockFit& fit, const Kinetics& kinetics, Matrix velocity, Matrix tim
     for (Index gene = 0; gene < time.columns(); ++gene) stretch[gene] = std::max(stretch[gene], time[cell][gene]);
   }
   for (float& factor : stretch) factor = total_time / factor;
-  std::vector<float> cell_time(time.rows());
   for (Index cell = 0; cell < time.rows(); ++cell) {
     for (Index gene = 0; gene < time.columns(); ++gene) {
       velocity[cell][gene] /= stretch[gene];
-      cell_time[cell] += time[cell][gene] *= stretch[gene];
+      time[cell][gene] *= stretch[gene];
     }
   }
   const std::map<std::string, Kinetics::Row> names{{"fit_alpha", Kinetics::alpha},
@@ -100,10 +100,14 @@ void record(BlockFit& fit, const Kinetics& kinetics, Matrix velocity, Matrix tim
   }
   set_used(fit, fit.velocity, velocity.column_major());
   set_used(fit, fit.time, time.column_major());
-  fit.training.cells["time"] = stretched(cell_time);
 }
 
 }  // namespace
+
+std::vector<float> VeloVI::shared_time(const Velocities& velocities, const Graph& smoothing,
+                                       const std::vector<Index>& root_region) const {
+  return latent_time(velocities.time, smoothing, root_region);
+}
 
 BlockFit VeloVI::fit_sample(const FitInput& input) const {
   BlockFit fit = steady_state_start(input, min_r2_);

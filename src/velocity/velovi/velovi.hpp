@@ -14,6 +14,8 @@ class VeloVI final : public Method {
 
   [[nodiscard]] BlockFit fit_sample(const FitInput& input) const override;
   [[nodiscard]] bool compares_roots() const override { return false; }
+  [[nodiscard]] std::vector<float> shared_time(const Velocities& velocities, const Graph& smoothing,
+                                               const std::vector<Index>& root_region) const override;
 
  private:
   Input input_;

@@ -1,11 +1,13 @@
 // The user's own fit beside our refit of it.
+
 import type { OwnFit } from "../../input/own-fit.js";
-import { inMsUnits, wholeFit } from "../fit.js";
+import { unkeptGenes, wholeFit } from "../fit.js";
 import type { Options } from "../options.js";
 import type { Run } from "../run.js";
 import { aligned, withMissing } from "../selection/aligned.js";
 import type { Contender } from "../selection/contenders.js";
 import { onOurGraph } from "../selection/outside.js";
+import { inMsUnits, withGenes } from "../velocities.js";
 import type { OwnFitComparison } from "./results.js";
 
 const name = "your fit";
@@ -18,7 +20,13 @@ export async function compareOwnFit(run: Run, { fit, settings, notes }: OwnFit):
   const { core, cells, options } = run;
   const velocities = inMsUnits((await wholeFit(run, options.methods[0])).velocities);
   const theirs = aligned(run, fit, "Your fit");
-  const sums = core.cosineSums(theirs.velocities, velocities, cells.index.length, []);
+  const unkept = await unkeptGenes(run, options.methods[0]);
+  const sums = core.cosineSums(
+    withGenes(theirs.velocities, (gene) => !unkept.has(gene)),
+    velocities,
+    cells.index.length,
+    [],
+  );
   const isChanged = (option: keyof Options): boolean =>
     option === "methods"
       ? options.methods[0] !== settings.methods?.[0]

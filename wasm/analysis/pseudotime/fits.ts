@@ -3,12 +3,12 @@ import { positionsWhere, range, scattered } from "../../arrays.js";
 import type { Nodes, Ordering } from "../../core/pseudotime.js";
 import { InputError } from "../../errors.js";
 import { fitOf, requireVelocityGenes, type Sample, wholeFit, wholeSample } from "../fit.js";
+import { geneMethod } from "../method-traits.js";
 import type { CellMap } from "../results.js";
 import { priority, type Run } from "../run.js";
 import { allCells, type Draw } from "./draws.js";
-import type { Trajectory } from "./options.js";
-import { geneMethod } from "../method-traits.js";
 import { markerRegion, namedEndRegion } from "./named-roots.js";
+import type { Trajectory } from "./options.js";
 import { type RootRegion, redoesRoot, rootRegion } from "./roots.js";
 
 /** What all fits of one analysis share. */

@@ -34,4 +34,3 @@ export function namedEndRegion(run: Run): Uint32Array | undefined {
 export function markerRegion(run: Run, { order, selection, preprocessed }: Sample, gene: string): Promise<Uint32Array> {
   return run.task(order, "markerRegion", selection, preprocessed, run.geneNamed(gene));
 }
-

@@ -1,6 +1,7 @@
 // Cells are numbered by their place in `Findings.cells`, and nodes by their place in `Tree.names`.
-import type { Method } from "../options.js";
+
 import type { Agreement, EdgeCounts, RankAgreement } from "../../core/pseudotime.js";
+import type { Method } from "../options.js";
 import type { Measure } from "../results.js";
 import type { RootRule, Trajectory } from "./options.js";
 

@@ -1,10 +1,10 @@
-import { markerRegion, namedRootRegion } from "./named-roots.js";
-import { geneMethod } from "../method-traits.js";
 import { InputError, listed } from "../../errors.js";
-import { type Sample, wholeField, wholeSample } from "../fit.js";
-import { cellsPerGroup, groupNamed } from "../groups.js";
+import { wholeField, wholeSample } from "../fit.js";
+import { cellsPerGroup } from "../groups.js";
+import { geneMethod } from "../method-traits.js";
 import type { CellMap } from "../results.js";
 import type { Run } from "../run.js";
+import { markerRegion, namedRootRegion } from "./named-roots.js";
 import { rootRuleOf } from "./options.js";
 import type { Root } from "./results.js";
 
@@ -20,7 +20,8 @@ export async function rootRegion(run: Run, map: Promise<CellMap>): Promise<RootR
   const named = namedRootRegion(run);
   if (named) return { region: named, key: rootCell === undefined ? [run.groups.column, root] : named[0] };
   const method = geneMethod(run.options);
-  if (rootGene === undefined) return { region: (await wholeField(run, method, map)).rootRegion, key: run.method(method) };
+  if (rootGene === undefined)
+    return { region: (await wholeField(run, method, map)).rootRegion, key: run.method(method) };
   const region = await run.cached(["marker", rootGene], async () =>
     markerRegion(run, await wholeSample(run), rootGene),
   );

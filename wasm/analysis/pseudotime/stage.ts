@@ -1,8 +1,8 @@
-import { latentTime } from "../fit-stage.js";
-import type { Method } from "../options.js";
 import { range } from "../../arrays.js";
 import type { EdgeCounts } from "../../core/pseudotime.js";
+import { latentTime } from "../fit-stage.js";
 import { geneMethod } from "../method-traits.js";
+import type { Method } from "../options.js";
 import type { CellMap } from "../results.js";
 import type { Report, Run } from "../run.js";
 import { drawOf } from "./draws.js";

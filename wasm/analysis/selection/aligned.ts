@@ -2,7 +2,7 @@
 import { positionsWhere } from "../../arrays.js";
 import type { Velocities } from "../../core/fit.js";
 import { listed } from "../../errors.js";
-import { type OutsideFit, rowsOf } from "../../input/outside-fit.js";
+import type { OutsideFit } from "../../input/outside-fit.js";
 import { uniqueNames } from "../../io/annotations.js";
 import { geneFinder } from "../../io/gene-list.js";
 import { nullPairings, type SeedResult } from "../coherence.js";
@@ -52,18 +52,6 @@ export function aligned({ engine, cells }: Run, fit: OutsideFit, path: string): 
     parameters: {},
   };
   return { velocities, genes, rows, lacking };
-}
-
-export function withGenes({ genes, values, ms }: Velocities, isKept: (gene: number) => boolean): Velocities {
-  const kept = positionsWhere(genes, isKept);
-  const cells = values.length / genes.length;
-  return {
-    genes: kept.map((at) => genes[at]),
-    values: rowsOf(values, cells, kept),
-    ms: ms.length > 0 ? rowsOf(ms, cells, kept) : ms,
-    time: new Float32Array(),
-    parameters: {},
-  };
 }
 
 export function withMissing(values: Float32Array, cells: number[]): Float32Array {

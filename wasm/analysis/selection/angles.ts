@@ -1,6 +1,7 @@
 import { fewestVelocityGenes } from "../fit.js";
 import type { Run } from "../run.js";
-import { withGenes, withMissing } from "./aligned.js";
+import { withGenes } from "../velocities.js";
+import { withMissing } from "./aligned.js";
 import type { Contender } from "./contenders.js";
 import type { Angles } from "./results.js";
 

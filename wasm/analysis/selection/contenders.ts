@@ -1,11 +1,12 @@
 // Built-in and outside methods behind one interface, for everything that compares them.
+
 import type { Graph, MethodOptions, Velocities } from "../../core/fit.js";
 import { InputError } from "../../errors.js";
 import { oneSeed, type SeedResult, seedKey } from "../coherence.js";
-import { inMsUnits, wholeFit, wholeSample } from "../fit.js";
-import { traits } from "../method-traits.js";
+import { wholeFit, wholeSample } from "../fit.js";
 import type { Dispersion, Method } from "../options.js";
 import type { Run, Ticks } from "../run.js";
+import { inMsUnits } from "../velocities.js";
 import type { Failure } from "./results.js";
 
 export interface WholeFit {
@@ -48,7 +49,7 @@ export function builtIn(name: Method, dispersion: Dispersion): Contender {
     name,
     key: name,
     cost: (run) => run.cost(name),
- holds: (run, replicate) => run.holds(seedKey(run, dispersion, name, replicate)),
+    holds: (run, replicate) => run.holds(seedKey(run, dispersion, name, replicate)),
     seed: (run, replicate, ticks) => oneSeed(run, dispersion, name, replicate, ticks),
     whole: (run) => builtInFit(run, name),
   };

@@ -78,7 +78,7 @@ function resultsOf(run: Run, name: string, fits: OutsideFit[], paths: string[]):
       cells,
       map: embedding && restrictedMap(embedding, cells.index),
       fits: {},
- losses: {},
+      losses: {},
       coherence: { [name]: combined(run, [comparedFits(run, halves, 0)]) },
       outside: {
         [name]: {
@@ -125,6 +125,7 @@ export async function scoreFitPair(
     const engine = {
       core,
       pool,
+      memory: platform.memory,
       cache: new Cache(),
       input,
       annotations,

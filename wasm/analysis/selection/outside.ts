@@ -1,5 +1,6 @@
 // A method that another program ran on the files of `split`.
-import { chunks, joined, range } from "../../arrays.js";
+
+import { joined, range } from "../../arrays.js";
 import type { Velocities } from "../../core/fit.js";
 import { InputError, listed } from "../../errors.js";
 import type { InputFile } from "../../input/entries.js";
@@ -7,10 +8,11 @@ import type { FitParts, GeneRule, OutsideFit } from "../../input/outside-fit.js"
 import { halfPath, wholePath } from "../../io/h5ad/split-mark.js";
 import type { SeedResult } from "../coherence.js";
 import { fewestVelocityGenes, wholeSample } from "../fit.js";
-import { genesPerPass } from "../method-traits.js";
+import { geneBlocks } from "../method-traits.js";
 import type { CellMap } from "../results.js";
 import { priority, type Run } from "../run.js";
-import { type Aligned, aligned, comparedFits, requireTwoFits, withGenes, withMissing } from "./aligned.js";
+import { withGenes } from "../velocities.js";
+import { type Aligned, aligned, comparedFits, requireTwoFits, withMissing } from "./aligned.js";
 import { fileKey } from "./attachments.js";
 import { type Contender, type WholeFit, WrongFit } from "./contenders.js";
 import type { OutsideSummary } from "./results.js";
@@ -50,7 +52,7 @@ function requireMark(
 /** Stands in for the Ms of a fit that has none. */
 async function smoothedSpliced(run: Run, genes: Uint32Array): Promise<Float32Array> {
   const { preprocessed } = await wholeSample(run);
-  const blocks = chunks(genes, genesPerPass).map(async (block) => {
+  const blocks = geneBlocks(genes, run.cells.index.length).map(async (block) => {
     const layers = await run.task(
       priority.checks,
       "blockLayers",

@@ -1,12 +1,12 @@
 // Genes ranked by how smoothly they change along a method's flow, and the gene sets that gather at the top.
-import { chunks, joined, picked, positionsWhere, range } from "../../arrays.js";
+import { joined, picked, positionsWhere, range } from "../../arrays.js";
 import type { Chain } from "../../core/selection.js";
 import { InputError } from "../../errors.js";
 import type { GeneSet } from "../../input/gene-sets.js";
 import { geneFinder } from "../../io/gene-list.js";
 import { wholeSample } from "../fit.js";
 import { groupNamed } from "../groups.js";
-import { genesPerPass } from "../method-traits.js";
+import { geneBlocks } from "../method-traits.js";
 import { priority, type Report, type Run } from "../run.js";
 import { type Attached, fileKey, geneSetsOf, setNamed } from "./attachments.js";
 import { asFailure, type Contender } from "./contenders.js";
@@ -30,7 +30,7 @@ async function rankedGenes(
   chain: Chain,
 ): Promise<Pick<Enriched, "genes" | "laplacian">> {
   const { depth } = (await wholeSample(run)).preprocessed;
-  const blocks = chunks(fitted, genesPerPass).map((genes) =>
+  const blocks = geneBlocks(fitted, run.cells.index.length).map((genes) =>
     run.task(priority.checks, "laplacianScores", run.selection, depth.spliced, genes, chain),
   );
   const scores = joined(Float32Array, await Promise.all(blocks));

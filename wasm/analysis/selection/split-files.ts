@@ -13,7 +13,7 @@ import { hasInformative } from "./options.js";
 /** What the files depend on. The options of a fit are among them, since the dispersions come from its graph. */
 export const splitOptionNames = [
   ...(["seeds", "seed", "dispersion", "groups", "keep", "drop", "informative", "informativeSet", "markers"] as const),
-  ...(["minDepth", "minSharedCounts", "topGenes", "genes", "components", "neighbours", "batch"] as const),
+  ...(["minDepth", "maxCells", "minSharedCounts", "topGenes", "genes", "components", "neighbours", "batch"] as const),
 ];
 
 interface Planned {

@@ -14,7 +14,7 @@ import { H5adWriter } from "./writer.js";
 /** The fitted genes only, under scVelo's names. The file must have started as blank.h5. */
 export async function writeFit(file: Group, annotations: Annotations, fit: SingleFit): Promise<void> {
   const { preprocessed, slopes, map, field, latentTime, options } = fit;
- const { intrinsic, extrinsic } = fit.training.cells;
+  const { intrinsic, extrinsic } = fit.training.cells;
   const writer = new H5adWriter(file, restricted(annotations, fit.cells, preprocessed.genes));
   const [x, spliced, unspliced, ms, mu, velocity] = ["X", ...layers, "Ms", "Mu", "velocity"].map((name) =>
     writer.denseLayer(name),
@@ -28,8 +28,8 @@ export async function writeFit(file: Group, annotations: Annotations, fit: Singl
     mu(block.moments.unspliced);
     velocity(block.velocity);
     if (!block.time) continue;
- time ??= writer.denseLayer("fit_t");
- time(block.time);
+    time ??= writer.denseLayer("fit_t");
+    time(block.time);
   }
   const velocityGenes = Uint8Array.from(preprocessed.genes, (gene) => Number(field.genes.includes(gene)));
   writer.var({ velocity_gamma: slopes.gamma, velocity_r2: slopes.r2, ...slopes.parameters }, velocityGenes);
@@ -39,8 +39,8 @@ export async function writeFit(file: Group, annotations: Annotations, fit: Singl
     initial_size_unspliced: depth.unspliced,
     local_coherence: field.localCoherence,
     ...(latentTime && { latent_time: latentTime }),
- ...(intrinsic && { intrinsic_variance: intrinsic }),
- ...(extrinsic && { extrinsic_variance: extrinsic }),
+    ...(intrinsic && { intrinsic_variance: intrinsic }),
+    ...(extrinsic && { extrinsic_variance: extrinsic }),
   });
 
   const basis = map.name.replace(/^X_/, "");

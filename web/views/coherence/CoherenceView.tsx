@@ -1,4 +1,3 @@
-import { Uncertainty } from "./Uncertainty.js";
 import type { JSX } from "preact";
 import { type Coherence, wholeFitOf } from "../../../wasm/analysis/results.js";
 import { type BoxSeries, GroupBoxes } from "../../figures/GroupBoxes.js";
@@ -17,6 +16,7 @@ import { MissingStates } from "./MissingStates.js";
 import { OwnFit } from "./OwnFit.js";
 import { Seeds } from "./Seeds.js";
 import { SplitChecks } from "./SplitChecks.js";
+import { Uncertainty } from "./Uncertainty.js";
 
 function Lead({ coherence }: { coherence: Coherence }): JSX.Element {
   const { groups } = useScene().results;

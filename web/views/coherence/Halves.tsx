@@ -1,5 +1,5 @@
-import { methodLabel } from "../../../wasm/analysis/method-traits.js";
 import type { JSX } from "preact";
+import { methodLabel } from "../../../wasm/analysis/method-traits.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { useScene } from "../../state/context.js";
 import { Pending, Section, Settings } from "../parts.js";
@@ -11,8 +11,9 @@ export function Halves(): JSX.Element {
   return (
     <Section title="The two halves, side by side">
       <p>
-        The {methodLabel(options, method)} field of each half in the first seed, and of all the counts. Streams are projections onto a map:
-        they can look alike where the velocities differ, which is why coherence is measured in gene space.
+        The {methodLabel(options, method)} field of each half in the first seed, and of all the counts. Streams are
+        projections onto a map: they can look alike where the velocities differ, which is why coherence is measured in
+        gene space.
       </p>
       <Settings names={["halfMaps"]} />
       {halves && map ? (

@@ -43,7 +43,12 @@ export function Uncertainty({ coherence }: { coherence: Coherence }): JSX.Elemen
                 title={`The ${kind} uncertainty`}
                 cells={cells}
                 map={map}
-                colouring={byValue("log₁₀ variance of the correlation", fit[kind].cell, extent(fit[kind].cell), "plasma")}
+                colouring={byValue(
+                  "log₁₀ variance of the correlation",
+                  fit[kind].cell,
+                  extent(fit[kind].cell),
+                  "plasma",
+                )}
                 caption={`${captions[kind]} Lower is more certain.`}
               />
             ),

@@ -105,6 +105,7 @@ export function KeptCells(): JSX.Element {
     ["Not in the tables of cells", notInTables],
     ["In a dropped group", leftOut.byGroup],
     [`Under ${percent(options.minDepth)} of the typical depth in a layer`, leftOut.shallow],
+    ["Not in the random subsample", leftOut.undrawn],
   ];
   return (
     <>
@@ -121,7 +122,7 @@ export function KeptCells(): JSX.Element {
             ]}
           />
           <ReadSettings names={["minCounts"]} />
-          <Settings names={["minDepth"]} />
+          <Settings names={["minDepth", "maxCells"]} />
         </div>
         {reading && <BarcodeRanks samples={reading.samples} />}
       </div>

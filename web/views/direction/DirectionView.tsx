@@ -1,4 +1,3 @@
-import { methodLabel } from "../../../wasm/analysis/method-traits.js";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { isClear, type TestedLineage } from "../../../wasm/analysis/direction/results.js";
@@ -10,12 +9,13 @@ import {
   perturbationTitles,
   tallyText,
 } from "../../../wasm/analysis/direction/words.js";
+import { methodLabel } from "../../../wasm/analysis/method-traits.js";
 import { sampleNames } from "../../../wasm/io/direction-files.js";
 import { download } from "../../download.js";
 import { groupColour } from "../../figures/palette.js";
 import { counted, fixed, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
-import { Pending, Section, Settings, Table } from "../parts.js";
+import { NotRun, Pending, Section, Settings, Table } from "../parts.js";
 import { FlowGraph } from "./FlowGraph.js";
 import { LineageFigure } from "./LineageFigure.js";
 
@@ -120,6 +120,7 @@ export function DirectionView(): JSX.Element {
   const { results, data } = useScene();
   const { options, groups, findings } = results;
   const { flows, lineage, map } = findings;
+  if (!options.only.includes("direction") && !options.lineage?.length) return <NotRun analysis="direction" />;
   if (groups.names.length < 2) {
     return (
       <>
@@ -133,9 +134,9 @@ export function DirectionView(): JSX.Element {
       <p class="lead">
         {flows ? (
           <>
-            Under the {methodLabel(options, options.methods[0])} model, <strong>{whole(flows.filter(isClear).length)}</strong> of the{" "}
-            {whole(flows.length)} boundaries between neighbouring groups have a net flow beyond what velocities with no
-            direction give.
+            Under the {methodLabel(options, options.methods[0])} model,{" "}
+            <strong>{whole(flows.filter(isClear).length)}</strong> of the {whole(flows.length)} boundaries between
+            neighbouring groups have a net flow beyond what velocities with no direction give.
           </>
         ) : (
           "Does one group of cells flow to another?"

@@ -1,8 +1,7 @@
-import { geneMethod, geneMethods } from "../../../wasm/analysis/method-traits.js";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { traits } from "../../../wasm/analysis/method-traits.js";
-import { type Method, methods } from "../../../wasm/analysis/options.js";
+import { geneMethod, geneMethods, traits } from "../../../wasm/analysis/method-traits.js";
+import type { Method } from "../../../wasm/analysis/options.js";
 import type { GeneStudy } from "../../../wasm/study/results.js";
 import { designInWords, intervalName } from "../../../wasm/study/sentence.js";
 import { percent, whole } from "../../format.js";

@@ -1,4 +1,3 @@
-import { TrainingSection, trainingSettings } from "./Training.js";
 import type { JSX } from "preact";
 import type { Method } from "../../../wasm/analysis/options.js";
 import { wholeFitOf } from "../../../wasm/analysis/results.js";
@@ -13,10 +12,14 @@ import { AngleFigures } from "./Angles.js";
 import { OutsideMethods } from "./OutsideMethods.js";
 import { PathwaySection } from "./Pathways.js";
 import { Score } from "./Score.js";
+import { TrainingSection, trainingSettings } from "./Training.js";
 import { descriptions } from "./words.js";
 
 function Field({ method }: { method: string }): JSX.Element {
-  const { results: { findings }, label } = useScene();
+  const {
+    results: { findings },
+    label,
+  } = useScene();
   const { cells, map, outside } = findings;
   const grid = wholeFitOf(findings, method)?.grid;
   if (outside[method] && !grid) return <p class="pending">The {method} field needs its fit of whole/counts.h5ad.</p>;
@@ -43,7 +46,7 @@ export function MethodsView(): JSX.Element {
   const { coherence, selection } = findings;
   const rows = methods.map((method) => ({
     method,
- label: labelOf(method),
+    label: labelOf(method),
     medians: {
       replicate: coherence[method]?.replicate.median,
       shuffled: coherence[method]?.shuffled.median,
@@ -59,7 +62,9 @@ export function MethodsView(): JSX.Element {
   return (
     <>
       <p class="lead">
-        {selection && (selection.verdict || complete) && <strong>{verdictSentence(selection, results.options)} </strong>}
+        {selection && (selection.verdict || complete) && (
+          <strong>{verdictSentence(selection, results.options)} </strong>
+        )}
         {sentences.length > 0 && `Median replicate coherence is ${inWords(sentences)}. `}A more coherent method is more
         repeatable on this data, which does not make it more accurate.
       </p>
@@ -98,10 +103,10 @@ export function MethodsView(): JSX.Element {
       <OutsideMethods />
       <Section title="What the models assume">
         <p>
-          Except in UniTVelo and scTour, each gene has one splicing and one degradation rate in all cells, and is switched between two transcription
-          rates. The steady-state and stochastic models also need cells near its steady state. Where that fails, as with
-          a late boost of transcription, both halves make the same mistake: the arrows can be coherent and reversed. A
-          snapshot has no clock, so no velocity here is per hour.
+          Except in UniTVelo and scTour, each gene has one splicing and one degradation rate in all cells, and is
+          switched between two transcription rates. The steady-state and stochastic models also need cells near its
+          steady state. Where that fails, as with a late boost of transcription, both halves make the same mistake: the
+          arrows can be coherent and reversed. A snapshot has no clock, so no velocity here is per hour.
         </p>
       </Section>
     </>

@@ -24,7 +24,10 @@ function Outcome({ name, found }: Side): JSX.Element {
 }
 
 function Compared({ pathways }: { pathways: Pathways }): JSX.Element {
-  const { results: { methods }, label } = useScene();
+  const {
+    results: { methods },
+    label,
+  } = useScene();
   const [wanted, setWanted] = useState<string[]>([]);
   const usable = methods.filter((name) => succeeded(pathways.byMethod[name]));
   const names = [...new Set([...wanted.filter((name) => usable.includes(name)), ...usable])].slice(0, 2);
@@ -47,13 +50,15 @@ function Compared({ pathways }: { pathways: Pathways }): JSX.Element {
           <Choice
             label="Compare"
             value={names[0]}
-            choices={usable} named={label}
+            choices={usable}
+            named={label}
             onChange={(name) => setWanted([name, name === names[1] ? names[0] : names[1]])}
           />
           <Choice
             label="with"
             value={names[1]}
-            choices={usable.filter((name) => name !== names[0])} named={label}
+            choices={usable.filter((name) => name !== names[0])}
+            named={label}
             onChange={(name) => setWanted([names[0], name])}
           />
         </div>

@@ -63,7 +63,10 @@ function Genes({ informative, matching }: MethodSelection): JSX.Element {
 }
 
 function Scores({ selection }: { selection: MethodSelection }): JSX.Element {
-  const { results: { methods }, label } = useScene();
+  const {
+    results: { methods },
+    label,
+  } = useScene();
   const span = (counts: number[]): string => [...new Set(extent(counts))].map(whole).join(" to ");
   const scored = methods.flatMap((method) => {
     const found = succeeded(selection.scores[method]);

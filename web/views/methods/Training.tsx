@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { isTrained } from "../../../wasm/analysis/method-traits.js";
-import type { Method, Options, TrainingOptions } from "../../../wasm/analysis/options.js";
+import type { Method, Options } from "../../../wasm/analysis/options.js";
 import { Figure, plotHeight } from "../../figures/Figure.js";
 import { accent } from "../../figures/palette.js";
 import { fixed, significant } from "../../format.js";
@@ -12,7 +12,7 @@ import { Pending, Section } from "../parts.js";
 export function trainingSettings({ methods }: Options): (keyof Options)[] {
   return [
     ...(methods.some(isTrained) ? (["schedule", "seeds"] as const) : []),
-    ...(methods.includes("unitvelo") ? (["independentTime"] as const) : []),
+    ...(methods.includes("unitvelo") ? (["unitveloTime"] as const) : []),
   ];
 }
 

@@ -1,7 +1,6 @@
-import { geneMethod } from "../../../wasm/analysis/method-traits.js";
-import { OwnTimes } from "./OwnTimes.js";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { geneMethod } from "../../../wasm/analysis/method-traits.js";
 import type { Options } from "../../../wasm/analysis/options.js";
 import { failureCauses, leastStable } from "../../../wasm/analysis/pseudotime/reading.js";
 import type { Pseudotime } from "../../../wasm/analysis/pseudotime/results.js";
@@ -12,6 +11,7 @@ import { useScene } from "../../state/context.js";
 import { NotRun, Pending, Section, Settings } from "../parts.js";
 import { Comparisons } from "./Comparisons.js";
 import { Distributions, RankIntervals } from "./Orderings.js";
+import { OwnTimes } from "./OwnTimes.js";
 import { Paths } from "./Paths.js";
 import { SingleRefit } from "./SingleRefit.js";
 import { Within } from "./Within.js";

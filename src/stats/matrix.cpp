@@ -1,4 +1,4 @@
-#include "network/matrix.hpp"
+#include "stats/matrix.hpp"
 
 #include <Eigen/Core>
 

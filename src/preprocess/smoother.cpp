@@ -1,0 +1,119 @@
+#include "preprocess/smoother.hpp"
+
+namespace velosplit {
+namespace {
+
+constexpr Index patch_cells = 2048;
+
+/// Grows patches of the graph one after another, always by the cell with the most links into the patch.
+std::vector<Index> patchwise_order(const Graph& graph) {
+  constexpr Index most_links = 63;
+  std::vector<Index> order;
+  std::vector<std::uint8_t> placed(graph.lists());
+  std::vector<std::uint8_t> links(graph.lists());
+  std::vector<std::vector<Index>> by_links(most_links + 1);
+  for (Index seed = 0; seed < graph.lists(); ++seed) {
+    if (placed[seed] != 0) continue;
+    for (std::vector<Index>& waiting : by_links) {
+      for (const Index cell : waiting) links[cell] = 0;
+      waiting.clear();
+    }
+    by_links[1].push_back(seed);
+    const std::size_t end = order.size() + patch_cells;
+    for (Index top = 1; top > 0 && order.size() < end;) {
+      if (by_links[top].empty()) {
+        --top;
+        continue;
+      }
+      const Index cell = by_links[top].back();
+      by_links[top].pop_back();
+      if (placed[cell] != 0) continue;
+      placed[cell] = 1;
+      order.push_back(cell);
+      graph.each(cell, [&](Index other, float) {
+        if (placed[other] != 0 || links[other] == most_links) return;
+        by_links[++links[other]].push_back(other);
+        top = std::max<Index>(top, links[other]);
+      });
+    }
+  }
+  return order;
+}
+
+}  // namespace
+
+Smoother::Smoother(const Graph& neighbourhoods)
+    : order_(patchwise_order(neighbourhoods)), start_{0}, by_total_(neighbourhoods.lists()) {
+  members_.reserve(neighbourhoods.index.size());
+  for (const Index cell : order_) {
+    const Index size = neighbourhoods.start[cell + 1] - neighbourhoods.start[cell];
+    const auto first = neighbourhoods.index.begin() + neighbourhoods.start[cell];
+    members_.insert(members_.end(), first, first + size);
+    start_.push_back(start_.back() + size);
+    by_total_[cell] = size > 0 ? 1 / static_cast<float>(size) : 0;
+  }
+}
+
+VELOSPLIT_KERNEL Smoother Smoother::resampled(std::span<const float> draws) const {
+  Smoother result;
+  result.order_ = order_;
+  result.start_.resize(start_.size());
+  result.members_.resize(members_.size());
+  result.draws_.assign(draws.begin(), draws.end());
+  result.by_total_.resize(cells());
+  const std::vector<Index> counts(draws.begin(), draws.end());
+  const Index* times = counts.data();
+  const Index* next = members_.data();
+  Index* kept = result.members_.data();
+  for (Index list = 0; list < cells(); ++list) {
+    Index sum = 0;
+    for (const Index* end = members_.data() + start_[list + 1]; next != end; ++next) {
+      const Index drawn = times[*kept = *next];
+      sum += drawn;
+      kept += static_cast<Index>(drawn > 0);
+    }
+    result.start_[list + 1] = static_cast<Index>(kept - result.members_.data());
+    result.by_total_[order_[list]] = sum > 0 ? 1 / static_cast<float>(sum) : 0;
+  }
+  return result;
+}
+
+Panel Smoother::operator()(const Panel& values, bool drawn_only) const {
+  if (draws_.empty()) return means(values, false);
+  Panel weighted = values;
+  for (Index cell = 0; cell < cells(); ++cell) weighted[cell] *= draws_[cell];
+  return means(weighted, drawn_only);
+}
+
+// Sums without weights take half the arithmetic, and pairs halve the chain of additions that wait on each other.
+VELOSPLIT_KERNEL Panel Smoother::means(const Panel& weighted, bool drawn_only) const {
+  Panel result(cells());
+  const Lanes* rows = weighted.data();
+  for (Index list = 0; list < cells(); ++list) {
+    const Index cell = order_[list];
+    if (drawn_only && draws_[cell] == 0) continue;
+    const Index* next = members_.data() + start_[list];
+    Index left = start_[list + 1] - start_[list];
+    Lanes sum{};
+    for (; left >= 2; left -= 2, next += 2) sum += rows[next[0]] + rows[next[1]];
+    if (left > 0) sum += rows[*next];
+    result[cell] = sum * by_total_[cell];
+  }
+  return result;
+}
+
+Graph Smoother::weights() const {
+  std::vector<Index> list_of(cells());
+  for (Index list = 0; list < cells(); ++list) list_of[order_[list]] = list;
+  Graph graph{.width = cells()};
+  for (Index cell = 0; cell < cells(); ++cell) {
+    for (Index at = start_[list_of[cell]]; at < start_[list_of[cell] + 1]; ++at) {
+      const Index times = draws_.empty() ? 1 : static_cast<Index>(draws_[members_[at]]);
+      for (Index copy = 0; copy < times; ++copy) graph.push(members_[at], by_total_[cell]);
+    }
+    graph.end_list();
+  }
+  return graph;
+}
+
+}  // namespace velosplit

@@ -1,0 +1,45 @@
+// How many workers an analysis can afford. The constants are measured peaks, rounded up.
+import { InputError } from "../errors.js";
+import { traits } from "./method-traits.js";
+import type { Run } from "./run.js";
+
+const gigabyte = 2 ** 30;
+const mostInWorker = 3.8 * gigabyte;
+/** The rest is for the system and other programs. */
+const usableShare = 0.75;
+
+/** In bytes: what the analysis needs once, and in each worker. */
+function needs({ engine, options, preprocessing }: Run, cells: number): { shared: number; worker: number } {
+  const packed = engine.pool.counts?.length ?? 0;
+  const genes = Math.min(engine.input.genes, preprocessing.listedGenes?.length ?? preprocessing.topGenes);
+  const values = cells * genes;
+  const slow = options.methods.filter((name) => traits[name].slow);
+  const trainedCopies = slow.some((name) => traits[name].trained) ? (options.extrinsic ? 40 : 14) : 0;
+  const inWorker = Math.max(3 * values + 3000 * cells, 4 * values * Math.max(trainedCopies, slow.length > 0 ? 4 : 0));
+  return {
+    shared: 0.2 * gigabyte + packed + (4 + 20 * slow.length) * values + 3000 * cells,
+    worker: 0.1 * gigabyte + packed + inWorker,
+  };
+}
+
+/** Throws, and offers a subsample, if even one worker is too many. */
+export function affordableWorkers(run: Run): number {
+  const usable = usableShare * run.engine.memory;
+  const workersFor = (cells: number): number => {
+    const { shared, worker } = needs(run, cells);
+    return worker > mostInWorker ? 0 : Math.floor((usable - shared) / worker);
+  };
+  const cells = run.cells.index.length;
+  if (workersFor(cells) > 0) return workersFor(cells);
+
+  let maxCells = 1000 * Math.floor(cells / 1000);
+  while (maxCells > 0 && workersFor(maxCells) < 1) maxCells -= 1000;
+  const [shared, worker, limit] = [...Object.values(needs(run, cells)), usable].map((bytes) => bytes / gigabyte);
+  const shortfall =
+    shared + worker > limit
+      ? `about ${(shared + worker).toFixed(1)} GB, and this computer can spare ${limit.toFixed(1)}`
+      : `about ${worker.toFixed(1)} GB in one worker, which can have 4`;
+  const advice =
+    maxCells > 0 ? `A random ${maxCells} of them would fit (--max-cells)` : "Use fewer genes (--top-genes)";
+  throw new InputError(`These ${cells} cells need ${shortfall}. ${advice}.`, maxCells > 0 ? { maxCells } : undefined);
+}
