@@ -12,7 +12,7 @@ installPackages();
 const { env, emscripten } = toolchain();
 const write = process.argv.includes("--write");
 const npmProgram = (/** @type {string} */ name) => join(root, "node_modules/.bin", name);
-const cppFiles = ["src", "wasm/bindings", "tests/core", "tests/fuzz"].flatMap((folder) =>
+const cppFiles = ["src", "wasm/bindings", "tests/core", "tests/fuzz", "tests/bench"].flatMap((folder) =>
   readdirSync(join(root, folder), { recursive: true, encoding: "utf8" })
     .filter((file) => /\.[ch]pp$/.test(file))
     .map((file) => join(folder, file)),
@@ -33,7 +33,7 @@ async function clangTidy() {
   let clean = true;
   const work = async () => {
     for (let file = queue.pop(); file; file = queue.pop()) {
-      const args = ["--quiet", ...(file.startsWith("wasm") ? forBindings : forCore), file];
+      const args = ["--quiet", ...(/^(wasm|tests.bench)/.test(file) ? forBindings : forCore), file];
       await promisify(execFile)("clang-tidy", args, { cwd: root, env }).catch((error) => {
         console.error(error.stdout || error.message);
         clean = false;

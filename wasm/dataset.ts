@@ -120,6 +120,11 @@ export class Dataset {
     return this.engine.input;
   }
 
+  /** The seconds that workers have spent on each kind of task so far. */
+  get timings(): Record<string, number> {
+    return { ...this.engine.pool.seconds };
+  }
+
   /** Those that the user's own fit supplies. They take the place of the defaults. */
   get settings(): Partial<Options> {
     return this.engine.ownFit?.settings ?? {};

@@ -18,7 +18,7 @@ struct Sparse {
 
   [[nodiscard]] Index lists() const { return static_cast<Index>(start.size() - 1); }
 
-  void push(Index at, Value entry) {
+  [[gnu::always_inline]] void push(Index at, Value entry) {
     index.push_back(at);
     value.push_back(entry);
   }

@@ -1,5 +1,7 @@
 #include "coherence/local.hpp"
 
+#include "preprocess/graph.hpp"
+
 #include "stats/summary.hpp"
 
 namespace velosplit {
@@ -8,7 +10,7 @@ std::vector<float> local_coherence(CellVectors velocity, const Neighbours& neigh
   const std::vector<bool> moving = velocity.standardise();
   std::vector<float> coherence(velocity.cells());
   std::vector<float> correlations;
-  for (Index cell = 0; cell < velocity.cells(); ++cell) {
+  for (const Index cell : patchwise_order(neighbours)) {
     correlations.clear();
     neighbours.each(cell, [&](Index other, float) {
       if (!moving[cell] || !moving[other]) return;

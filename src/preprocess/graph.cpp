@@ -6,14 +6,13 @@ namespace velosplit {
 namespace {
 
 /// w + w' - w w', which is 1 wherever either direction has weight 1.
-Graph fuzzy_union(const Graph& directed, bool with_self) {
+Graph fuzzy_union(const Graph& directed) {
   const Graph reversed = transpose(directed);
   Graph result{.width = directed.width};
-  result.index.reserve(2 * directed.index.size() + directed.width);
+  result.index.reserve(2 * directed.index.size());
   result.value.reserve(result.index.capacity());
   std::vector<Index> slot(directed.width);
   for (Index cell = 0; cell < directed.lists(); ++cell) {
-    if (with_self) result.push(cell, 1);
     directed.each(cell, [&](Index other, float weight) {
       result.push(other, weight);
       slot[other] = static_cast<Index>(result.index.size());
@@ -67,13 +66,63 @@ Graph connectivities(const Neighbours& neighbours) {
     to_memberships(
         std::span(directed.value).subspan(directed.start[cell], directed.start[cell + 1] - directed.start[cell]));
   }
-  return fuzzy_union(directed, false);
+  return fuzzy_union(directed);
 }
 
 Graph neighbourhoods(const Neighbours& neighbours) {
-  Graph directed = neighbours;
-  std::ranges::fill(directed.value, 1.0F);
-  return fuzzy_union(directed, true);
+  const Graph reversed = transpose(neighbours);
+  const Index cells = neighbours.lists();
+  Graph result{cells, {0}, std::vector<Index>(2 * neighbours.index.size() + cells + 1)};
+  std::vector<Index> listed_by(cells, cells);
+  Index* next = result.index.data();
+  for (Index cell = 0; cell < cells; ++cell) {
+    *next++ = cell;
+    neighbours.each(cell, [&](Index other, float) { listed_by[*next++ = other] = cell; });
+    reversed.each(cell, [&](Index other, float) {
+      *next = other;
+      next += static_cast<Index>(listed_by[other] != cell);
+    });
+    result.start.push_back(static_cast<Index>(next - result.index.data()));
+  }
+  result.index.resize(result.start.back());
+  result.value.assign(result.start.back(), 1);
+  return result;
+}
+
+// Grows patches one after another, always by the cell with the most links into the patch.
+std::vector<Index> patchwise_order(const Graph& graph) {
+  constexpr Index patch_cells = 2048;
+  constexpr Index most_links = 63;
+  std::vector<Index> order;
+  std::vector<std::uint8_t> placed(graph.lists());
+  std::vector<std::uint8_t> links(graph.lists());
+  std::vector<std::vector<Index>> by_links(most_links + 1);
+  for (Index seed = 0; seed < graph.lists(); ++seed) {
+    if (placed[seed] != 0) continue;
+    for (std::vector<Index>& waiting : by_links) {
+      for (const Index cell : waiting) links[cell] = 0;
+      waiting.clear();
+    }
+    by_links[1].push_back(seed);
+    const std::size_t end = order.size() + patch_cells;
+    for (Index top = 1; top > 0 && order.size() < end;) {
+      if (by_links[top].empty()) {
+        --top;
+        continue;
+      }
+      const Index cell = by_links[top].back();
+      by_links[top].pop_back();
+      if (placed[cell] != 0) continue;
+      placed[cell] = 1;
+      order.push_back(cell);
+      graph.each(cell, [&](Index other, float) {
+        if (placed[other] != 0 || links[other] == most_links) return;
+        by_links[++links[other]].push_back(other);
+        top = std::max<Index>(top, links[other]);
+      });
+    }
+  }
+  return order;
 }
 
 std::vector<float> smooth(const Graph& weights, std::span<const float> values) {

@@ -16,6 +16,9 @@ Graph connectivities(const Neighbours& neighbours);
 /// Each cell with itself, its neighbours and the cells that list it, all weighted 1.
 Graph neighbourhoods(const Neighbours& neighbours);
 
+/// An order in which cells close together share neighbours, whose values then stay in the processor's cache.
+std::vector<Index> patchwise_order(const Graph& graph);
+
 /// The weighted sum over each cell's list.
 std::vector<float> smooth(const Graph& weights, std::span<const float> values);
 

@@ -11,8 +11,6 @@
 namespace velosplit {
 namespace {
 
-constexpr Index most_searched_exactly = 20'000;
-
 /// The best candidates so far, in order. A key holds a squared distance's bits above the cell's index.
 class Shortlist {
  public:
@@ -164,7 +162,7 @@ Neighbours blank_lists(Index lists, Index length, Index width) {
 }  // namespace
 
 Neighbours nearest_neighbours(const Points& points, Index others) {
-  if (points.cells() > most_searched_exactly) return descended_neighbours(points, others);
+  if (points.cells() > large_data_cells) return descended_neighbours(points, others);
   Neighbours result = blank_lists(points.cells(), others, points.cells());
   if (others == 0) return result;
   const Leaves leaves(points);

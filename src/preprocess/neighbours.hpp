@@ -4,10 +4,13 @@
 
 namespace velosplit {
 
+/// Above this, a few steps trade a little exactness for time and memory. docs/performance.md lists them.
+constexpr Index large_data_cells = 20'000;
+
 /// One list per cell, of its nearest other cells and their distances, nearest first.
 using Neighbours = Sparse<float>;
 
-/// Euclidean. Up to 20,000 cells they are exact, and ties go to the lower index.
+/// Euclidean. Except on large data they are exact, and ties go to the lower index.
 Neighbours nearest_neighbours(const Points& points, Index others);
 
 /// For each query, its exact nearest of other points.

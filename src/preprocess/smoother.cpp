@@ -1,46 +1,6 @@
 #include "preprocess/smoother.hpp"
 
 namespace velosplit {
-namespace {
-
-constexpr Index patch_cells = 2048;
-
-/// Grows patches of the graph one after another, always by the cell with the most links into the patch.
-std::vector<Index> patchwise_order(const Graph& graph) {
-  constexpr Index most_links = 63;
-  std::vector<Index> order;
-  std::vector<std::uint8_t> placed(graph.lists());
-  std::vector<std::uint8_t> links(graph.lists());
-  std::vector<std::vector<Index>> by_links(most_links + 1);
-  for (Index seed = 0; seed < graph.lists(); ++seed) {
-    if (placed[seed] != 0) continue;
-    for (std::vector<Index>& waiting : by_links) {
-      for (const Index cell : waiting) links[cell] = 0;
-      waiting.clear();
-    }
-    by_links[1].push_back(seed);
-    const std::size_t end = order.size() + patch_cells;
-    for (Index top = 1; top > 0 && order.size() < end;) {
-      if (by_links[top].empty()) {
-        --top;
-        continue;
-      }
-      const Index cell = by_links[top].back();
-      by_links[top].pop_back();
-      if (placed[cell] != 0) continue;
-      placed[cell] = 1;
-      order.push_back(cell);
-      graph.each(cell, [&](Index other, float) {
-        if (placed[other] != 0 || links[other] == most_links) return;
-        by_links[++links[other]].push_back(other);
-        top = std::max<Index>(top, links[other]);
-      });
-    }
-  }
-  return order;
-}
-
-}  // namespace
 
 Smoother::Smoother(const Graph& neighbourhoods)
     : order_(patchwise_order(neighbourhoods)), start_{0}, by_total_(neighbourhoods.lists()) {

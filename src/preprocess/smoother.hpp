@@ -25,7 +25,7 @@ class Smoother {
   Smoother() = default;
   [[nodiscard]] Panel means(const Panel& weighted, bool drawn_only) const;
 
-  /// The lists are kept in an order in which those close together share cells, which then stay in the cache.
+  /// The lists are kept in patchwise order.
   std::vector<Index> order_;
   std::vector<Index> start_;
   std::vector<Index> members_;

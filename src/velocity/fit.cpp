@@ -6,9 +6,12 @@
 
 namespace velosplit {
 
-KeptFit kept_fit(const FitInput& input, const Method& method) {
+KeptFit kept_fit(const FitInput& input, const Method& method, bool with_velocities) {
   const BlockFit fit = method.fit_sample(input);
-  KeptFit kept{fit.slopes, {}, used_velocities(fit, input.genes, input.genes), fit.training};
+  KeptFit kept{fit.slopes,
+               {},
+               used_velocities(fit, input.genes, with_velocities ? input.genes : input.genes.first(0)),
+               fit.training};
   for (const Panel& velocity : residuals(fit.moments, fit.slopes.gamma)) {
     const auto cells = static_cast<Index>(velocity.size());
     const Lanes squares =

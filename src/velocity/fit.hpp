@@ -11,7 +11,7 @@ struct KeptFit {
   Training training;
 };
 
-KeptFit kept_fit(const FitInput& input, const Method& method);
+KeptFit kept_fit(const FitInput& input, const Method& method, bool with_velocities = true);
 
 /// Keeps only the genes that `keep` lists, which ascends.
 Velocities used_velocities(const BlockFit& fit, std::span<const Index> genes, std::span<const Index> keep);

@@ -1,77 +1,106 @@
-// Times velosplit beside the same workflow on scVelo, in alternating rounds.
-import { spawnSync } from "node:child_process";
+// Times velosplit beside the same workflows on scVelo and scanpy. Every ratio is taken within one run.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { builtCommand } from "../support/command.js";
-import { scratch } from "../support/files.js";
-import { median, range } from "../support/numbers.js";
-import { python } from "../support/peer.js";
-import { needsShared, shared } from "../support/shared.js";
+import { gzipSync } from "node:zlib";
+import { configureWasm } from "../../scripts/compile.js";
+import { root, run } from "../../scripts/shell.js";
+import { toolchain } from "../../scripts/toolchain.js";
+import { sum } from "../support/numbers.js";
+import { peerPython } from "../support/peer.js";
+import { shared } from "../support/shared.js";
+import { inBrowser, onNode, onPeer } from "./measure.js";
 
-if (needsShared.skip) throw new Error(`The benchmark needs the peer, but ${needsShared.skip}.`);
 const { values, positionals } = parseArgs({
-  options: { job: { type: "string", default: "" } },
+  options: {
+    jobs: { type: "string", default: "load,kernels,coherence,dynamical,pseudotime,defaults" },
+    root: { type: "string", default: "Ductal" },
+  },
   allowPositionals: true,
 });
 const input = positionals[0] ?? shared("data/pancreas.h5ad");
+const coherence = { only: ["coherence"], dispersion: "paper" };
+
+function large(cells) {
+  const path = join(root, `build/bench/${cells}.h5ad`);
+  if (existsSync(path)) return path;
+  mkdirSync(join(root, "build/bench"), { recursive: true });
+  execFileSync(peerPython(), [join(root, "tests/bench/large_counts.py"), String(cells), `${path}.part`]);
+  renameSync(`${path}.part`, path);
+  return path;
+}
+
+async function shown(name, measuring) {
+  const found = await measuring;
+  const { seconds, gigabytes, tasks, ...more } = found;
+  const numbers = (entries) => entries.map(([label, value]) => `${label} ${Number(value.toPrecision(3))}`).join(", ");
+  const others = Object.entries(more).filter(([, value]) => typeof value === "number");
+  console.log(`  ${name}: ${seconds.toFixed(2)} s, ${gigabytes.toFixed(2)} GB (${numbers(others)})`);
+  if (tasks)
+    console.log(
+      `    worker seconds: ${numbers(
+        Object.entries(tasks)
+          .sort((a, b) => b[1] - a[1])
+          .slice(0, 8),
+      )}`,
+    );
+  return found;
+}
+
+const ratio = (name, value) => console.log(`  => ${name}: ${value.toFixed(2)}`);
+
+async function besidePeer(file, peerArguments, job) {
+  const peer = await shown("scVelo", onPeer(peerArguments[0], file, ...peerArguments.slice(1)));
+  const own = await shown("velosplit", onNode(file, job));
+  ratio("times as fast", peer.seconds / own.seconds);
+  ratio("share of its memory", own.gigabytes / peer.gigabytes);
+}
 
 const jobs = {
-  "Five-seed stochastic coherence, with the paper's dispersion": {
-    rounds: 3,
-    peer: ["coherence", input, "--mode", "stochastic", "--seeds", 5],
-    call: 'analyze({ only: ["coherence"], dispersion: "paper" })',
-    command: ["analyze", input, "--only", "coherence", "--dispersion", "paper"],
+  load() {
+    const files = ["index.html", "app.css", "app.js", "engine.js", "core.wasm"];
+    ratio(
+      "MB of the first load, with gzip",
+      sum(files.map((name) => gzipSync(readFileSync(join(root, "dist/page", name))).length)) / 1e6,
+    );
   },
-  "Fifty pseudotime refits, rooted in Ductal": {
-    rounds: 3,
-    peer: ["pseudotime", input, "--refits", 50, "--root", "Ductal"],
-    call: 'analyze({ only: ["pseudotime"], root: "Ductal" })',
-    command: ["analyze", input, "--only", "pseudotime", "--root", "Ductal"],
+  kernels() {
+    const folder = configureWasm();
+    run("cmake", ["--build", folder, "--target", "kernels"], { env: toolchain().env, stdio: "ignore" });
+    run(process.execPath, [join(folder, "kernels.cjs")], { stdio: "inherit" });
   },
-  "One dynamical fit": {
-    rounds: 1,
-    peer: ["fit", input, "--mode", "dynamical", "--jobs", 2],
-    call: 'fit({ methods: ["dynamical"] })',
-    command: ["fit", input, "--method", "dynamical"],
+  coherence: () => besidePeer(input, ["coherence", "--seeds", 5], coherence),
+  dynamical: () =>
+    besidePeer(input, ["fit", "--mode", "dynamical", "--jobs", 2], { call: "fit", methods: ["dynamical"] }),
+  pseudotime: () =>
+    besidePeer(input, ["pseudotime", "--root", values.root], { only: ["pseudotime"], root: values.root }),
+  async defaults() {
+    const peer = await shown("scVelo, coherence alone", onPeer("coherence", input));
+    const fit = await shown("scVelo, one stochastic fit", onPeer("fit", input));
+    const two = await shown("Node, 2 workers", onNode(input, {}));
+    const one = await shown("Node, 1 worker", onNode(input, { workers: 1 }));
+    const page = await shown("The page, with reading", inBrowser(input));
+    ratio("all analyses over scVelo's coherence", two.seconds / peer.seconds);
+    ratio("1 worker over 2", one.seconds / two.seconds);
+    ratio("the page over Node, both with reading", page.seconds / (two.seconds + two.reading));
+    ratio("the first coherence plot over scVelo's one fit", page.firstPlot / fit.seconds);
   },
-};
-
-function node(...args) {
-  const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8" });
-  if (status !== 0) throw new Error(stderr);
-  return { printed: Number(stdout), wall: (performance.now() - start) / 1000 };
-}
-
-/** In a new process, so that the engine starts cold. */
-function secondsOfCall(call) {
-  const program = `
-    import { open } from "velosplit";
-    const data = await open(process.argv[1], { workers: 2 });
-    const start = performance.now();
-    await data.${call};
-    console.log((performance.now() - start) / 1000);`;
-  return node("--input-type=module", "--eval", program, input).printed;
-}
-
-const timers = {
-  "scVelo, its own printed seconds (no imports, reading or compilation)": ({ peer }) =>
-    python(shared("peer/scvelo_workflow.py"), ...peer).seconds,
-  "velosplit, the computation (no reading)": ({ call }) => secondsOfCall(call),
-  "velosplit, the whole command (start-up, reading and writing too)": ({ command }) =>
-    node(builtCommand, ...command, "--workers", "2", "--out", scratch("out")).wall,
+  brain: () => besidePeer(large(38_000), ["coherence", "--seeds", 1], { ...coherence, seeds: 1 }),
+  async scaling() {
+    const job = { only: ["coherence"], seeds: 1, recall: true };
+    const few = await shown("10,000 cells", onNode(large(10_000), job));
+    const many = await shown("100,000 cells", onNode(large(100_000), job));
+    ratio("time", many.seconds / few.seconds);
+    ratio("memory", many.gigabytes / few.gigabytes);
+  },
+  tab: () => shown("100,000 cells on the page", inBrowser(large(100_000))),
 };
 
 console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}`);
-for (const [title, job] of Object.entries(jobs).filter(([name]) => name.includes(values.job))) {
-  const seconds = range(job.rounds).map(() => Object.values(timers).map((time) => time(job)));
-  console.log(`\n${title} (median of ${job.rounds})`);
-  for (const [timer, name] of Object.keys(timers).entries()) {
-    const speedUp = median(seconds.map((round) => round[0] / round[timer]));
-    console.log(
-      `${median(seconds.map((round) => round[timer]))
-        .toFixed(2)
-        .padStart(8)} s ${speedUp.toFixed(1).padStart(5)}x  ${name}`,
-    );
-  }
+for (const name of values.jobs.split(",")) {
+  if (!Object.hasOwn(jobs, name)) throw new Error(`The jobs are ${Object.keys(jobs).join(", ")}.`);
+  console.log(name);
+  await jobs[name]();
 }

@@ -61,7 +61,7 @@ export function oneSeed(
       const halves = samples.map(({ preprocessed }) => preprocessed);
       const chosenByEither = Uint32Array.from(new Set([...halves[0].genes, ...halves[1].genes])).sort();
       let drawn: Uint32Array = isDrawn ? chosenByEither : new Uint32Array();
-      if (!keepsAllGenes(run, name, drawn.length)) drawn = (await wholeFit(run, name)).velocities.genes;
+      if (isDrawn && !keepsAllGenes(run, name)) drawn = (await wholeFit(run, name)).velocities.genes;
       const tasks = geneBlocks(chosenByEither, run.cells.index.length, name).map((genes) =>
         run.task(order, "compareHalves", run.selection, split, halves, genes, run.method(name), pairings, drawn),
       );

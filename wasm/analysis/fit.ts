@@ -7,7 +7,7 @@ import { markerRegion, namedRootRegion } from "./pseudotime/named-roots.js";
 import { rootRuleOf } from "./pseudotime/options.js";
 import type { CellMap } from "./results.js";
 import { priority, type Run, type Ticks } from "./run.js";
-import { joinedFit, withGenes } from "./velocities.js";
+import { joinedFit } from "./velocities.js";
 
 /** Whole counts or one half of them, ready to be fitted. */
 export interface Sample {
@@ -34,26 +34,12 @@ export function wholeSample(run: Run): Promise<Sample> {
   });
 }
 
-/** Arrows, flows and the like need all of their genes in one worker. */
-const mostKeptValues = 25e6;
+/** Arrows, flows and the like need all of their genes in one worker, so large data keeps only the fastest. */
+const mostKeptGenes = 250;
 
 /** A slow model's velocities cannot be computed again for a file, so they are always kept. */
-export function keepsAllGenes(run: Run, name: Method, genes: number): boolean {
-  return traits[name].slow || genes * run.cells.index.length <= mostKeptValues;
-}
-
-function withFastestGenes(run: Run, blocks: KeptFit[]): KeptFit[] {
-  const kept = blocks
-    .flatMap(({ velocities, slopes, speed }) =>
-      Array.from(positionsWhere(slopes.used, Boolean), (at, row) => ({
-        gene: velocities.genes[row],
-        speed: speed[at],
-      })),
-    )
-    .sort((a, b) => b.speed - a.speed)
-    .slice(0, mostKeptValues / run.cells.index.length);
-  const genes = new Set(kept.map(({ gene }) => gene));
-  return blocks.map((block) => ({ ...block, velocities: withGenes(block.velocities, (gene) => genes.has(gene)) }));
+export function keepsAllGenes(run: Run, name: Method): boolean {
+  return traits[name].slow || !run.isLarge;
 }
 
 /** The genes that the fit on all counts uses, but whose velocities were too many to keep. */
@@ -103,18 +89,24 @@ export async function trainedFit(
     preprocessed,
     preprocessed.genes,
     key === "whole" ? methodOfWhole(run, name) : run.method(name),
-    await startingRegion(run, sample, name),
+    { rootRegion: await startingRegion(run, sample, name) },
   );
 }
 
 export async function fitOf(run: Run, sample: Sample, name: Method, ticks?: Ticks): Promise<KeptFit> {
   if (traits[name].trained) return trainedFit(run, sample, name, ticks?.training(1));
   const { order, selection, preprocessed } = sample;
-  const blocks = geneBlocks(preprocessed.genes, run.cells.index.length, name).map((genes) =>
-    run.task(order, "keptFit", selection, preprocessed, genes, run.method(name)),
-  );
-  const fits = await (ticks?.all(blocks) ?? Promise.all(blocks));
-  return joinedFit(keepsAllGenes(run, name, preprocessed.genes.length) ? fits : withFastestGenes(run, fits));
+  const fitted = async (genes: Uint32Array, withVelocities: boolean, counted?: Ticks): Promise<KeptFit> => {
+    const blocks = geneBlocks(genes, run.cells.index.length, name).map((block) =>
+      run.task(order, "keptFit", selection, preprocessed, block, run.method(name), { withVelocities }),
+    );
+    return joinedFit(await (counted?.all(blocks) ?? Promise.all(blocks)));
+  };
+  const fit = await fitted(preprocessed.genes, keepsAllGenes(run, name), ticks);
+  const used = positionsWhere(fit.slopes.used, Boolean);
+  if (keepsAllGenes(run, name) || used.length === 0) return fit;
+  const fastest = used.sort((a, b) => fit.speed[b] - fit.speed[a]).slice(0, mostKeptGenes);
+  return { ...fit, velocities: (await fitted(fastest.map((at) => preprocessed.genes[at]).sort(), true)).velocities };
 }
 
 export function requireVelocityGenes(run: Run, { velocities, slopes }: KeptFit): void {

@@ -17,7 +17,7 @@ function needs({ engine, options, preprocessing }: Run, cells: number): { shared
   const trainedCopies = slow.some((name) => traits[name].trained) ? (options.extrinsic ? 40 : 14) : 0;
   const inWorker = Math.max(3 * values + 3000 * cells, 4 * values * Math.max(trainedCopies, slow.length > 0 ? 4 : 0));
   return {
-    shared: 0.2 * gigabyte + packed + (4 + 20 * slow.length) * values + 3000 * cells,
+    shared: 0.2 * gigabyte + packed + 20 * slow.length * values + 9000 * cells,
     worker: 0.1 * gigabyte + packed + inWorker,
   };
 }

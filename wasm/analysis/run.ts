@@ -143,6 +143,10 @@ export class Run {
     return this.scope.leftOut !== undefined;
   }
 
+  get isLarge(): boolean {
+    return this.cells.index.length > this.core.largeDataCells;
+  }
+
   get cut(): Cut | undefined {
     return this.scope.cut;
   }

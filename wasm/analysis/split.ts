@@ -12,7 +12,7 @@ export function sizesOf(run: Run, dispersion: Dispersion): Promise<PerLayer<Floa
     const genes = Uint32Array.from(run.engine.annotations.genes.keys());
     if (dispersion === "poisson") return perLayer(() => new Float32Array(genes.length).fill(Number.POSITIVE_INFINITY));
     // Each task is sent the graph, which for many cells costs as much as a few hundred genes do.
-    const blockGenes = run.core.blockGenes * (run.cells.index.length > 20_000 ? 4 : 1);
+    const blockGenes = run.core.blockGenes * (run.isLarge ? 8 : 1);
     const blocks = await Promise.all(
       range(Math.ceil(genes.length / blockGenes)).map(async (at) => {
         const block = genes.slice(at * blockGenes, (at + 1) * blockGenes);

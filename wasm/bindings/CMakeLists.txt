@@ -22,3 +22,9 @@ target_link_options(core PRIVATE -msimd128 -fwasm-exceptions
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sEXPORT_EXCEPTION_HANDLING_HELPERS
   # Otherwise Binaryen folds each VELOSPLIT_KERNEL back into its caller.
   -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20)
+
+add_executable(kernels EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/bench/kernels.cpp)
+set_target_properties(kernels PROPERTIES SUFFIX .cjs RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+target_link_libraries(kernels PRIVATE velosplit)
+target_link_options(kernels PRIVATE -msimd128 -fwasm-exceptions -sALLOW_MEMORY_GROWTH
+  -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20)

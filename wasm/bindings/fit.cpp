@@ -53,6 +53,7 @@ void bind_preprocessing() {
       +[](const PackedCounts& counts, const Selection& half, const Preprocessed& whole, Index neighbours) {
         return held_for_half(Sample(counts, {half.cells, {}}), whole, Sample(counts, half), neighbours);
       });
+  emscripten::constant("largeDataCells", large_data_cells);
   function("cellDepths", &cell_depths);
   function("deepEnough", &deep_enough);
   function("connectivities", &connectivities);
@@ -102,10 +103,10 @@ EMSCRIPTEN_BINDINGS(fit) {
   function(
       "keptFit", +[](const PackedCounts& counts, const Selection& selection, const Preprocessed& preprocessed,
                      const std::vector<Index>& genes, const MethodOptions& method,
-                     const std::vector<Index>& root_region, const emscripten::val& watch) {
+                     const std::vector<Index>& root_region, bool with_velocities, const emscripten::val& watch) {
         return kept_fit({Sample(counts, selection), preprocessed, genes, root_region,
                          [&](const std::vector<float>& loss) { watch(loss); }},
-                        *make_method(method));
+                        *make_method(method), with_velocities);
       });
   function(
       "blockLayers", +[](const PackedCounts& counts, const Selection& selection, const Preprocessed& preprocessed,

@@ -128,6 +128,7 @@ export type BlockArguments = [
 ];
 
 export interface FitBindings {
+  largeDataCells: number;
   cellDepths(counts: PackedCounts): PerLayer<Float32Array>;
   deepEnough(depth: PerLayer<Float32Array>, leastShare: number): Uint32Array;
   preprocess(counts: PackedCounts, selection: Selection, options: PreprocessOptions): Preprocessed;
@@ -137,7 +138,13 @@ export interface FitBindings {
   leadingPlane(scores: Points): Points;
   umap(scores: Points, neighbours: Graph, seed: number): Points;
   keptFit(
-    ...args: [...BlockArguments, method: MethodOptions, rootRegion: Uint32Array, watch: (loss: Float32Array) => void]
+    ...args: [
+      ...BlockArguments,
+      method: MethodOptions,
+      rootRegion: Uint32Array,
+      withVelocities: boolean,
+      watch: (loss: Float32Array) => void,
+    ]
   ): KeptFit;
   inferredRoot(velocities: Velocities, neighbours: Graph, method: MethodOptions): Uint32Array;
   /** Multiplies matrices, and returns the number of operations. */

@@ -37,6 +37,7 @@ interface Slot {
   thread: Thread;
   holdsCounts: boolean;
   job?: Job;
+  started: number;
 }
 
 /** Runs tasks on disposable workers. Without shared memory, the only way to stop a task is to end its worker. */
@@ -44,6 +45,8 @@ export class Pool {
   /** Each worker is handed these bytes once. */
   counts?: Uint8Array;
   size: number;
+  /** The seconds that workers have spent on each kind of task. */
+  readonly seconds: Partial<Record<TaskName, number>> = {};
   private queue: Job[] = [];
   private readonly slots = new Set<Slot>();
   private readonly watched = new WeakSet<AbortSignal>();
@@ -101,6 +104,7 @@ export class Pool {
       const slot = [...this.slots].find(({ job }) => !job) ?? (this.slots.size < this.size ? this.add() : undefined);
       if (!slot) return;
       [slot.job] = this.queue.splice(0, 1);
+      slot.started = performance.now();
       slot.thread.post({
         ...slot.job.request,
         counts: slot.holdsCounts ? undefined : this.counts,
@@ -113,6 +117,7 @@ export class Pool {
     const slot: Slot = {
       thread: this.platform.spawn((reply) => this.settle(slot, reply)),
       holdsCounts: false,
+      started: 0,
     };
     this.slots.add(slot);
     return slot;
@@ -128,6 +133,10 @@ export class Pool {
     const { job } = slot;
     if ("progress" in reply) return void job?.onProgress?.(reply.progress);
     slot.job = undefined;
+    if (job) {
+      const { task } = job.request;
+      this.seconds[task] = (this.seconds[task] ?? 0) + (performance.now() - slot.started) / 1000;
+    }
     if ("error" in reply) job?.reject(received(reply.error));
     else job?.resolve(reply.value);
     // Wasm memory never shrinks, so a worker that has read a file is replaced, as is one that an error left in doubt.

@@ -35,8 +35,18 @@ export function createTasks(
       preprocessed: Preprocessed,
       genes: Uint32Array,
       method: MethodOptions,
-      rootRegion: Uint32Array = new Uint32Array(),
-    ) => core.keptFit(counts(), selection, preprocessed, genes, method, rootRegion, (loss) => report({ loss })),
+      { rootRegion, withVelocities = true }: { rootRegion?: Uint32Array; withVelocities?: boolean } = {},
+    ) =>
+      core.keptFit(
+        counts(),
+        selection,
+        preprocessed,
+        genes,
+        method,
+        rootRegion ?? new Uint32Array(),
+        withVelocities,
+        (loss) => report({ loss }),
+      ),
     inferredRoot: core.inferredRoot,
     /** This computer's operations per second, in a matrix product. The first rounds only warm it up. */
     productRate: () =>

@@ -1,0 +1,74 @@
+// Runs one job in a fresh process or browser, and notes its time and peak memory.
+import { execFile } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { root } from "../../scripts/shell.js";
+import { launchBrowser, staticHost } from "../support/browser.js";
+import { sum } from "../support/numbers.js";
+import { Tab } from "../support/page.js";
+import { peerPython } from "../support/peer.js";
+import { shared } from "../support/shared.js";
+
+/** Of a process and all that it started, without files mapped from disk. Linux only. */
+function gigabytesOf(pid) {
+  try {
+    const kilobytes = readFileSync(`/proc/${pid}/status`, "utf8").matchAll(/^Rss(?:Anon|Shmem):\s+(\d+)/gm);
+    const children = readdirSync(`/proc/${pid}/task`).flatMap((thread) =>
+      readFileSync(`/proc/${pid}/task/${thread}/children`, "utf8").split(" ").filter(Boolean),
+    );
+    return sum([...kilobytes].map(([, size]) => size / 1e6)) + sum(children.map(gigabytesOf));
+  } catch {
+    // It has just ended.
+    return 0;
+  }
+}
+
+async function withPeak(pid, work) {
+  let gigabytes = 0;
+  const timer = setInterval(() => {
+    gigabytes = Math.max(gigabytes, gigabytesOf(pid));
+  }, 200);
+  return { ...(await work.finally(() => clearInterval(timer))), gigabytes };
+}
+
+function lastJsonLine(program, args) {
+  const running = promisify(execFile)(program, args.map(String), { maxBuffer: 2 ** 28 });
+  return withPeak(
+    running.child.pid,
+    running.then(({ stdout }) => JSON.parse(stdout.trim().split("\n").at(-1))),
+  );
+}
+
+/** Its own printed seconds, which leave out imports and reading. */
+export function onPeer(...args) {
+  return lastJsonLine(peerPython(), [shared("peer/scvelo_workflow.py"), ...args]);
+}
+
+export function onNode(input, job) {
+  return lastJsonLine(process.execPath, [join(root, "tests/bench/job.js"), input, JSON.stringify(job)]);
+}
+
+/** The default analysis, from the moment that the file is chosen. */
+export async function inBrowser(input) {
+  const [browser, host] = await Promise.all([launchBrowser(), staticHost()]);
+  const measure = async () => {
+    const tab = await Tab.open(browser, host.url);
+    const until = (selector) =>
+      tab.page.waitForFunction((css) => document.querySelector(css), { timeout: 0, polling: 100 }, selector);
+    const started = performance.now();
+    const since = () => (performance.now() - started) / 1000;
+    await (await tab.page.$('input[type="file"]')).uploadFile(input);
+    await until('[data-figure="coherence-by-group"] svg, .failure');
+    const firstPlot = since();
+    await until('[data-state="done"], .failure');
+    const seconds = since();
+    if (await tab.page.$(".failure")) throw new Error(await tab.text(".failure"));
+    await tab.frames();
+    const clicked = since();
+    await tab.page.$eval('[data-figure="map"] .legend button', (key) => key.click());
+    await tab.frames();
+    return { seconds, firstPlot, selecting: since() - clicked };
+  };
+  return withPeak(browser.process().pid, measure()).finally(() => Promise.all([browser.close(), host.close()]));
+}
