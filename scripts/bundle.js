@@ -1,6 +1,7 @@
 // Turns the TypeScript and the compiled core into dist/.
 import { appendFileSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { asComment, coreNotices, packageNotices } from "./notices.js";
 import { root, run } from "./shell.js";
@@ -16,6 +17,19 @@ const withoutZarritaCodecs = {
       importer.includes("zarrita") ? { path, external: true } : undefined,
     ),
 };
+
+/** @param {string} page */
+function writeSingleFile(page) {
+  const names = ["app.js", "engine.js", "core.wasm", "hdf5.js", "libH5Zlzf.so", "libH5Zzstd.so", "notices.txt"];
+  const assets = names.map((name) => {
+    const packed = gzipSync(readFileSync(join(page, name)), { level: 9 }).toString("base64");
+    return `<script type="application/octet-stream" id="${name}">${packed}</script>`;
+  });
+  const html = readFileSync(join(root, "web/single.html"), "utf8")
+    .replace("<!--style-->", () => `<style>${readFileSync(join(page, "app.css"), "utf8")}</style>`)
+    .replace("<!--assets-->", () => assets.join("\n"));
+  writeFileSync(join(page, "velosplit-offline.html"), html);
+}
 
 /** @param {string} coreFolder */
 export async function bundle(coreFolder) {
@@ -33,7 +47,7 @@ export async function bundle(coreFolder) {
     define: { VELOSPLIT_VERSION: JSON.stringify(version) },
     logLevel: "warning",
   };
-  const [, scripts] = await Promise.all([
+  const [, still, scripts] = await Promise.all([
     build({
       ...common,
       entryPoints: ["wasm/node/cli.ts", "wasm/node/library.ts", "wasm/node/worker.ts"],
@@ -44,6 +58,15 @@ export async function bundle(coreFolder) {
       splitting: true,
       external: ["commander", "h5wasm", "papaparse"],
       plugins: [withoutZarritaCodecs],
+    }),
+    build({
+      ...common,
+      entryPoints: { still: "web/still/node.ts" },
+      outdir: "dist/node",
+      format: "esm",
+      minify: true,
+      metafile: true,
+      external: ["canvas"],
     }),
     // Classic scripts, since a page opened from disk can load no module.
     build({
@@ -56,6 +79,14 @@ export async function bundle(coreFolder) {
       metafile: true,
       plugins: [withoutZarritaCodecs],
       define: { ...common.define, "import.meta.url": '"about:blank"' },
+    }),
+    build({
+      ...common,
+      entryPoints: { library: "web/library.ts" },
+      outdir: page,
+      format: "iife",
+      globalName: "velosplit",
+      minify: true,
     }),
     build({
       ...common,
@@ -79,6 +110,8 @@ export async function bundle(coreFolder) {
   appendFileSync(join(page, "app.js"), asComment(ofApp));
   appendFileSync(join(page, "engine.js"), asComment(coreNotices() + ofEngine));
   writeFileSync(join(page, "notices.txt"), coreNotices() + ofEngine + ofReaders + ofApp);
+  appendFileSync(join(root, "dist/node/still.js"), asComment(packageNotices(Object.keys(still.metafile.inputs))));
+  writeSingleFile(page);
   run(join(root, "node_modules/.bin/tsc"), [
     "-p",
     "wasm",
@@ -87,6 +120,7 @@ export async function bundle(coreFolder) {
     "--declaration",
     "--emitDeclarationOnly",
     "--noCheck",
+    "--stripInternal",
     "--outDir",
     "dist/types",
   ]);

@@ -233,7 +233,8 @@ export class Dataset {
     return withDefaults(optionTable, { ...this.settings, ...choosesGenes, ...options });
   }
 
-  private request(options: Partial<Options>, signal?: AbortSignal): Run {
+  /** @internal */
+  request(options: Partial<Options>, signal?: AbortSignal): Run {
     const stopped = signal ? AbortSignal.any([this.closing.signal, signal]) : this.closing.signal;
     return new Run(this.engine, this.completed(options), stopped, { urgent: true });
   }

@@ -2,13 +2,31 @@ import "./styles/base.css";
 import "./styles/shell.css";
 import "./styles/views.css";
 import "./styles/figures.css";
+import "./styles/report.css";
+import "./styles/lessons.css";
 import { render } from "preact";
-import { decodeReport } from "../wasm/io/report.js";
 import { App } from "./shell/App.js";
+import { locateAssets, singleFileHtml } from "./state/assets.js";
+import { Link } from "./state/link.js";
 import { Store } from "./state/store.js";
 
-const report = document.getElementById("report")?.textContent;
-render(
-  <App store={new Store(report ? decodeReport(report) : undefined)} />,
-  document.getElementById("app") as HTMLElement,
-);
+locateAssets();
+
+const showInAddress = (fragment: string): void =>
+  history.replaceState(null, "", location.href.split("#")[0] + fragment);
+const link = new Link(location.hash, (fragment) => {
+  showInAddress(fragment);
+  store.onChange();
+});
+const store = new Store(link, document.getElementById("report") !== null);
+window.onhashchange = () => {
+  if (link.follow(location.hash)) store.followLink();
+  else showInAddress(link.fragment);
+  store.onChange();
+  scrollTo(0, 0);
+};
+
+if (store.isReport) void singleFileHtml().then((html) => store.openReport(html));
+else store.followLink();
+document.body.classList.add("live");
+render(<App store={store} />, document.getElementById("app") as HTMLElement);

@@ -1,10 +1,16 @@
 import { BlobReader, BlobWriter, ZipWriter } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { mapNames } from "../analysis/map.js";
 import { scoreFitPair } from "../analysis/selection/fit-pair.js";
+import { verify } from "../analysis/verify.js";
 import { Dataset } from "../dataset.js";
 import { sendable } from "../errors.js";
+import blankFit from "../io/h5ad/blank.h5";
+import { writeFit } from "../io/h5ad/outputs.js";
+import { experiment } from "../lessons/experiment.js";
+import { inOneThread } from "../lessons/one-thread.js";
 import type { Platform } from "../pool/pool.js";
 import type { Reply } from "../pool/worker.js";
+import { type BrowserFiles, browserFiles } from "./files.js";
 import type { Coordinator, FromCoordinator, ToCoordinator } from "./protocol.js";
 
 /** Only Chromium tells, in gigabytes. */
@@ -15,6 +21,7 @@ export function coordinate(
   send: (message: FromCoordinator, transfer?: Transferable[]) => void,
 ): (call: ToCoordinator) => Promise<void> {
   let data: Dataset;
+  let files: BrowserFiles | undefined;
   const running = new Map<number, AbortController>();
   const replyTo: ((reply: Reply) => void)[] = [];
 
@@ -41,6 +48,7 @@ export function coordinate(
       });
       const { cells, tableNames, columns } = data.annotations;
       return {
+        checksum: data.input.checksum,
         cellNames: cells,
         tableNames,
         reading: data.reading,
@@ -65,6 +73,14 @@ export function coordinate(
     cellEdges: (options) => data.cellEdges(options, { signal }),
     depths: async (column) => data.depths(column),
     packed: async () => data.packed,
+    verify: (stored) =>
+      verify(stored, (options) => data.analyze(options, { signal, onUpdate: (_, update) => send({ id, update }) })),
+    async h5ad(results, libraries) {
+      const fit = await data.fit(results.options);
+      files ??= browserFiles(libraries);
+      return files.hdf5Blob((file) => writeFit(file, data.annotations, fit, results), blankFit);
+    },
+    experiment: (module, plan) => experiment(inOneThread(module, memory), plan),
   });
 
   return async (call) => {

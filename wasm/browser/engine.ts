@@ -5,8 +5,8 @@ import { browserFiles } from "./files.js";
 import type { ComputeStart } from "./protocol.js";
 
 if (self.name === "compute") {
-  self.onmessage = ({ data: { module, port, pageUrl } }: MessageEvent<ComputeStart>) => {
-    const answer = answerer(module, browserFiles(pageUrl), (reply) => port.postMessage(reply));
+  self.onmessage = ({ data: { module, port, libraries } }: MessageEvent<ComputeStart>) => {
+    const answer = answerer(module, browserFiles(libraries), (reply) => port.postMessage(reply));
     port.onmessage = ({ data }) => answer(data);
   };
 } else {

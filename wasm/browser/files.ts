@@ -1,7 +1,9 @@
+import type { File } from "h5wasm";
 import { InputError } from "../errors.js";
 import type { Bytes, Files } from "../input/entries.js";
 import type { Hdf5 } from "../input/formats/hdf5.js";
 import { withFile } from "../io/h5ad/file.js";
+import type { Libraries } from "./protocol.js";
 
 /** Defined by hdf5.js. */
 declare const h5wasm: Hdf5;
@@ -9,11 +11,26 @@ declare const h5wasm: Hdf5;
 /** A browser may keep a Blob on disk, so unpacked bytes are handed over in parts of this size. */
 const spooledBytes = 2 ** 25;
 
-export function browserFiles(pageUrl: string): Files {
+export interface BrowserFiles extends Files {
+  /** Begins with a copy of `start`, if there is one. */
+  hdf5Blob(fill: (file: File) => void | Promise<void>, start?: Uint8Array): Promise<Blob>;
+}
+
+export function browserFiles(libraries: Libraries): BrowserFiles {
   const loaded = new Map<string, unknown>();
-  const once = <Value>(name: string, load: (url: string) => Value): Value => {
-    if (!loaded.has(name)) loaded.set(name, load(new URL(name, pageUrl).href));
+  const once = <Value>(name: keyof Libraries, load: (url: string) => Value): Value => {
+    const source = libraries[name];
+    if (!loaded.has(name)) loaded.set(name, load(typeof source === "string" ? source : URL.createObjectURL(source)));
     return loaded.get(name) as Value;
+  };
+  const hdf5Blob: BrowserFiles["hdf5Blob"] = async (fill, start) => {
+    once("hdf5.js", (url) => importScripts(url));
+    const { FS } = await h5wasm.ready;
+    if (start) FS.writeFile("/output", start);
+    await withFile(h5wasm, "/output", start ? "a" : "w", fill);
+    const blob = new Blob([FS.readFile("/output") as Bytes]);
+    FS.unlink("/output");
+    return blob;
   };
   let mounts = 0;
   return {
@@ -46,16 +63,10 @@ export function browserFiles(pageUrl: string): Files {
       FS.mount(FS.filesystems.WORKERFS, { blobs: [{ name: "counts", data: stored }] }, folder);
       return { library: h5wasm, path: `${folder}/counts` };
     },
-    async writeHdf5(_, fill) {
-      once("hdf5.js", (url) => importScripts(url));
-      const { FS } = await h5wasm.ready;
-      await withFile(h5wasm, "/output", "w", fill);
-      const blob = new Blob([FS.readFile("/output") as Bytes]);
-      FS.unlink("/output");
-      return blob;
-    },
+    writeHdf5: (_, fill) => hdf5Blob(fill),
+    hdf5Blob,
     hdf5Filter: (module, name) =>
-      once(name, async (url) => {
+      once(name as keyof Libraries, async (url) => {
         const response = await fetch(url);
         if (!response.ok) throw new InputError(`The page could not load its own ${name}, which this file needs.`);
         const [folder] = module.get_plugin_search_paths();

@@ -7,7 +7,7 @@ import { type Columns, csv } from "./csv.js";
 import { pseudotimeColumns } from "./pseudotime-files.js";
 import { angleColumns, selectionGeneColumns } from "./selection-files.js";
 
-function cellMeasures({ methods }: Results, findings: Findings): Record<string, ArrayLike<number>> {
+export function cellMeasures({ methods }: Results, findings: Findings): Record<string, ArrayLike<number>> {
   const { coherence, otherDispersion, fits } = findings;
   const columns: Record<string, ArrayLike<number> | undefined> = {};
   for (const method of methods) {

@@ -8,6 +8,7 @@ import { simulationOptionTable } from "../analysis/simulation-options.js";
 import { InputError } from "../errors.js";
 import { readOptionTable } from "../input/options.js";
 import type { Reading } from "../input/reading.js";
+import { aboutOptionTable } from "../io/report/html.js";
 import { addFlags, parseExternal, parseNumber } from "./flags.js";
 import { printGeneStudy } from "./gene-command.js";
 import { analyze, coherence, fit, inspect, pack, simulate, split } from "./library.js";
@@ -61,11 +62,12 @@ addFlags(
     "--out <dir>",
     "folder for summary.json, the tables and report.html",
   ),
-  optionTable,
+  { ...optionTable, ...aboutOptionTable },
 )
   .option(...geneSetsFlag)
   .option("--external <name=dir>", "an outside method's fits of the files of split; may be repeated", parseExternal)
   .option("--memory <gb>", "the memory to plan for (default: the computer's)", parseNumber)
+  .option("--h5ad", "also write results.h5ad, for scanpy and scVelo; it holds expression and barcodes")
   .option("--include-counts", "put the counts, barcodes and cell metadata in the report")
   .option(...workersFlag)
   .action(async (inputs, options) => {
@@ -79,7 +81,14 @@ addFlags(
       onReading: printer.show,
       onUpdate: (_, progress) => printer.show(progress),
     }).finally(printer.clear);
-    console.error([...closingLines(results), `Wrote ${options.out}`].join("\n"));
+    console.error(
+      [
+        ...closingLines(results),
+        ...(options.includeCounts ? ["report.html holds the counts, barcodes and cell metadata"] : []),
+        ...(options.h5ad ? ["results.h5ad holds expression, barcodes and cell metadata"] : []),
+        `Wrote ${options.out}`,
+      ].join("\n"),
+    );
   });
 
 addFlags(commandOnInput("fit", "fit one method on all counts").requiredOption("--out <file>", "the .h5ad to write"), {

@@ -16,6 +16,7 @@ import type { Attachments } from "../analysis/selection/attachments.js";
 import { type PairOptions, scoreFitPair } from "../analysis/selection/fit-pair.js";
 import { plannedFiles, type splitOptionNames } from "../analysis/selection/split-files.js";
 import { simulationOptions } from "../analysis/simulation-options.js";
+import type { SingleFit } from "../analysis/single-fit.js";
 import { instantiate } from "../core/core.js";
 import type { SimulationOptions } from "../core/counts.js";
 import type { Dataset } from "../dataset.js";
@@ -26,7 +27,9 @@ import { withFile } from "../io/h5ad/file.js";
 import { writeFit, writeSimulation } from "../io/h5ad/outputs.js";
 import { type Inspection, inspectionOf } from "../io/inspection.js";
 import { edgesCsv, refitsCsv } from "../io/pseudotime-files.js";
-import { reportHtml } from "../io/report.js";
+import type { About } from "../io/report/format.js";
+import { aboutOf } from "../io/report/html.js";
+import { methodsParagraph } from "../io/report/words.js";
 import { pathwaysCsv } from "../io/selection-files.js";
 import { summaryJson } from "../io/summary.js";
 import { cellsCsv, genesCsv } from "../io/tables.js";
@@ -34,7 +37,8 @@ import type { GeneStudy, StudyRequest } from "../study/results.js";
 import { replaceFile, replaceFiles, replaceTree, requireWritable, studyFiles, writeStudy } from "./files.js";
 import { listInputs } from "./inputs.js";
 import { type Counts, type OpenOptions, openFor, takeOpenOptions, withOpen } from "./opening.js";
-import { nodePlatform, readAsset } from "./platform.js";
+import { nodePlatform } from "./platform.js";
+import { reportFile } from "./reports.js";
 
 export type * from "../analysis/direction/results.js";
 export type { Progress } from "../analysis/progress.js";
@@ -45,7 +49,9 @@ export type { SingleFit } from "../analysis/single-fit.js";
 export type { Agreement, EdgeCounts } from "../core/pseudotime.js";
 export { InputError } from "../errors.js";
 export type * from "../input/reading.js";
+export type { About, StoredReport } from "../io/report/format.js";
 export type * from "../study/results.js";
+export { openReport } from "./reports.js";
 export type {
   Counts,
   Dataset,
@@ -69,11 +75,13 @@ export function inspect(input: Counts, options: OpenOptions = {}): Promise<Inspe
   return withOpen(openFor(input, { ...options, workers: 1 }, { inspecting: true }), async (data) => inspectionOf(data));
 }
 
-export interface AnalyzeOptions extends Partial<Options>, Attachments<string>, Watching, OpenOptions {
+export interface AnalyzeOptions extends Partial<Options>, Partial<About>, Attachments<string>, Watching, OpenOptions {
   /** The folder for summary.json, the tables and report.html. Without it nothing is written. */
   out?: string;
   /** Puts the counts, barcodes and cell metadata in the report. */
   includeCounts?: boolean;
+  /** Also writes results.h5ad, which holds expression and barcodes. */
+  h5ad?: boolean;
 }
 
 const analysisFiles = [
@@ -85,43 +93,67 @@ const analysisFiles = [
   "pathways.csv",
   "lineage.csv",
   "lineage.txt",
+  "methods.txt",
   "report.html",
 ] as const;
+
+const resultsFile = "results.h5ad";
+
+async function writeFitFile(
+  out: string,
+  data: Dataset,
+  options: Partial<Options>,
+  results?: Results,
+): Promise<SingleFit> {
+  const [fitted, library] = await Promise.all([data.fit(options), import("h5wasm/node")]);
+  await replaceFile(out, blankFit, (draft) =>
+    withFile(library, draft, "a", (file) => writeFit(file, data.annotations, fitted, results)),
+  );
+  return fitted;
+}
 
 function inFolder(out: string | undefined, names: readonly string[]): { outputs: string[] } {
   return { outputs: out === undefined ? [] : names.map((name) => join(out, name)) };
 }
 
 export async function analyze(input: Counts, all: AnalyzeOptions = {}): Promise<Results> {
-  const [opening, { out, includeCounts, onUpdate, geneSets, external, ...options }] = takeOpenOptions(all);
+  const [opening, { out, includeCounts, h5ad, title, notes, views, onUpdate, geneSets, external, ...options }] =
+    takeOpenOptions(all);
   // A mistyped option is refused before any reading.
   withDefaults(optionTable, options);
-  return withOpen(openFor(input, opening, inFolder(out, analysisFiles)), async (data) => {
-    const results = await data.analyze({ ...options, geneSets, external }, { signal: opening.signal, onUpdate });
-    if (out === undefined) return results;
-    const { findings } = results;
-    const { pseudotime } = findings;
-    const names = data.annotations.cells;
-    const samples = sampleNames(results, data.annotations.columns);
-    const files: Record<(typeof analysisFiles)[number], string | undefined> = {
-      "summary.json": summaryJson(results, samples),
-      "cells.csv": cellsCsv(results, data.annotations),
-      "genes.csv": genesCsv(results),
-      "pseudotime-refits.csv": pseudotime && refitsCsv(findings, pseudotime, names),
-      "pseudotime-edges.csv": pseudotime && edgesCsv(findings, pseudotime, await data.cellEdges(options), names),
-      "pathways.csv": findings.pathways && pathwaysCsv(results, findings.pathways),
-      "lineage.csv": findings.lineage && lineageCsv(results, findings.lineage, samples),
-      "lineage.txt": findings.lineage && `${lineageParagraph(results, findings.lineage, samples)}\n`,
-      "report.html": await reportHtml(
-        { results, portraits: await data.portraits(options) },
-        readAsset,
-        includeCounts ? data.packed : undefined,
-      ),
-    };
-    opening.signal?.throwIfAborted();
-    await replaceFiles(out, files);
-    return results;
-  });
+  const about = aboutOf({ title, notes, views });
+  return withOpen(
+    openFor(input, opening, inFolder(out, [...analysisFiles, ...(h5ad ? [resultsFile] : [])])),
+    async (data) => {
+      const results = await data.analyze({ ...options, geneSets, external }, { signal: opening.signal, onUpdate });
+      if (out === undefined) return results;
+      const { findings } = results;
+      const { pseudotime } = findings;
+      const names = data.annotations.cells;
+      const samples = sampleNames(results, data.annotations.columns);
+      const files: Record<(typeof analysisFiles)[number], string | undefined> = {
+        "summary.json": summaryJson(results, samples),
+        "cells.csv": cellsCsv(results, data.annotations),
+        "genes.csv": genesCsv(results),
+        "pseudotime-refits.csv": pseudotime && refitsCsv(findings, pseudotime, names),
+        "pseudotime-edges.csv": pseudotime && edgesCsv(findings, pseudotime, await data.cellEdges(options), names),
+        "pathways.csv": findings.pathways && pathwaysCsv(results, findings.pathways),
+        "lineage.csv": findings.lineage && lineageCsv(results, findings.lineage, samples),
+        "lineage.txt": findings.lineage && `${lineageParagraph(results, findings.lineage, samples)}\n`,
+        "methods.txt": `${methodsParagraph(results)}\n`,
+        "report.html": await reportFile({
+          about,
+          results,
+          portraits: await data.portraits(options),
+          counts: includeCounts ? data.packed : undefined,
+        }),
+      };
+      opening.signal?.throwIfAborted();
+      await replaceFiles(out, files);
+      if (h5ad) await writeFitFile(join(out, resultsFile), data, options, results);
+      return results;
+    },
+  );
 }
 
 export interface GeneOptions extends Partial<Options>, StudyRequest, OpenOptions {
@@ -154,11 +186,7 @@ export async function fit(input: Counts, all: FitFileOptions): Promise<{ shallow
   const chosen = { ...given, ...(method && { methods: [withDefaults(methodOption, { method }).method] }) };
   withDefaults(optionTable, chosen);
   return withOpen(openFor(input, opening, { outputs: [out] }), async (data) => {
-    const [fitted, library] = await Promise.all([data.fit(chosen), import("h5wasm/node")]);
-    await replaceFile(out, blankFit, (draft) =>
-      withFile(library, draft, "a", (file) => writeFit(file, data.annotations, fitted)),
-    );
-    return { shallowCells: fitted.shallowCells };
+    return { shallowCells: (await writeFitFile(out, data, chosen)).shallowCells };
   });
 }
 
@@ -202,7 +230,7 @@ export async function coherence(
     "summary.json": summaryJson(results),
     "cells.csv": cellsCsv(results, { cells: cellNames }),
     "genes.csv": genesCsv(results),
-    "report.html": await reportHtml({ results, portraits: {} }, readAsset),
+    "report.html": await reportFile({ about: aboutOf({}), results, portraits: {} }),
   });
   return results;
 }

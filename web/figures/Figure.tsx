@@ -8,6 +8,7 @@ import { type Legend, PageLegend } from "./legend.js";
 import { Pointer } from "./Pointer.js";
 import { type Points, paintDots, placeDots } from "./points.js";
 import { type Drawn, figurePng, figureSvg } from "./save.js";
+import { stillFigure } from "./still.js";
 
 export interface Drawing {
   plot: Plot.PlotOptions & { height: number };
@@ -42,16 +43,18 @@ function useWidth(element: RefObject<HTMLElement | null>): number {
   return width;
 }
 
+const stillWidth = 460;
 const axis = { labelAnchor: "center", labelArrow: "none" } as const;
 
 export function Figure({ id, title, caption, controls, inputs, draw, table }: FigureProps): JSX.Element {
-  const { picked, results } = useScene();
+  const { picked, results, still } = useScene();
   const [frame, canvas, holder] = [
     useRef<HTMLElement>(null),
     useRef<HTMLCanvasElement>(null),
     useRef<HTMLDivElement>(null),
   ];
-  const width = useWidth(frame);
+  const measured = useWidth(frame);
+  const width = still ? stillWidth : measured;
 
   const drawn = useMemo((): (Drawn & Drawing) | undefined => {
     if (width === 0) return undefined;
@@ -69,9 +72,13 @@ export function Figure({ id, title, caption, controls, inputs, draw, table }: Fi
     const svg = Plot.plot({
       ...options,
       width,
+      document: still,
       ariaLabel: title,
       style: { fontSize: "12px", overflow: "visible" },
     }) as SVGSVGElement & Plot.Plot;
+    // Its parts are for the eye. A screen reader gets the title, the caption and the table to save.
+    svg.setAttribute("role", "img");
+    for (const part of svg.querySelectorAll('[aria-label]:not([aria-label="tip"])')) part.removeAttribute("aria-label");
     // A click would otherwise pin the tip. Capturing also reads the datum before Plot can clear it.
     const click = (event: Event): void => {
       event.stopImmediatePropagation();
@@ -87,6 +94,16 @@ export function Figure({ id, title, caption, controls, inputs, draw, table }: Fi
     paintDots(canvas.current, drawn.dots, drawn.width, drawn.height);
   }, [drawn]);
 
+  if (still && drawn) {
+    return (
+      <figure>
+        <h3>{title}</h3>
+        {stillFigure(drawn.svg, drawn.dots)}
+        {drawn.legend && <PageLegend legend={drawn.legend} />}
+        {caption && <figcaption>{caption}</figcaption>}
+      </figure>
+    );
+  }
   const savers = {
     SVG: () => drawn && download(`${id}.svg`, figureSvg(title, drawn)),
     PNG: async () => drawn && download(`${id}.png`, await figurePng(figureSvg(title, drawn))),

@@ -1,14 +1,15 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useState } from "preact/hooks";
 import type { Method } from "../../wasm/analysis/options.js";
 import { wholeFitOf } from "../../wasm/analysis/results.js";
-import { type Scene, useScene } from "../state/context.js";
+import { type Scene, useLinked, useScene } from "../state/context.js";
 import { Choice, Pending } from "../views/parts.js";
 import type { FieldStyle } from "./field-marks.js";
 import { MapFigure } from "./MapFigure.js";
 import { byValue, type Colouring, cosineDomain, extent } from "./palette.js";
 
 type ColourBy = "group" | "coherence" | "local coherence" | "latent time" | "pseudotime" | "rank spread";
+
+const fieldStyles: FieldStyle[] = ["arrows", "streams", "none"];
 
 /** Only those whose values have arrived. */
 function colourings({ results, method }: Scene): Partial<Record<ColourBy, () => Colouring | undefined>> {
@@ -45,8 +46,12 @@ interface MainMapProps {
 /** The map of all cells, coloured as the reader chooses. */
 export function MainMap({ colourBy, showRoot, onCellClick, children }: MainMapProps): JSX.Element {
   const scene = useScene();
-  const [wanted, setWanted] = useState(colourBy);
-  const [field, setField] = useState<FieldStyle>(showRoot ? "none" : "arrows");
+  const [wanted, setWanted] = useLinked<ColourBy>(`${colourBy.replace(" ", "-")}.colour`, colourBy);
+  const [field, setField] = useLinked(
+    `${colourBy.replace(" ", "-")}.velocity`,
+    showRoot ? "none" : "arrows",
+    fieldStyles,
+  );
   const { findings, fitsOnly } = scene.results;
   const { cells, map, pseudotime } = findings;
   if (!map)
@@ -57,7 +62,7 @@ export function MainMap({ colourBy, showRoot, onCellClick, children }: MainMapPr
     );
   const grid = wholeFitOf(findings, scene.method)?.grid;
   const available = colourings(scene);
-  const shown = wanted in available ? wanted : "group";
+  const shown = Object.hasOwn(available, wanted) ? wanted : "group";
   return (
     <MapFigure
       id="map"
@@ -70,20 +75,15 @@ export function MainMap({ colourBy, showRoot, onCellClick, children }: MainMapPr
             choices={Object.keys(available) as ColourBy[]}
             onChange={setWanted}
           />
-          {!fitsOnly && (
-            <Choice<FieldStyle>
-              label="Velocity"
-              value={field}
-              choices={["arrows", "streams", "none"]}
-              onChange={setField}
-            />
-          )}
+          {!fitsOnly && <Choice<FieldStyle> label="Velocity" value={field} choices={fieldStyles} onChange={setField} />}
           {children}
         </>
       }
       caption={
-        `${field === "none" || !grid ? "" : `The ${field} are a projection of the ${scene.label(scene.method)} velocities; coherence is measured in gene space. `}Click ` +
-        "a cell to select its group, or drag to select a region."
+        (field === "none" || !grid
+          ? ""
+          : `The ${field} are a projection of the ${scene.label(scene.method)} velocities; coherence is measured in gene space. `) +
+        (scene.still ? "" : "Click a cell to select its group, or drag to select a region.")
       }
       cells={cells}
       map={map}

@@ -22,6 +22,7 @@ export const ink = "currentColor";
 export const grey = "#949aa3";
 export const accent = "#2a7fc1";
 export const amber = "#d98a00";
+export const truthColour = "#d1477a";
 export const noValue = "#a4aab3";
 export const layerColours = { spliced: accent, unspliced: amber };
 

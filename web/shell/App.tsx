@@ -1,5 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { download } from "../download.js";
+import { Lessons } from "../lessons/Lessons.js";
+import { isSingleFile, loadAsset } from "../state/assets.js";
 import { droppedFiles } from "../state/intake.js";
 import type { Store } from "../state/store.js";
 import { Failure } from "./Failure.js";
@@ -13,7 +16,6 @@ import { Workspace } from "./Workspace.js";
 function useDrop(store: Store): boolean {
   const [dragging, setDragging] = useState(false);
   useEffect(() => {
-    if (store.isReport) return;
     window.ondragover = (event) => {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
@@ -34,9 +36,11 @@ function useDrop(store: Store): boolean {
 }
 
 export function App({ store }: { store: Store }): JSX.Element {
-  const [{ shown, running, failure, proposal }, setState] = useState(store.state);
+  const { shown, running, failure, proposal } = store.state;
+  const [, redraw] = useState({});
+  const inLessons = !store.isReport && store.link.view === "lessons";
   useLayoutEffect(() => {
-    store.onChange = () => setState(store.state);
+    store.onChange = () => redraw({});
     store.onChange();
   }, [store]);
   const dragging = useDrop(store);
@@ -52,9 +56,11 @@ export function App({ store }: { store: Store }): JSX.Element {
         <span class="brand">
           velo<span>split</span>
         </span>
-        {shown && (
+        {!store.isReport &&
+          (inLessons ? <a href="#coherence">Back to the analyser</a> : <a href="#lessons">Lessons</a>)}
+        {shown && !inLessons && (
           <>
-            <span class="data-name">{shown.data?.name ?? (store.isReport ? "Report" : "Two fits")}</span>
+            <span class="data-name">{shown.data?.name ?? (store.report ? "Report" : "Two fits")}</span>
             {shown.results.input.simulated && <span class="badge">Simulated data</span>}
             <span class="masthead-actions">
               {!store.isReport && !shown.data?.simulation && (
@@ -69,19 +75,26 @@ export function App({ store }: { store: Store }): JSX.Element {
         )}
       </header>
       {failure && <Failure failure={failure} store={store} />}
-      {shown ? (
-        <Workspace key={store.isReport ? "report" : shown.data?.number} shown={shown} running={running} store={store} />
+      {inLessons ? (
+        <Lessons store={store} />
+      ) : shown ? (
+        <Workspace key={store.report ? "report" : shown.data?.number} shown={shown} store={store} />
       ) : (
-        <Opening store={store} />
+        !store.isReport && <Opening store={store} />
       )}
       <footer>
         velosplit {shown?.results.version ?? VELOSPLIT_VERSION}. Replicate coherence follows the paper “Quantifying
-        stability via count splitting to guide model selection in RNA velocity analyses”.
-        {!store.isReport && (
-          <>
-            {" "}
-            <a href="notices.txt">Third-party notices</a>
-          </>
+        stability via count splitting to guide model selection in RNA velocity analyses”.{" "}
+        {isSingleFile() ? (
+          <button
+            type="button"
+            class="quiet"
+            onClick={async () => download("notices.txt", await (await loadAsset("notices.txt")).text())}
+          >
+            Third-party notices
+          </button>
+        ) : (
+          <a href="notices.txt">Third-party notices</a>
         )}
       </footer>
       {proposal?.seconds ? (

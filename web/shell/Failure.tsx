@@ -4,7 +4,8 @@ import { orientations, type ReadOptions, readOptionTable } from "../../wasm/inpu
 import type { Remedy } from "../../wasm/input/reading.js";
 import { whole } from "../format.js";
 import type { Intake } from "../state/intake.js";
-import type { Failed, Store } from "../state/store.js";
+import type { Failed } from "../state/state.js";
+import type { Store } from "../state/store.js";
 import { Fields } from "./Fields.js";
 import { FileButton } from "./FileButton.js";
 import { MatchTable } from "./MatchTable.js";

@@ -1,8 +1,16 @@
 import type { JSX } from "preact";
+import { type Options, optionTable } from "../../wasm/analysis/options.js";
+import { singleFileName } from "../../wasm/io/report/html.js";
+import { inWords } from "../format.js";
+import { isSingleFile } from "../state/assets.js";
 import type { Store } from "../state/store.js";
 import { FileButton } from "./FileButton.js";
 
 export function Opening({ store }: { store: Store }): JSX.Element {
+  const linked = Object.entries(store.link.options<Options>(optionTable)).map(
+    ([name, value]) =>
+      `${optionTable[name as keyof Options].label.toLowerCase()} (${String(value ?? "none").slice(0, 40)})`,
+  );
   return (
     <main class="opening">
       <h1>How far can you trust your RNA velocity?</h1>
@@ -13,7 +21,7 @@ export function Opening({ store }: { store: Store }): JSX.Element {
         <p class="drop-title">Drop your spliced and unspliced counts here</p>
         <p class="muted">
           An .h5ad, .loom or Zarr; the output of STARsolo, kb-python or alevin-fry; or two tables. Drop several samples
-          together, and a table of cell types with them.
+          together, and a table of cell types with them. A saved analysis opens here too.
         </p>
         <p class="row">
           <FileButton primary onFiles={(files) => store.openFiles(files)}>
@@ -26,7 +34,22 @@ export function Opening({ store }: { store: Store }): JSX.Element {
             Try the example
           </button>
         </p>
-        <p class="muted">Your data stays on this computer. Nothing is uploaded.</p>
+        <p class="muted">
+          Your data stays on this computer. Nothing is uploaded.{" "}
+          {!isSingleFile() && (
+            <a href={singleFileName} download>
+              Save this page for use offline
+            </a>
+          )}
+        </p>
+        {linked.length > 0 && (
+          <p class="notice">
+            This link sets {inWords(linked)} for the counts that you drop.{" "}
+            <button type="button" onClick={() => store.link.clear()}>
+              Use the defaults
+            </button>
+          </p>
+        )}
       </div>
       <dl class="questions">
         <div>

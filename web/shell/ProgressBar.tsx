@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { State } from "../state/store.js";
+import type { State } from "../state/state.js";
 
 function duration(seconds: number): string {
   if (seconds < 90) return `${Math.max(1, Math.round(seconds))} s`;

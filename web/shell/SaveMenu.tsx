@@ -1,29 +1,35 @@
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { lineageCsv, sampleNames } from "../../wasm/io/direction-files.js";
 import { edgesCsv, refitsCsv } from "../../wasm/io/pseudotime-files.js";
-import { reportHtml } from "../../wasm/io/report.js";
+import type { About } from "../../wasm/io/report/format.js";
+import { methodsParagraph } from "../../wasm/io/report/words.js";
 import { pathwaysCsv } from "../../wasm/io/selection-files.js";
 import { summaryJson } from "../../wasm/io/summary.js";
 import { cellsCsv, genesCsv } from "../../wasm/io/tables.js";
 import { download } from "../download.js";
-import { loadAsset } from "../state/assets.js";
-import type { Shown, Store } from "../state/store.js";
+import type { Shown } from "../state/state.js";
+import type { Store } from "../state/store.js";
+import { ReportDialog, reportOf } from "./ReportDialog.js";
 
-type Saved = [name: string, label: string, make: () => string | Promise<string>];
+type Saved = [name: string, label: string, make: () => string | Promise<string | Blob>];
 
-function choices({ results, data, portraits, cellNames }: Shown): Saved[] {
-  const report = async (withCounts: boolean): Promise<string> =>
-    reportHtml(
-      { results, portraits: portraits ?? (await data?.engine.call("portraits", [results.options])) ?? {} },
-      loadAsset,
-      withCounts ? await data?.engine.call("packed", []) : undefined,
-    );
-  const withCounts: Saved = [
-    "report-with-counts.html",
-    "Report with counts, barcodes and metadata",
-    () => report(true),
-  ];
+function choices(shown: Shown, about: Partial<About> = {}): Saved[] {
+  const { results, data, cellNames } = shown;
+  const holdingCounts: Saved[] = data
+    ? [
+        [
+          "analysis-with-counts.html",
+          "Analysis, to open again. Holds the counts and barcodes",
+          () => reportOf(shown, about, true),
+        ],
+        [
+          "results.h5ad",
+          "For scanpy and scVelo. Holds expression and barcodes",
+          () => data.engine.call("h5ad", [results, data.engine.assets.libraries]),
+        ],
+      ]
+    : [];
   const { findings, options } = results;
   const { pseudotime, pathways, lineage } = findings;
   const samples = sampleNames(results, data?.engine.contents.columns);
@@ -39,8 +45,7 @@ function choices({ results, data, portraits, cellNames }: Shown): Saved[] {
       ]
     : [];
   return [
-    ["report.html", "Report, results only", () => report(false)],
-    ...(data ? [withCounts] : []),
+    ...holdingCounts,
     [
       "cells.csv",
       "Cell table",
@@ -52,11 +57,13 @@ function choices({ results, data, portraits, cellNames }: Shown): Saved[] {
       ? [["lineage.csv", "Lineage refits", () => lineageCsv(results, lineage, samples)] satisfies Saved]
       : []),
     ...(pathways ? [["pathways.csv", "Pathways", () => pathwaysCsv(results, pathways)] satisfies Saved] : []),
+    ["methods.txt", "Methods paragraph", () => `${methodsParagraph(results)}\n`],
     ["summary.json", "Summary", () => summaryJson(results, samples)],
   ];
 }
 
 export function SaveMenu({ shown, store }: { shown: Shown; store: Store }): JSX.Element {
+  const [isDescribing, setDescribing] = useState(false);
   const menu = useRef<HTMLDetailsElement>(null);
   useEffect(() => {
     const close = (event: Event): void => {
@@ -77,17 +84,34 @@ export function SaveMenu({ shown, store }: { shown: Shown; store: Store }): JSX.
     }
   };
   const { complete } = shown.results;
+  const describe = (): void => {
+    menu.current?.removeAttribute("open");
+    setDescribing(true);
+  };
   return (
-    <details class="menu" ref={menu}>
-      <summary class="button">Save</summary>
-      <div>
-        {!complete && <p class="muted">Results can be saved once the analysis has finished.</p>}
-        {choices(shown).map((choice) => (
-          <button type="button" key={choice[0]} disabled={!complete} onClick={() => save(choice)}>
-            {choice[1]} <span class="muted">{choice[0]}</span>
+    <>
+      {isDescribing && (
+        <ReportDialog
+          shown={shown}
+          earlier={store.report?.about}
+          onSave={(make, withCounts) => save([withCounts ? "report-with-counts.html" : "report.html", "", make])}
+          onClose={() => setDescribing(false)}
+        />
+      )}
+      <details class="menu" ref={menu}>
+        <summary class="button">Save</summary>
+        <div>
+          {!complete && <p class="muted">Results can be saved once the analysis has finished.</p>}
+          <button type="button" disabled={!complete} onClick={describe}>
+            Report, as a supplement… <span class="muted">report.html</span>
           </button>
-        ))}
-      </div>
-    </details>
+          {choices(shown, store.report?.about).map((choice) => (
+            <button type="button" key={choice[0]} disabled={!complete} onClick={() => save(choice)}>
+              {choice[1]} <span class="muted">{choice[0]}</span>
+            </button>
+          ))}
+        </div>
+      </details>
+    </>
   );
 }

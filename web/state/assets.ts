@@ -1,22 +1,43 @@
-import { type Asset, fromBase64, type InlineAsset } from "../../wasm/io/report.js";
+import { type Libraries, libraryNames } from "../../wasm/browser/protocol.js";
+import { unpacked } from "../../wasm/io/report/format.js";
+import { singleFileName } from "../../wasm/io/report/html.js";
 
-export function isInline(name: InlineAsset): boolean {
-  return document.getElementById(name) !== null;
+/** A single file's own text, before the page draws in it. */
+let ownHtml: string | undefined;
+/** Where the page's files lie. */
+let base = "";
+
+/** Must be called while the script first runs, after which a browser forgets where it came from. */
+export function locateAssets(): void {
+  const script = document.currentScript as HTMLScriptElement;
+  base = script.src;
+  if (base) return;
+  script.remove();
+  ownHtml = `<!doctype html>\n${document.documentElement.outerHTML}`;
 }
 
-/** From the document if it is a single file, else from beside it. */
-export async function loadAsset(name: Asset | InlineAsset): Promise<Uint8Array<ArrayBuffer>> {
-  const inline = document.getElementById(name);
-  if (inline) {
-    const text = inline.textContent ?? "";
-    return inline.getAttribute("type") === "application/octet-stream"
-      ? fromBase64(text)
-      : new TextEncoder().encode(text);
-  }
-  const response = await fetch(name).catch(() => undefined);
+export function isSingleFile(): boolean {
+  return ownHtml !== undefined;
+}
+
+export async function loadAsset(name: string): Promise<Response> {
+  if (isSingleFile()) return unpacked(document.getElementById(name)?.textContent ?? "");
+  const response = await fetch(new URL(name, base)).catch(() => undefined);
   if (!response?.ok)
     throw new Error(
-      `The page could not load its own ${name}. It has to be served by a web server, with all of its files.`,
+      `The page could not load its own ${name}. Serve it from a web server with all of its files, or open ${singleFileName}.`,
     );
-  return new Uint8Array(await response.arrayBuffer());
+  return response;
+}
+
+export async function singleFileHtml(): Promise<string> {
+  return ownHtml ?? (await loadAsset(singleFileName)).text();
+}
+
+export async function loadLibraries(): Promise<Libraries> {
+  const source = async (name: string): Promise<string | Blob> =>
+    isSingleFile()
+      ? new Blob([await (await loadAsset(name)).arrayBuffer()], { type: "text/javascript" })
+      : new URL(name, base).href;
+  return Object.fromEntries(await Promise.all(libraryNames.map(async (name) => [name, await source(name)])));
 }

@@ -2,7 +2,9 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Options } from "../../wasm/analysis/options.js";
 import type { ChosenCells } from "../../wasm/study/results.js";
-import type { Shown, Store } from "./store.js";
+import type { Link } from "./link.js";
+import type { Shown } from "./state.js";
+import type { Store } from "./store.js";
 
 /** The cells picked in any figure, which all figures then pick out. */
 export interface Picked {
@@ -16,6 +18,9 @@ export interface Picked {
 /** What every view and figure can see. */
 export interface Scene extends Shown {
   store: Store;
+  link: Link;
+  /** Set where figures are drawn once, for a page with no scripts. They are then made in this document. */
+  still?: Document;
   running: boolean;
   /** Whether other data is being read, so that options cannot be changed. */
   reading: boolean;
@@ -43,4 +48,16 @@ export const SceneContext = createContext<Scene | undefined>(undefined);
 
 export function useScene(): Scene {
   return useContext(SceneContext) as Scene;
+}
+
+/** State that the address holds, so that a link reproduces it. A value that is not among the choices is ignored. */
+export function useLinked<Value extends string = string>(
+  name: string,
+  fallback: NoInfer<Value>,
+  choices?: readonly Value[],
+): [Value, (value: Value) => void] {
+  const { link } = useScene();
+  const value = link.get(name) as Value | undefined;
+  const isValid = value !== undefined && (choices?.includes(value) ?? true);
+  return [isValid ? value : fallback, (chosen) => link.set(name, chosen === fallback ? undefined : chosen)];
 }

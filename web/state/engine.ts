@@ -4,13 +4,14 @@ import type {
   Contents,
   Coordinator,
   FromCoordinator,
+  Libraries,
   ToCoordinator,
   Updates,
 } from "../../wasm/browser/protocol.js";
 import { received } from "../../wasm/errors.js";
 import type { InputFile } from "../../wasm/input/entries.js";
 import type { Source } from "../../wasm/input/open.js";
-import { loadAsset } from "./assets.js";
+import { loadAsset, loadLibraries } from "./assets.js";
 
 interface Listening<Update = unknown> {
   signal?: AbortSignal;
@@ -25,37 +26,42 @@ interface Waiting extends Listening {
 interface Assets {
   module: WebAssembly.Module;
   scriptUrl: string;
+  libraries: Libraries;
 }
 
 let assets: Promise<Assets> | undefined;
 
 async function loadEngine(): Promise<Assets> {
-  const [wasm, code] = await Promise.all([loadAsset("core.wasm"), loadAsset("engine.js")]);
-  if (!WebAssembly.validate(wasm))
-    throw new Error("This browser lacks WebAssembly SIMD. Use a current Chrome, Edge, Firefox or Safari.");
+  const bytesOf = async (name: string): Promise<ArrayBuffer> => (await loadAsset(name)).arrayBuffer();
+  const [wasm, code, libraries] = await Promise.all([bytesOf("core.wasm"), bytesOf("engine.js"), loadLibraries()]);
+  if (!globalThis.WebAssembly?.validate(wasm))
+    throw new Error(
+      "velosplit needs WebAssembly with SIMD, which this browser lacks or has switched off. Use Chrome or Edge 120, Firefox 124, Safari 17.4, or a later version.",
+    );
   const script = new Blob([code], { type: "text/javascript" });
   return {
     module: await WebAssembly.compile(wasm),
     scriptUrl: URL.createObjectURL(script),
+    libraries,
   };
 }
 
 /** The page's handle on one data set, which lives in a coordinator worker. */
 export class Engine {
-  contents: Contents = { cellNames: [], columns: [], maps: [] };
+  contents: Contents = { checksum: "", cellNames: [], columns: [], maps: [] };
   private readonly waiting = new Map<number, Waiting>();
   private calls = 0;
 
   private readonly worker: Worker;
   private readonly computing = new Map<number, Worker>();
 
-  private constructor(private readonly assets: Assets) {
+  private constructor(readonly assets: Assets) {
     this.worker = new Worker(assets.scriptUrl);
     this.worker.onmessage = ({ data }) => this.receive(data);
     this.worker.onerror = () => this.close(new Error("The engine stopped unexpectedly, perhaps for lack of memory."));
   }
 
-  private static async started(): Promise<Engine> {
+  static async started(): Promise<Engine> {
     assets ??= loadEngine();
     return new Engine(
       await assets.catch((error) => {
@@ -128,7 +134,7 @@ export class Engine {
     const start: ComputeStart = {
       module: this.assets.module,
       port,
-      pageUrl: document.baseURI,
+      libraries: this.assets.libraries,
     };
     worker.postMessage(start, [port]);
     worker.onerror = () => this.send({ died: number });

@@ -1,66 +1,23 @@
 import { isTrained } from "../../wasm/analysis/method-traits.js";
 import { withDefaults } from "../../wasm/analysis/option-table.js";
 import { type Options, optionTable } from "../../wasm/analysis/options.js";
-import type { Portraits } from "../../wasm/analysis/portraits.js";
 import type { Progress } from "../../wasm/analysis/progress.js";
 import type { Results } from "../../wasm/analysis/results.js";
 import type { Attached } from "../../wasm/analysis/selection/attachments.js";
-import { simulationOptions } from "../../wasm/analysis/simulation-options.js";
+import { simulationOptions, simulationOptionTable } from "../../wasm/analysis/simulation-options.js";
 import type { SimulationOptions } from "../../wasm/core/counts.js";
 import type { InputFile } from "../../wasm/input/entries.js";
 import type { Source } from "../../wasm/input/open.js";
 import { type ReadOptions, readOptionTable } from "../../wasm/input/options.js";
-import type { Remedy } from "../../wasm/input/reading.js";
-import type { ReportData } from "../../wasm/io/report.js";
-import { isInline, loadAsset } from "./assets.js";
+import { type StoredReport, storedIn } from "../../wasm/io/report/format.js";
 import { type Attaching, attachingOf, withoutGeneSets } from "./attaching.js";
 import { carriedOver } from "./carried-over.js";
 import { Engine } from "./engine.js";
 import { downloaded, type Intake, intakeName, joinedIntake, linkedAddresses } from "./intake.js";
+import type { Link } from "./link.js";
 import { reuse } from "./reuse.js";
 
-export interface Data {
-  /** Tells apart files that were opened one after another. */
-  number: number;
-  name: string;
-  engine: Engine;
-  simulation?: SimulationOptions;
-  intake?: Intake;
-  /** The files that these took the place of, which the user may have meant to add to. */
-  replaced?: Intake;
-}
-
-export interface Shown {
-  results: Results;
-  /** A report without counts has only its binned portraits. */
-  data?: Data;
-  portraits?: Portraits;
-  attached?: Attached;
-  /** Of two fits that were scored with no counts. */
-  cellNames?: string[];
-}
-
-export interface Failed {
-  message: string;
-  /** If new data was read but could not be analysed, it is kept, to be tried with other options. */
-  retry?: { data: Data; options: Options };
-  /** Files that could not be read are kept too, with what might mend that. */
-  intake?: Intake;
-  remedy?: Remedy;
-}
-
-export interface State {
-  shown?: Shown;
-  running?: {
-    progress?: Omit<Progress, "fraction"> & { fraction?: number };
-    options?: Options;
-    data?: Data;
-    attached?: Attached;
-  };
-  failure?: Failed;
-  /** A change that would train models for long, and waits for the user's word. */
-  proposal?: { options: Options; attached: Attached; seconds?: number };
-}
+import type { Data, Failed, Shown, State } from "./state.js";
 
 const longestUnasked = 20;
 
@@ -70,28 +27,68 @@ export class Store {
   onChange = (): void => {};
   /** Tells work that runs beside the analysis to stop too. */
   readonly cancelled = new EventTarget();
-  readonly isReport: boolean;
+  /** The saved analysis that is open, if one is. */
+  report?: StoredReport;
   /** What comes back on screen after an error. */
   private lastGood?: Shown;
   private lastComplete?: Shown;
   private opened = 0;
+  private isLinkUsed = false;
   private job?: AbortController;
   private readonly engines = new Set<Engine>();
 
-  constructor(report?: ReportData) {
-    this.isReport = report !== undefined;
-    this.state.shown = this.lastGood = report;
-    if (!report && linkedAddresses().length > 0) void this.openLinks(linkedAddresses());
-    if (!report || !isInline("counts.velosplit")) return;
-    void this.start(async (signal) => {
-      const data = await this.read("Report", { packed: await loadAsset("counts.velosplit") }, signal);
-      this.set({ shown: { ...report, data } });
+  /** `isReport` is for a page that is one report, and opens nothing else. */
+  constructor(
+    readonly link: Link,
+    readonly isReport: boolean,
+  ) {}
+
+  /** Opens what the address names, or brings what is open into line with it. */
+  followLink(): void {
+    const { shown } = this.state;
+    const linked = this.link.options<Options>(optionTable);
+    if (this.link.get("example") !== undefined && !shown)
+      void this.simulate(this.link.options<SimulationOptions>(simulationOptionTable, "example."));
+    else if (shown?.data) this.change({ ...this.baseOptions(shown.data), ...linked });
+    else if (!shown && linkedAddresses().length > 0) void this.openLinks(linkedAddresses());
+    else if (shown && Object.keys(linked).length > 0)
+      this.fail("This link changes the options, which needs the counts. The figures are the saved ones.");
+  }
+
+  /** Shows a saved analysis at once, and then reads its counts if it has them. */
+  async openReport(html: string): Promise<void> {
+    await this.start(async (signal) => {
+      const report = await storedIn(html);
+      if (!report) throw new Error("This page is not a velosplit report.");
+      this.report = report;
+      this.showSaved(null);
+      if (report.counts) this.showSaved(await this.read("Report", { packed: report.counts }, signal));
+    });
+    if (!this.isReport) this.link.clear();
+    else if (Object.keys(this.link.options(optionTable)).length > 0) this.followLink();
+  }
+
+  showSaved(data: Data | null | undefined = this.state.shown?.data): void {
+    const { results, portraits } = this.report as StoredReport;
+    this.lastGood = { results, portraits, data: data ?? undefined };
+    if (data === this.state.shown?.data) this.link.setOptions(optionTable, results.options, results.options);
+    this.set({ shown: this.lastGood });
+  }
+
+  verify(): Promise<void> {
+    const [data, stored] = [this.state.shown?.data, this.report?.results];
+    return this.start(async (signal) => {
+      const onUpdate = (progress: Progress): void => this.set({ running: { progress } });
+      onUpdate({ stage: "Computing again", fraction: 0 });
+      if (data && stored) this.set({ verdict: await data.engine.call("verify", [stored], { signal, onUpdate }) });
     });
   }
 
   /** Counts take the place of what is open. Files that are not enough alone join those just refused, or the open ones. */
   openFiles(files: InputFile[]): Promise<void> {
     const { failure, shown } = this.state;
+    if (!this.isReport && files.length === 1 && /\.html?$/i.test(files[0].path))
+      return (files[0].stored as Blob).text().then((html) => this.openReport(html));
     const attaching = shown?.data && attachingOf(this.attached, files, shown.results.options);
     if (attaching) return Promise.resolve(this.attach(attaching));
     const open = failure?.retry?.data.intake ?? shown?.data?.intake;
@@ -114,11 +111,7 @@ export class Store {
       });
       if (!data) return;
       const joins = open?.files[0] === data.intake?.files[0];
-      await this.analyze(
-        { ...data, replaced: joins ? undefined : replaced },
-        joins ? this.optionsFor(data) : {},
-        signal,
-      );
+      await this.adopt({ ...data, replaced: joins ? undefined : replaced }, joins ? this.optionsFor(data) : {}, signal);
     });
   }
 
@@ -136,7 +129,7 @@ export class Store {
     const isOpen = intake.files[0] === this.state.shown?.data?.intake?.files[0];
     return this.start(async (signal) => {
       const data = await this.readFiles({ ...intake, options: { ...intake.options, ...changes } }, signal);
-      await this.analyze(data, isOpen ? this.optionsFor(data) : {}, signal);
+      await this.adopt(data, isOpen ? this.optionsFor(data) : {}, signal);
     });
   }
 
@@ -145,7 +138,7 @@ export class Store {
       let intake: Intake = { files: [], options: {} };
       const show = (stage: string, fraction?: number): void => this.set({ running: { progress: { stage, fraction } } });
       for (const address of addresses) intake = joinedIntake(intake, [await downloaded(address, signal, show)]);
-      await this.analyze(await this.readFiles(intake, signal), {}, signal);
+      await this.adopt(await this.readFiles(intake, signal), {}, signal);
     });
   }
 
@@ -155,7 +148,7 @@ export class Store {
     return this.start(async (signal) => {
       const simulation = simulationOptions({ ...earlier, ...changes });
       const data = { ...(await this.read("Example", { simulation }, signal)), simulation };
-      await this.analyze(data, earlier ? carriedOver(shown.results.options) : {}, signal);
+      await this.adopt(data, earlier ? carriedOver(shown.results.options) : {}, signal);
     });
   }
 
@@ -269,6 +262,28 @@ export class Store {
     };
   }
 
+  /** Those that a link need not name. */
+  private baseOptions({ engine }: Data): Options {
+    return this.report?.results.options ?? { ...withDefaults(optionTable, {}), ...engine.contents.settings };
+  }
+
+  /** Newly read counts join the open report if they are its own, and are otherwise analysed. */
+  private async adopt(data: Data, carried: Partial<Options>, signal: AbortSignal): Promise<void> {
+    const { shown } = this.state;
+    const [own, saved] = [data.engine.contents.checksum, this.report?.results.input.checksum];
+    if (own === saved && (this.isReport || !shown?.data)) return this.showSaved(data);
+    if (this.isReport)
+      throw new Error(`These are not the report’s counts: their checksum is ${own}, and the report’s is ${saved}.`);
+    const linked = shown || this.isLinkUsed ? {} : this.link.options<Options>(optionTable);
+    this.isLinkUsed = true;
+    if (shown && Object.keys(carried).length === 0) this.link.clear();
+    const { methods, ...given } = { ...carried, ...linked };
+    // A long training waits for the user's word, so the other methods go first.
+    const untrained = methods?.filter((name) => !isTrained(name)) ?? [];
+    await this.analyze(data, untrained.length > 0 ? { ...given, methods: untrained } : given, signal);
+    if (methods?.some(isTrained)) setTimeout(() => this.change({ methods }));
+  }
+
   private async analyze(
     data: Data,
     given: Partial<Options>,
@@ -276,7 +291,14 @@ export class Store {
     attached: Attached = {},
   ): Promise<void> {
     const options = { ...withDefaults(optionTable, {}), ...data.engine.contents.settings, ...given };
-    const show = (results: Results): Shown => ({ data, attached, results: reuse(this.state.shown?.results, results) });
+    const show = (results: Results): Shown => {
+      if (data.engine.contents.checksum !== this.report?.results.input.checksum) this.report = undefined;
+      this.link.setOptions(optionTable, results.options, this.baseOptions(data));
+      this.link.set("example", data.simulation && "");
+      if (data.simulation)
+        this.link.setOptions(simulationOptionTable, data.simulation, simulationOptions({}), "example.");
+      return { data, attached, results: reuse(this.state.shown?.results, results) };
+    };
     this.set({ running: { options, data, attached } });
     try {
       const results = await data.engine.call("analyze", [{ ...options, ...attached }], {
@@ -300,7 +322,7 @@ export class Store {
     this.job?.abort();
     const job = new AbortController();
     this.job = job;
-    this.set({ running: {}, failure: undefined, proposal: undefined });
+    this.set({ running: {}, failure: undefined, proposal: undefined, verdict: undefined });
     const failure = await work(job.signal).then(
       () => undefined,
       ({ message, retry, intake, remedy }) => (job.signal.aborted ? undefined : { message, retry, intake, remedy }),

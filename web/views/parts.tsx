@@ -77,7 +77,7 @@ function undoneBy(changes: Partial<Options>, { perturbation }: Options): Partial
 
 /** Fields for some options. A report without counts cannot rerun, and shows none. */
 export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element | null {
-  const { data, results, options, store, reading } = useScene();
+  const { data, results, options, store, reading, pickCell } = useScene();
   if (!data) return null;
   const { columns, maps } = data.engine.contents;
   const groups = columns.find(({ name }) => name === results.groups.column)?.levels ?? [];
@@ -107,7 +107,11 @@ export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element |
         donors: { names: columns.map(({ name }) => name), unset: "none" },
       }}
       disabled={reading}
-      onChange={(changes) => store.change({ ...undoneBy(changes, options), ...changes })}
+      onChange={(changes) => {
+        // A gene is studied at a group or at a cell.
+        if ("at" in changes) pickCell(undefined);
+        store.change({ ...undoneBy(changes, options), ...changes });
+      }}
     />
   );
 }

@@ -1,18 +1,25 @@
 // The kinds of .h5ad that velosplit writes.
 
 import type { Group } from "h5wasm";
+import type { Results } from "../../analysis/results.js";
 import type { SingleFit } from "../../analysis/single-fit.js";
-import { chunks } from "../../arrays.js";
+import { chunks, picked, range } from "../../arrays.js";
 import type { Core } from "../../core/core.js";
 import { layers, type PackedCounts, perLayer, type SimulationOptions, using } from "../../core/counts.js";
 import type { Selection } from "../../core/fit.js";
 import { type Annotations, restricted, simulationKey } from "../annotations.js";
 import { simulatedAnnotations } from "../simulated.js";
+import { cellMeasures, geneColumns } from "../tables.js";
 import { type SplitMark, splitKey } from "./split-mark.js";
 import { H5adWriter } from "./writer.js";
 
-/** The fitted genes only, under scVelo's names. The file must have started as blank.h5. */
-export async function writeFit(file: Group, annotations: Annotations, fit: SingleFit): Promise<void> {
+/** The fitted genes only, under scVelo's names, with any results as columns. The file must have started as blank.h5. */
+export async function writeFit(
+  file: Group,
+  annotations: Annotations,
+  fit: SingleFit,
+  results?: Results,
+): Promise<void> {
   const { preprocessed, slopes, map, field, latentTime, options } = fit;
   const { intrinsic, extrinsic } = fit.training.cells;
   const writer = new H5adWriter(file, restricted(annotations, fit.cells, preprocessed.genes));
@@ -32,9 +39,23 @@ export async function writeFit(file: Group, annotations: Annotations, fit: Singl
     time(block.time);
   }
   const velocityGenes = Uint8Array.from(preprocessed.genes, (gene) => Number(field.genes.includes(gene)));
-  writer.var({ velocity_gamma: slopes.gamma, velocity_r2: slopes.r2, ...slopes.parameters }, velocityGenes);
+  const prefixed = (columns: Record<string, ArrayLike<number>>, at: ArrayLike<number>) =>
+    Object.fromEntries(
+      Object.entries(columns).map(([name, values]) => [`velosplit_${name.replaceAll("/", "_")}`, picked(values, at)]),
+    );
+  const { group: _, ...ofGenes } = results ? geneColumns(results) : { group: 0 };
+  writer.var(
+    {
+      ...prefixed(ofGenes, preprocessed.genes),
+      velocity_gamma: slopes.gamma,
+      velocity_r2: slopes.r2,
+      ...slopes.parameters,
+    },
+    velocityGenes,
+  );
   const { depth } = preprocessed;
   writer.obs({
+    ...prefixed(results ? cellMeasures(results, results.findings) : {}, range(fit.cells.length)),
     initial_size_spliced: depth.spliced,
     initial_size_unspliced: depth.unspliced,
     local_coherence: field.localCoherence,

@@ -4,7 +4,7 @@ import { columnsOf } from "../../../wasm/io/csv.js";
 import type { GeneStudy } from "../../../wasm/study/results.js";
 import { curvatureDoubts, intervalName } from "../../../wasm/study/sentence.js";
 import { type Drawing, Figure } from "../../figures/Figure.js";
-import { accent, amber, extent, grey } from "../../figures/palette.js";
+import { accent, amber, extent, grey, truthColour } from "../../figures/palette.js";
 import { inWords, significant } from "../../format.js";
 
 export const velocityAxis = "Velocity (normalised counts per splicing time)";
@@ -44,7 +44,7 @@ function rowsOf({ velocity, bootstrap, curvature, sensitivity }: GeneStudy): Row
   ];
 }
 
-export function Approaches({ study }: { study: GeneStudy }): JSX.Element {
+export function Approaches({ study, truth }: { study: GeneStudy; truth?: number }): JSX.Element {
   const rows = rowsOf(study);
   const found = rows.filter(({ note }) => !note);
   const describe = ({ estimate, low, high }: Row): string =>
@@ -55,7 +55,7 @@ export function Approaches({ study }: { study: GeneStudy }): JSX.Element {
       marginLeft: 16,
       x: {
         label: velocityAxis,
-        domain: extent([0, study.velocity, ...found.flatMap(({ low, high }) => [low, high])]),
+        domain: extent([0, study.velocity, truth ?? 0, ...found.flatMap(({ low, high }) => [low, high])]),
         nice: true,
         inset: 8,
         ticks: 6,
@@ -64,6 +64,7 @@ export function Approaches({ study }: { study: GeneStudy }): JSX.Element {
       color: { type: "identity" },
       marks: [
         Plot.ruleX([0], { strokeOpacity: 0.45 }),
+        Plot.ruleX(truth === undefined ? [] : [truth], { stroke: truthColour, strokeWidth: 2 }),
         Plot.text(rows, {
           y: "approach",
           text: "approach",
@@ -97,6 +98,8 @@ export function Approaches({ study }: { study: GeneStudy }): JSX.Element {
         }),
       ],
     },
+    legend:
+      truth === undefined ? undefined : { keys: [{ label: "True velocity", colour: truthColour, shape: "line" }] },
   });
   return (
     <Figure

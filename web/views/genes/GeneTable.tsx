@@ -57,7 +57,7 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
   const [search, setSearch] = useState("");
   const [onlyUsed, setOnlyUsed] = useState(true);
   const [order, setOrder] = useState({ column: 0, sign: -1 });
-  const [limit, setLimit] = useState(rowsAtOnce);
+  const [limit, setLimit] = useState(useScene().still ? 20 : rowsAtOnce);
   const columns = columnsFor(results);
   const wanted = search.trim().toLowerCase();
   const key = (row: GeneRow): number => {

@@ -16,7 +16,7 @@ import { useStudy } from "./useStudy.js";
 function Lead(): JSX.Element {
   const { findings, options } = useScene().results;
   const { intervals, fits } = findings;
-  const [method] = options.methods;
+  const method = geneMethod(options);
   const fit = fits[method];
   if (fit && traits[method].slow) {
     return (

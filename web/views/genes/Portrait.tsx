@@ -8,7 +8,7 @@ import type { GeneStudy } from "../../../wasm/study/results.js";
 import { intervalName } from "../../../wasm/study/sentence.js";
 import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
 import type { Key } from "../../figures/legend.js";
-import { byGroup, extent, grey, groupColour, ink } from "../../figures/palette.js";
+import { byGroup, extent, grey, groupColour, ink, truthColour } from "../../figures/palette.js";
 import { counted, significant } from "../../format.js";
 import { type Scene, useScene } from "../../state/context.js";
 import type { GeneRow } from "./rows.js";
@@ -16,6 +16,7 @@ import type { GeneRow } from "./rows.js";
 /** What is drawn over the cells. */
 interface Fitted {
   gamma: number;
+  trueGamma?: number;
   band?: { low: number; high: number; isRange: boolean };
   curve?: Outline;
   resampledCurves?: Outline[];
@@ -33,7 +34,7 @@ function curveMark(curves: Outline[], style: Plot.LineOptions): Plot.Markish {
 /** The axes and the fit, for a portrait that reaches this far. */
 function frame(
   { results }: Scene,
-  { gamma, band, curve, resampledCurves = [], place }: Fitted,
+  { gamma, trueGamma, band, curve, resampledCurves = [], place }: Fitted,
   width: number,
   [right, top]: number[],
   cells: Plot.Markish = [],
@@ -43,6 +44,7 @@ function frame(
   const { legend } = byGroup(results.groups.names, results.findings.cells.group);
   const keys: (Key | undefined)[] = [
     { label: "Steady state", colour: ink, shape: "dashed" },
+    trueGamma === undefined ? undefined : { label: "True steady state", colour: truthColour, shape: "line" },
     band && { label: `Its ${intervalName(band)}, slope only`, colour: `${grey}66`, shape: "box" },
     curve && {
       label:
@@ -72,6 +74,13 @@ function frame(
         curveMark(resampledCurves, { strokeOpacity: 0.1, strokeWidth: 1 }),
         curveMark(curve ? [curve] : [], { strokeWidth: 2 }),
         Plot.line(ends, { x, y: (at: number) => at * gamma, stroke: ink, strokeDasharray: "5 3", clip: true }),
+        Plot.line(trueGamma === undefined ? [] : ends, {
+          x,
+          y: (at: number) => at * (trueGamma ?? 0),
+          stroke: truthColour,
+          strokeWidth: 2,
+          clip: true,
+        }),
         Plot.dot(place ? [place] : [], { symbol: "star", r: 7, fill: "white", stroke: "black" }),
         Plot.ruleX([0], { strokeOpacity: 0.4 }),
         Plot.ruleY([0], { strokeOpacity: 0.4 }),
@@ -83,13 +92,14 @@ function frame(
 
 const reading = "Values are smoothed. Cells above the dashed line are being induced, and cells below it repressed.";
 
-export function Portrait({ study }: { study: GeneStudy }): JSX.Element {
+export function Portrait({ study, trueGamma }: { study: GeneStudy; trueGamma?: number }): JSX.Element {
   const scene = useScene();
   const { index, group } = scene.results.findings.cells;
   const { gamma, bootstrap, quality, place } = study;
   const { ms, mu } = study.cells;
   const fitted = {
     gamma,
+    trueGamma,
     band: bootstrap?.gamma,
     curve: traits[study.method].hasTime ? quality?.curve : undefined,
     resampledCurves: bootstrap?.curves,
@@ -106,7 +116,7 @@ export function Portrait({ study }: { study: GeneStudy }): JSX.Element {
       x: ms,
       y: mu,
       cells: index,
-      onCellClick: scene.pickCell,
+      onCellClick: scene.data && scene.pickCell,
       colour: (cell) => groupColour(group[cell]),
       describe: (cell) => [`Spliced ${significant(ms[cell])}`, `Unspliced ${significant(mu[cell])}`],
     },
@@ -115,7 +125,7 @@ export function Portrait({ study }: { study: GeneStudy }): JSX.Element {
     <Figure
       id="portrait"
       title={`Phase portrait of ${study.gene}`}
-      caption={`${reading} The band leaves out each cell’s own noise. The star marks ${place.name}; click a cell to move it there.`}
+      caption={`${reading} The band leaves out each cell’s own noise. The star marks ${place.name}${scene.data ? "; click a cell to move it there" : ""}.`}
       inputs={[study.cells, bootstrap, fitted.curve, place]}
       draw={draw}
       table={() => ({ cell: index.map((cell) => cell + 1), spliced: ms, unspliced: mu })}

@@ -1,16 +1,15 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { byValue, extent } from "../../figures/palette.js";
 import { counted, whole } from "../../format.js";
-import { useScene } from "../../state/context.js";
+import { useLinked, useScene } from "../../state/context.js";
 import { Choice } from "../parts.js";
 
 export function AngleFigures(): JSX.Element | null {
   const { results, label } = useScene();
   const { angles = [], cells, map } = results.findings;
-  const [wanted, setWanted] = useState("");
+  const [wanted, setWanted] = useLinked<string>("pair", "");
   const pairs = angles.map(({ methods }) => methods.map(label).join(" and "));
   const at = Math.max(0, pairs.indexOf(wanted));
   const shown = angles[at];

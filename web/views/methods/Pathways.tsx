@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { type Pathways, succeeded } from "../../../wasm/analysis/selection/results.js";
 import { falseDiscoveryRate } from "../../../wasm/io/selection-files.js";
 import { counted, percent, whole } from "../../format.js";
 import { FileButton } from "../../shell/FileButton.js";
 import { withGeneSets } from "../../state/attaching.js";
-import { useScene } from "../../state/context.js";
+import { useLinked, useScene } from "../../state/context.js";
 import { Choice, Pending, Section, Settings } from "../parts.js";
 import { PathwayFigures } from "./PathwayFigures.js";
 import { PathwayTable } from "./PathwayTable.js";
@@ -28,7 +28,13 @@ function Compared({ pathways }: { pathways: Pathways }): JSX.Element {
     results: { methods },
     label,
   } = useScene();
-  const [wanted, setWanted] = useState<string[]>([]);
+  const [first, setFirst] = useLinked<string>("pathways.first", "");
+  const [second, setSecond] = useLinked<string>("pathways.second", "");
+  const wanted = [first, second];
+  const setWanted = ([one, other]: string[]): void => {
+    setFirst(one);
+    setSecond(other);
+  };
   const usable = methods.filter((name) => succeeded(pathways.byMethod[name]));
   const names = [...new Set([...wanted.filter((name) => usable.includes(name)), ...usable])].slice(0, 2);
   const { sides, rows } = useMemo(() => {

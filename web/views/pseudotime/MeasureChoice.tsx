@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { measures, type RankMeasure } from "../../../wasm/analysis/pseudotime/results.js";
+import { useLinked } from "../../state/context.js";
 import { Choice } from "../parts.js";
 import { measureWords } from "./words.js";
 
 /** The measure that a section shows, and the menu that changes it. */
 export function useMeasure(): [RankMeasure, JSX.Element] {
-  const [measure, setMeasure] = useState<RankMeasure>("spearman");
+  const [measure, setMeasure] = useLinked<RankMeasure>("measure", "spearman", measures);
   return [
     measure,
     <Choice<RankMeasure>

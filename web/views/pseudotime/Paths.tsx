@@ -7,7 +7,7 @@ import { Histogram } from "../../figures/Histogram.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { accent, byGroup } from "../../figures/palette.js";
 import { fixed, percent, whole } from "../../format.js";
-import { useScene } from "../../state/context.js";
+import { useLinked, useScene } from "../../state/context.js";
 import { Choice, Table } from "../parts.js";
 import { cellTreeOverlay, groupTreeOverlay } from "./tree-marks.js";
 import { nodeNoun } from "./words.js";
@@ -32,11 +32,11 @@ function useCellEdges(wanted: boolean): EdgeCounts | undefined {
 function TreeMap({ pseudotime: { tree, root } }: { pseudotime: Pseudotime }): JSX.Element | null {
   const { data, results } = useScene();
   const { cells, map } = results.findings;
-  const [over, setOver] = useState<"groups" | "cells">("groups");
-  const [thresholds, setThresholds] = useState({ groups: 0, cells: 0.5 });
+  const [over, setOver] = useLinked("tree", "groups", ["groups", "cells"]);
+  const [least, setLeast] = useLinked<string>(`tree.${over}`, over === "cells" ? "0.5" : "0");
   const cellEdges = useCellEdges(over === "cells");
   if (!map) return null;
-  const threshold = thresholds[over];
+  const threshold = Number(least) || 0;
   const captions = {
     groups:
       "Each label is the refits that hold the edge, over those that hold both its ends." +
@@ -63,7 +63,7 @@ function TreeMap({ pseudotime: { tree, root } }: { pseudotime: Pseudotime }): JS
               max={1}
               step={0.05}
               value={threshold}
-              onInput={({ currentTarget }) => setThresholds({ ...thresholds, [over]: currentTarget.valueAsNumber })}
+              onInput={({ currentTarget }) => setLeast(currentTarget.value)}
             />
             {percent(threshold)}
           </label>

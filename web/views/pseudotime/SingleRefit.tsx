@@ -1,13 +1,12 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { diagnosticWords, succeeded } from "../../../wasm/analysis/pseudotime/reading.js";
 import type { Diagnostics, FittedRefit, Pseudotime, Refit } from "../../../wasm/analysis/pseudotime/results.js";
 import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { byGroup, byValue } from "../../figures/palette.js";
 import { counted, fixed, inWords, whole } from "../../format.js";
-import { useScene } from "../../state/context.js";
+import { useLinked, useScene } from "../../state/context.js";
 import { Choice } from "../parts.js";
 import { plainTreeOverlay } from "./tree-marks.js";
 
@@ -97,7 +96,7 @@ function Beside({ refit, pseudotime }: { refit: FittedRefit; pseudotime: Pseudot
 /** The diagnostics over all refits, then any one of them beside the full fit. It opens on the least like it. */
 export function SingleRefit({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
   const { refits, diagnostics } = pseudotime;
-  const [wanted, setWanted] = useState<string>();
+  const [wanted, setWanted] = useLinked<string>("refit", "");
   const byAgreement = [
     ...succeeded(refits).sort((a, b) => a.spearman - b.spearman),
     ...refits.filter((refit) => "failure" in refit),

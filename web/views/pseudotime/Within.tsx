@@ -1,12 +1,11 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { leastStable } from "../../../wasm/analysis/pseudotime/reading.js";
 import type { Part, Pseudotime } from "../../../wasm/analysis/pseudotime/results.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { extent, groupColour } from "../../figures/palette.js";
 import { RefitStrips } from "../../figures/RefitStrips.js";
 import { fixed, whole } from "../../format.js";
-import { useScene } from "../../state/context.js";
+import { useLinked, useScene } from "../../state/context.js";
 import { Choice, Pending, Table } from "../parts.js";
 import { useMeasure } from "./MeasureChoice.js";
 import { RankIntervals } from "./Orderings.js";
@@ -16,7 +15,7 @@ export function Within({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element 
   const { picked } = useScene();
   const { within, tree, spread } = pseudotime;
   const [measure, measureChoice] = useMeasure();
-  const [wanted, setWanted] = useState<string>();
+  const [wanted, setWanted] = useLinked<string>("within", "");
   if (!within) return <Pending what="The order within groups and lineages" />;
 
   const noun = nodeNoun(tree);

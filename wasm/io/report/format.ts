@@ -1,0 +1,93 @@
+// What a report stores, and how. docs/formats.md describes it.
+import type { Portraits } from "../../analysis/portraits.js";
+import type { Results } from "../../analysis/results.js";
+import { InputError } from "../../errors.js";
+
+export const viewNames = ["data", "coherence", "direction", "genes", "pseudotime", "methods"] as const;
+export type ViewName = (typeof viewNames)[number];
+
+/** The author's own part. */
+export interface About {
+  title: string;
+  notes: string;
+  views: ViewName[];
+}
+
+export interface Report {
+  about: About;
+  results: Results;
+  portraits: Portraits;
+}
+
+export interface StoredReport extends Report {
+  /** The contents of a .velosplit file. */
+  counts?: Uint8Array;
+}
+
+const formatVersion = 1;
+/** A browser's longest string holds little more. */
+const mostCountBytes = 300e6;
+const arrayTypes = { Float32Array, Uint32Array, Uint8Array };
+
+function toBase64(bytes: Uint8Array): string {
+  const step = 3 * 4096;
+  const parts: string[] = [];
+  for (let at = 0; at < bytes.length; at += step)
+    parts.push(btoa(String.fromCharCode(...bytes.subarray(at, at + step))));
+  return parts.join("");
+}
+
+function fromBase64(text: string): Uint8Array<ArrayBuffer> {
+  const binary = atob(text);
+  return new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
+}
+
+/** Of gzip in base 64, as a single file holds its parts. */
+export function unpacked(text: string): Response {
+  return new Response(new Blob([fromBase64(text)]).stream().pipeThrough(new DecompressionStream("gzip")));
+}
+
+/** JSON has no typed arrays, NaN or Infinity, so those become tagged objects. */
+function tagged(_: string, value: unknown): unknown {
+  if (typeof value === "number" && !Number.isFinite(value)) return { $number: String(value) };
+  if (!ArrayBuffer.isView(value)) return value;
+  const bytes = toBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
+  return { $array: value.constructor.name, bytes };
+}
+
+function untagged(_: string, value?: { $number?: string; $array?: keyof typeof arrayTypes; bytes: string }): unknown {
+  if (value?.$number) return Number(value.$number);
+  return value?.$array ? new arrayTypes[value.$array](fromBase64(value.bytes).buffer) : value;
+}
+
+export async function storedElements({ counts, ...report }: StoredReport): Promise<string> {
+  if (counts && counts.length > mostCountBytes)
+    throw new InputError(
+      `Packed, the counts take ${Math.round(counts.length / 1e6)} MB, and a report can hold ${mostCountBytes / 1e6}. Save it without them.`,
+    );
+  const json = new Blob([JSON.stringify({ format: formatVersion, ...report }, tagged)]);
+  const gzipped = await new Response(json.stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
+  const element = (id: string, bytes: Uint8Array): string =>
+    `<script type="application/octet-stream" id="${id}">${toBase64(bytes)}</script>\n`;
+  return element("report", new Uint8Array(gzipped)) + (counts ? element("counts", counts) : "");
+}
+
+/** Nothing if the page is not a report. */
+export async function storedIn(html: string): Promise<StoredReport | undefined> {
+  const [text, counts] = ["report", "counts"].map(
+    (id) => html.split(`<script type="application/octet-stream" id="${id}">`, 2)[1]?.split("<", 1)[0],
+  );
+  if (text === undefined) return undefined;
+  const read = async () => ({
+    ...JSON.parse(await unpacked(text).text(), untagged),
+    counts: counts && fromBase64(counts),
+  });
+  const { format, ...report } = await read().catch(() => {
+    throw new InputError("The report is damaged or cut short. Copy or download it again.");
+  });
+  if (format !== formatVersion)
+    throw new InputError(
+      `The report has format version ${format}, and this release reads version ${formatVersion}. Update velosplit.`,
+    );
+  return report;
+}

@@ -1,0 +1,31 @@
+import { type OptionTable, withDefaults } from "../../analysis/option-table.js";
+import { type About, type StoredReport, storedElements, viewNames } from "./format.js";
+
+/** The whole analyser in one file, of which a report is a filled-in copy. */
+export const singleFileName = "velosplit-offline.html";
+
+export const aboutOptionTable: OptionTable<About> = {
+  title: { kind: "name", default: undefined, placeholder: "text", label: "Title", help: "the report's title" },
+  notes: {
+    kind: "name",
+    default: undefined,
+    placeholder: "text",
+    label: "Notes",
+    help: "your own words, shown under it",
+  },
+  views: { kind: "choices", default: viewNames, choices: viewNames, label: "Views", help: "the views that it shows" },
+};
+
+export function aboutOf(given: Partial<About>): About {
+  const { title, notes = "", views } = withDefaults(aboutOptionTable, given);
+  return { title: title || "velosplit report", notes, views };
+}
+
+/** `still` is what shows with scripts off, and in print. */
+export async function reportHtml(singleFile: string, report: StoredReport, still: string): Promise<string> {
+  const title = report.about.title.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  const contents = `<div id="still">${still}</div>\n${await storedElements(report)}`;
+  const [start, end] = [singleFile.indexOf("<!--contents-->"), singleFile.indexOf("<!--/contents-->")];
+  const head = singleFile.slice(0, start).replace(/<title>.*?<\/title>/s, () => `<title>${title}</title>`);
+  return `${head}<!--contents-->${contents}${singleFile.slice(end)}`;
+}

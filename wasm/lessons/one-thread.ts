@@ -1,0 +1,17 @@
+import type { Files } from "../input/entries.js";
+import type { Platform } from "../pool/pool.js";
+import { answerer } from "../pool/worker.js";
+
+/** Runs the pool's tasks where it is called. A lesson's data is so small that starting workers would take longer. */
+export function inOneThread(module: WebAssembly.Module, memory: number): Platform {
+  return {
+    module,
+    memory,
+    cores: 1,
+    spawn(onReply) {
+      // A simulation reads no file.
+      const answer = answerer(module, {} as Files, onReply);
+      return { post: (request) => void Promise.resolve(request).then(answer), terminate() {} };
+    },
+  };
+}

@@ -1,0 +1,203 @@
+// The lessons on splitting and coherence.
+import type { JSX } from "preact";
+import { dispersions, type Options } from "../../wasm/analysis/options.js";
+import type { Coherence, Fit, Results } from "../../wasm/analysis/results.js";
+import type { ArrowGrid } from "../../wasm/core/fit.js";
+import { GroupBoxes } from "../figures/GroupBoxes.js";
+import { Histogram } from "../figures/Histogram.js";
+import { MapFigure } from "../figures/MapFigure.js";
+import { MedianDots, type MedianRow, measureKeys } from "../figures/MedianDots.js";
+import { accent, amber, cosineDomain, truthColour } from "../figures/palette.js";
+import { fixed } from "../format.js";
+import { useScene } from "../state/context.js";
+import { depthSlider, type Lesson, neighbourSlider, smallFit } from "./lesson.js";
+
+const splitting: Partial<Options> = { ...smallFit, only: ["coherence"] };
+const coherenceOf = ({ findings, methods }: Results) => findings.coherence[methods[0]] as Coherence;
+const fitOf = ({ findings, options }: Results) => findings.fits[options.methods[0]] as Fit;
+
+function mediansOf(results: Results): Required<Omit<MedianRow["medians"], "shuffledWithinGroups">> {
+  const { replicate, shuffled } = coherenceOf(results);
+  return { replicate: replicate.median, shuffled: shuffled.median, local: fitOf(results).local.median };
+}
+
+function Field({
+  id,
+  title,
+  grid,
+  caption,
+}: {
+  id: string;
+  title: string;
+  grid: ArrowGrid;
+  caption: string;
+}): JSX.Element | null {
+  const { cells, map } = useScene().results.findings;
+  return map ? <MapFigure {...{ id, title, caption, cells, map, grid }} field="streams" /> : null;
+}
+
+export const splittingLesson: Lesson = {
+  id: "splitting",
+  title: "Splitting a count, and why the dispersion matters",
+  sliders: [{ label: "Size (small is noisy)", stops: [0.5, 1, 2, 5, 20, 200] }],
+  steps: [
+    {
+      values: [200],
+      text: "A cell cannot be sequenced twice, but its molecules can be dealt into two halves. With nothing but counting noise, a coin toss for each (poisson) gives two independent replicates. A simulation can really measure twice, which gives the truth.",
+    },
+    {
+      values: [1],
+      text: "Real counts vary more than that. With coin tosses both halves inherit the extra noise, and agree on it. The split has to be uneven, by just as much as the noise is overdispersed.",
+    },
+    {
+      values: [20],
+      text: "So the dispersion must be estimated. Around one mean for all cells (paper), differences between cell types count as noise, and the split pulls them apart. Around each cell’s own mean (cell-aware) they do not.",
+    },
+  ],
+  plan: ([size]) => ({
+    simulation: { scenario: "lineage", cells: 500, genes: 120, depth: 8, size },
+    analyses: dispersions.map((dispersion) => ({ ...splitting, dispersion })),
+    replicates: true,
+  }),
+  reading: ({ analyses, replicates = Number.NaN }) =>
+    `Two real replicates have a coherence of ${fixed(replicates)}. The splits give ${analyses.map((results) => `${fixed(mediansOf(results).replicate)} (${results.options.dispersion})`).join(", ")}.`,
+  Figures: ({ found: { analyses, replicates } }) => (
+    <>
+      <MedianDots
+        id="splits"
+        title="Coherence under each split"
+        rows={[
+          { label: "Real replicates", medians: { replicate: replicates } },
+          ...analyses.map((results) => ({
+            label: results.options.dispersion,
+            medians: { replicate: mediansOf(results).replicate },
+          })),
+        ]}
+        caption="A good split gives what the real replicates do."
+      />
+      <Histogram
+        id="shared-noise"
+        title="Noise that the halves share"
+        axis="Correlation of a gene’s spliced residuals"
+        unit="genes"
+        domain={[-1, 1]}
+        bins={40}
+        rule={0}
+        series={analyses.map(({ options, findings }, at) => ({
+          label: options.dispersion,
+          colour: [accent, amber, truthColour][at],
+          shape: "line",
+          values: findings.split ? [findings.split.spliced.residualCorrelation] : [],
+        }))}
+        caption="Between real replicates it is zero."
+      />
+    </>
+  ),
+  question: "If you assume less noise than there is, does the coherence come out too high or too low?",
+  answer:
+    "Too high. The noise that the split does not account for goes into both halves, and agreement on noise looks like agreement on signal.",
+};
+
+export const smoothLesson: Lesson = {
+  id: "smooth",
+  title: "Smooth is not stable",
+  sliders: [neighbourSlider],
+  steps: [
+    {
+      values: [30],
+      text: "Nothing happens in these cells: every true velocity is zero. Yet there are streams, and they look as if they lead somewhere.",
+    },
+    {
+      values: [120],
+      text: "Smooth over more neighbours. Local coherence, the usual “velocity confidence”, compares a cell with its neighbours. Watch it as you move the slider.",
+    },
+    {
+      values: [30],
+      text: "Now compare replicate coherence with its null, in which each cell is paired with a random other. Can any smoothing open a gap between them?",
+    },
+  ],
+  plan: ([neighbours]) => ({
+    simulation: { scenario: "no-dynamics", cells: 600, genes: 120, depth: 8 },
+    analyses: [{ ...splitting, neighbours }],
+  }),
+  reading({ analyses: [results] }) {
+    const { local, replicate, shuffled } = mediansOf(results);
+    return `The true velocity is zero. Local coherence is ${fixed(local)}; replicate coherence is ${fixed(replicate)}, against ${fixed(shuffled)} for shuffled cells.`;
+  },
+  Figures: ({
+    found: {
+      analyses: [results],
+    },
+  }) => (
+    <>
+      <Field
+        id="fitted-field"
+        title="The fitted field"
+        grid={fitOf(results).grid}
+        caption="The true field has no arrows at all."
+      />
+      <MedianDots
+        id="smoothness"
+        title="Three measures of it"
+        rows={[{ label: "No dynamics", medians: mediansOf(results) }]}
+        caption="Only a lead of replicate coherence over the shuffled null is evidence."
+      />
+    </>
+  ),
+  question: "A paper reports a velocity confidence of 0.8. What does that say about its arrows?",
+  answer:
+    "Little. Neighbours were averaged over largely the same cells, so they share their noise and agree by construction. Ask whether an independent replicate agrees, and by how much more than shuffled cells do.",
+};
+
+export const correctLesson: Lesson = {
+  id: "correct",
+  title: "Stable is not correct",
+  sliders: [depthSlider],
+  steps: [
+    {
+      values: [4],
+      text: "These cells mature from Progenitor to Mature, and near the end some genes’ transcription jumps sixfold. Compare the fitted field with the true one.",
+    },
+    {
+      values: [32],
+      text: "Perhaps there is too little data? Sequence eight times as deep. Watch the coherence between the halves, and then the cosine with the truth.",
+    },
+    {
+      values: [32],
+      text: "The model takes the highest cells to be at steady state. Here they are still rising fast, so the slope is too steep and most cells seem to fall. Both halves make that mistake.",
+    },
+  ],
+  plan: ([depth]) => ({ simulation: { scenario: "boost", cells: 600, genes: 200, depth }, analyses: [splitting] }),
+  reading: ({ analyses: [results], cosine }) =>
+    `The halves agree with a cosine of ${fixed(mediansOf(results).replicate)}. The fit’s cosine with the truth is ${fixed(cosine.median)}.`,
+  Figures: ({
+    found: {
+      analyses: [results],
+      grid,
+      cosine,
+    },
+  }) => (
+    <>
+      <Field id="fitted-field" title="The fitted field" grid={fitOf(results).grid} caption="From the counts." />
+      <Field
+        id="true-field"
+        title="The true field"
+        grid={grid}
+        caption="The simulator’s velocities, drawn the same way."
+      />
+      <GroupBoxes
+        id="stable-and-correct"
+        title="Stability and correctness"
+        axis="Cosine"
+        domain={cosineDomain}
+        series={[
+          { ...measureKeys.replicate, values: coherenceOf(results).replicate },
+          { label: "With the truth", colour: truthColour, values: cosine },
+        ]}
+      />
+    </>
+  ),
+  question: "Replicate coherence is high in your data. What have you ruled out, and what not?",
+  answer:
+    "You have ruled out that the arrows are counting noise. You have not ruled out a wrong model, a batch effect or ambient RNA, which both halves share. Those need outside evidence, such as time points or lineage tracing.",
+};

@@ -1,0 +1,79 @@
+import type { OptionSpec } from "../../wasm/analysis/option-table.js";
+
+type Table = Record<string, OptionSpec>;
+
+function parsed({ kind }: OptionSpec, texts: string[]): unknown {
+  if (kind === "choices") return texts.filter(Boolean);
+  if (texts[0] === "") return undefined;
+  if (kind === "names") return texts;
+  if (kind === "flag") return texts[0] === "true";
+  return kind === "integer" || kind === "number" ? Number(texts[0]) : texts[0];
+}
+
+/** The address's fragment, as "#view?name=value". A browser sends no fragment to a server. */
+export class Link {
+  view = "";
+  private params = new URLSearchParams();
+
+  /** `publish` is given each new fragment. */
+  constructor(
+    fragment = "",
+    private readonly publish?: (fragment: string) => void,
+  ) {
+    this.follow(fragment);
+  }
+
+  /** A fragment with only a view keeps the rest. Returns whether it had more. */
+  follow(fragment: string): boolean {
+    const [, view, query] = /^#?([^?]*)(?:\?(.*))?$/s.exec(fragment) ?? [];
+    this.view = view;
+    if (query !== undefined) this.params = new URLSearchParams(query);
+    return query !== undefined;
+  }
+
+  get fragment(): string {
+    const query = String(this.params);
+    return `#${this.view}${query && `?${query}`}`;
+  }
+
+  get(name: string): string | undefined {
+    return this.params.get(name) ?? undefined;
+  }
+
+  set(name: string, value: string | undefined): void {
+    this.change(() => (value === undefined ? this.params.delete(name) : this.params.set(name, value)));
+  }
+
+  clear(): void {
+    this.change(() => {
+      this.params = new URLSearchParams();
+    });
+  }
+
+  /** Those of the table that the link names. They are checked when they are used. */
+  options<Options>(table: Record<keyof Options, OptionSpec>, prefix = ""): Partial<Options> {
+    const named = Object.entries(table as Table).filter(([name]) => this.params.has(prefix + name));
+    const entries = named.map(([name, spec]) => [name, parsed(spec, this.params.getAll(prefix + name))]);
+    return Object.fromEntries(entries);
+  }
+
+  /** Names only those that differ from `base`. */
+  setOptions<Options>(table: Record<keyof Options, OptionSpec>, values: Options, base: Options, prefix = ""): void {
+    const texts = (value: unknown): string[] => [value ?? []].flat().map(String);
+    this.change(() => {
+      for (const name of Object.keys(table) as (keyof Options & string)[]) {
+        const own = texts(values[name]);
+        this.params.delete(prefix + name);
+        if (JSON.stringify(own) === JSON.stringify(texts(base[name]))) continue;
+        for (const text of own.length > 0 ? own : [""]) this.params.append(prefix + name, text);
+      }
+    });
+  }
+
+  private change(edit: () => void): void {
+    const before = this.fragment;
+    edit();
+    this.params.sort();
+    if (this.fragment !== before) this.publish?.(this.fragment);
+  }
+}

@@ -1,0 +1,7 @@
+import { parseHTML } from "linkedom";
+import type { Report } from "../../wasm/io/report/format.js";
+import { stillHtmlIn } from "./Still.js";
+
+export function stillHtml(report: Report, withCounts: boolean): string {
+  return stillHtmlIn(parseHTML("<html></html>").document, report, withCounts);
+}

@@ -1,0 +1,26 @@
+import type { JSX } from "preact";
+import type { Results } from "../../wasm/analysis/results.js";
+import { type ViewName, viewNames } from "../../wasm/io/report/format.js";
+import { CoherenceView } from "./coherence/CoherenceView.js";
+import { InputView } from "./data/InputView.js";
+import { DirectionView } from "./direction/DirectionView.js";
+import { GenesView } from "./genes/GenesView.js";
+import { MethodsView } from "./methods/MethodsView.js";
+import { PseudotimeView } from "./pseudotime/PseudotimeView.js";
+
+export const views: Record<ViewName, () => JSX.Element> = {
+  data: InputView,
+  coherence: CoherenceView,
+  direction: DirectionView,
+  genes: GenesView,
+  pseudotime: PseudotimeView,
+  methods: MethodsView,
+};
+
+export function viewTitle(name: ViewName): string {
+  return name[0].toUpperCase() + name.slice(1);
+}
+
+export function shownViews({ fitsOnly }: Results, chosen: readonly ViewName[] = viewNames): ViewName[] {
+  return fitsOnly ? ["coherence"] : viewNames.filter((name) => chosen.includes(name));
+}
