@@ -6,7 +6,7 @@ import { File, ready } from "h5wasm/node";
 import { pack } from "velosplit";
 import { attempt, served, velosplit } from "../support/command.js";
 import { denseCounts, small } from "../support/counts.js";
-import { fixture, parseCsv, readText, scratch } from "../support/files.js";
+import { fixture, parseCsv, readText, reportText, scratch } from "../support/files.js";
 import { assertAbove, assertNear, cosine, median, range } from "../support/numbers.js";
 import { needsShared, shared } from "../support/shared.js";
 
@@ -30,7 +30,7 @@ function analyzed(input, ...flags) {
 test("analyze writes the documented files and fields", () => {
   const { out, summary, cells, genes } = analyzed(simulated, ...quickFlags, "--methods", "steady-state,stochastic");
   const inspected = JSON.parse(velosplit("inspect", simulated));
-  assert.deepEqual(readdirSync(out).sort(), ["cells.csv", "genes.csv", "report.html", "summary.json"]);
+  assert.deepEqual(readdirSync(out).sort(), ["cells.csv", "genes.csv", "methods.txt", "report.html", "summary.json"]);
   assert.deepEqual(
     [summary.input.checksum, summary.options.dispersion, summary.pseudotime.failed],
     [inspected.checksum, "cell-aware", 0],
@@ -167,7 +167,7 @@ test("a column of unknown meaning is not made the groups unasked", () => {
   velosplit("simulate", "--scenario", "no-dynamics", "--cells", 400, "--genes", 400, "--donors", 3, "--out", input);
   const { out, summary } = analyzed(input, ...quickFlags);
   assert.equal(summary.group_column, null);
-  assert.doesNotMatch(readText(out, "report.html"), /Donor \d/);
+  assert.doesNotMatch(reportText(readText(out, "report.html")), /Donor \d/);
 });
 
 test("a gene list is read however it was saved", () => {

@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { attempt, builtCommand, velosplit } from "../support/command.js";
 import { denseCounts, layers, small } from "../support/counts.js";
-import { readText, scratch } from "../support/files.js";
+import { readText, reportText, scratch } from "../support/files.js";
 import { sixLooms } from "../support/formats.js";
 
 test("an interrupted or failed run leaves earlier files whole, and nothing of its own", async () => {
@@ -68,6 +68,6 @@ test("samples, metadata, an embedding and kept groups go through the flags, and 
   );
   const summary = JSON.parse(readText(out, "summary.json"));
   assert.deepEqual([summary.input.cells, summary.cells + summary.shallow_cells, summary.map], [348, 218, "X_umap"]);
-  assert.doesNotMatch(readText(out, "report.html"), /possorted_|run1|mouse 1/);
+  assert.doesNotMatch(reportText(readText(out, "report.html")), /possorted_|run1|mouse 1/);
   assert.equal(JSON.parse(velosplit("inspect", ...looms, "--metadata", metadata)).cells, 360);
 });

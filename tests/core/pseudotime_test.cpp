@@ -247,7 +247,7 @@ TEST_CASE("k-means finds separate clouds, and a refit keeps their numbers") {
 }
 
 TEST_CASE("With preprocessing held fixed, a half is placed on the whole counts' axes") {
-  const PackedCounts counts = simulated_counts({300, 80, "lineage", 20, infinity, 1, 0});
+  const PackedCounts counts = simulated_counts({300, 80, "lineage", 20, std::numeric_limits<double>::infinity(), 1, 0});
   const Sample all(counts);
   const Preprocessed whole = preprocess(all, {20, 2000, {}, 6, 15});
   const auto first_axis = [](const Preprocessed& found) {

@@ -81,9 +81,8 @@ TEST_CASE("Entries staged in any order and across flushes come out as they went 
 TEST_CASE("Barcodes are cut only where most are empty droplets") {
   Random random = random_for(GENERATE(range(0, 5)));
   const Index cells = GENERATE(100, 8000);
-  std::vector<float> depth;
-  for (Index cell = 0; cell < cells; ++cell)
-    depth.push_back(static_cast<float>(4000 * std::exp(0.4 * random.normal())));
+  std::vector<float> depth(cells);
+  std::ranges::generate(depth, [&] { return static_cast<float>(4000 * std::exp(0.4 * random.normal())); });
   std::vector<float> varied = depth;
   for (float& molecules : varied) molecules *= static_cast<float>(std::exp(random.normal()));
   CHECK(rank_barcodes(varied).cut == 0);

@@ -34,8 +34,8 @@ double running_peak(const std::vector<float>& weights, const std::vector<Index>&
 }
 
 std::vector<float> falling_weights(Index genes) {
-  std::vector<float> weights;
-  for (Index rank = 0; rank < genes; ++rank) weights.push_back(1 + 30 / (static_cast<float>(rank) + 3));
+  std::vector<float> weights(genes);
+  for (Index rank = 0; rank < genes; ++rank) weights[rank] = 1 + 30 / (static_cast<float>(rank) + 3);
   return weights;
 }
 

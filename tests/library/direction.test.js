@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { analyze, fit, pack } from "velosplit";
 import { cellCosines, denseCounts, fittedGenes, layers, refused, using } from "../support/counts.js";
-import { parseCsv, readText, scratch } from "../support/files.js";
+import { parseCsv, readText, reportText, scratch } from "../support/files.js";
 import { fileOf, h5adOf, lines } from "../support/formats.js";
 import { assertAbove, assertNear, median, range } from "../support/numbers.js";
 
@@ -51,7 +51,7 @@ test("on a lineage, every boundary points forward in every column", async () => 
     samples.slice(0, 3),
   );
   assert.match(readText(out, "lineage.txt"), /Progenitor → Transition: forward .* Its sign held in every refit/);
-  assert.doesNotMatch(readText(out, "report.html"), /mouse a/);
+  assert.doesNotMatch(reportText(readText(out, "report.html")), /mouse a/);
 });
 
 test("a lineage claimed the wrong way round is backward, and groups that never meet have no boundary", async () => {

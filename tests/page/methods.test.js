@@ -69,7 +69,7 @@ test(
       assert.ok(pathways[method].sets_tested > 500 && pathways[method].controls[0].p < 0.05, method);
 
     const report = scratch("report.html");
-    writeFileSync(report, await tab.savedFromMenu("Report, results only"));
+    writeFileSync(report, await tab.savedReport());
     const figures = (own) => own.page.$$eval("figure", (all) => all.map(({ dataset }) => dataset.figure));
     const [drawn, table] = [await figures(tab), await tab.savedFromMenu("Pathways")];
     const reader = await openTab(context, `${pathToFileURL(report)}#methods`);

@@ -195,7 +195,7 @@ test("hostile names stay text in the page, its figures, its tables and a report"
     tables.push(await tab.savedFromMenu(table));
   for (const table of tables) assert.ok(table.includes("'=") && !/(^|,)"?=/m.test(table));
   const report = scratch("report.html");
-  writeFileSync(report, await tab.savedFromMenu("Report with counts"));
+  writeFileSync(report, await tab.savedReport({ withCounts: true }));
   const reader = await Tab.open(browser, pathToFileURL(report).href);
   for (const each of [reader, tab]) {
     await each.page.bringToFront();

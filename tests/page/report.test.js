@@ -3,21 +3,27 @@ import { renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { analyze, pack } from "velosplit";
-import { launchBrowser } from "../support/browser.js";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { analyze, inspect, pack, openReport as readReport } from "velosplit";
+import { root } from "../../scripts/shell.js";
+import { launchBrowser, staticHost } from "../support/browser.js";
 import { denseCounts, quick, small } from "../support/counts.js";
-import { parseCsv, readText, scratch } from "../support/files.js";
-import { sum } from "../support/numbers.js";
+import { fixture, parseCsv, readText, reportText, scratch } from "../support/files.js";
+import { fileOf, h5adOf } from "../support/formats.js";
+import { assertAbove, assertNear, sum } from "../support/numbers.js";
 import { Tab } from "../support/page.js";
+import { needsShared, shared } from "../support/shared.js";
 
-const browser = await launchBrowser();
-after(() => browser.close());
+const [browser, host] = await Promise.all([launchBrowser(), staticHost()]);
+after(() => Promise.all([browser.close(), host.close()]));
 
 const markup = '</script><img src="x" onerror="document.title=1"><!--';
 const counts = await denseCounts(small);
 counts.cells = counts.cells.map((name) => `BARCODE-${name}`);
 counts.groups = counts.groups.map((name) => (name === "Transition" ? markup : name));
 counts.genes = counts.genes.map((name) => `${name}<b>$&`);
+const telltale = 43_219;
+counts.spliced[5] = telltale;
 const input = scratch("patient-17.velosplit");
 await pack({ counts }, { out: input });
 
@@ -26,18 +32,18 @@ async function report(context, options) {
   const [out, path] = [scratch(), scratch("moved.html")];
   const results = await analyze(input, { ...quick, ...options, out });
   renameSync(join(out, "report.html"), path);
-  return { results, path, out, tab: await openReport(context, path) };
+  return { results, path, out, tab: await openReport(context, path, options.title) };
 }
 
-async function openReport(context, path) {
+async function openReport(context, path, title = "velosplit report") {
   const url = pathToFileURL(path).href;
   const tab = await Tab.open(browser, url);
   await tab.settled();
   context.after(async () => {
-    assert.equal(await tab.page.title(), "velosplit report");
+    assert.equal(await tab.page.title(), title);
     await tab.page.close();
     assert.deepEqual(
-      [tab.errors, tab.requests.filter((asked) => asked !== url && !/^(blob|data):/.test(asked))],
+      [tab.errors, tab.requests.filter((asked) => !asked.startsWith(url) && !/^(blob|data):/.test(asked))],
       [[], []],
     );
   });
@@ -45,8 +51,11 @@ async function openReport(context, path) {
 }
 
 test("a report opens from disk with every view, and shows names as text", async (context) => {
-  const { tab, results } = await report(context, { leaveOut: ["Young A"] });
-  assert.match(await tab.text(".lead"), new RegExp(results.findings.coherence.stochastic.replicate.median.toFixed(2)));
+  const { tab, results } = await report(context, { leaveOut: ["Young A"], title: markup, notes: markup });
+  assert.match(
+    await tab.text("#app .lead"),
+    new RegExp(results.findings.coherence.stochastic.replicate.median.toFixed(2)),
+  );
   const figures = {
     Data: "groups",
     Coherence: "coherence-without",
@@ -57,7 +66,7 @@ test("a report opens from disk with every view, and shows names as text", async 
   for (const [view, figure] of Object.entries(figures)) {
     await tab.view(view);
     await tab.waitFor(`[data-figure="${figure}"] .plot svg`);
-    assert.equal(await tab.page.$("#app img, #app b"), null);
+    assert.equal(await tab.page.$("img, b"), null);
   }
   assert.ok((await tab.text(".legend")).includes(markup));
   assert.equal(sum(parseCsv(await tab.saved("CSV", '[data-figure="portrait"]')).map(({ cells }) => cells)), 400);
@@ -65,17 +74,19 @@ test("a report opens from disk with every view, and shows names as text", async 
 
 test("by default a report holds results only", async (context) => {
   const { path, results } = await report(context, { rootCell: "BARCODE-cell-7" });
-  const html = readText(path);
-  assert.doesNotMatch(html, /BARCODE|patient-17|id="counts/);
+  const text = reportText(readText(path));
+  assert.doesNotMatch(text, /BARCODE|patient-17|id="counts/);
+  assert.doesNotMatch(text, new RegExp(`(?<![\\d.])${telltale}(?!\\d)`));
   const { tree, cellTree, refits } = results.findings.pseudotime;
   // The only edges are those between groups.
-  assert.equal(html.match(/"from":\{/g).length, 1 + refits.length);
+  assert.equal(text.match(/"from":\{/g).length, 1 + refits.length);
   assert.ok(tree.edges.from.length < 28 && cellTree.frequency.length === 399);
   const perCell = new Set();
-  const data = JSON.parse(/id="report">(.*?)<\/script>/s.exec(html)[1], (name, value) => {
-    const length = value?.$array ? Buffer.from(value.bytes, "base64").length / 4 : 0;
-    if (length > 0 && length % 400 === 0 && !/^d[xy]$/.test(name)) perCell.add(name);
-    return value;
+  const data = await readReport(path);
+  JSON.stringify(data, (name, value) => {
+    if (!ArrayBuffer.isView(value)) return value;
+    assert.ok(!value.includes(telltale), name);
+    if (value.length > 0 && value.length % 400 === 0 && !/^d[xy]$/.test(name)) perCell.add(name);
   });
   assert.deepEqual([...perCell].sort(), [
     "cell",
@@ -103,7 +114,108 @@ test("with its counts, a report recomputes from disk as Node does, and can save 
   await tab.waitFor('[data-figure="cell-velocities"] svg');
 
   const copy = join(dirname(out), "copy.html");
-  writeFileSync(copy, await tab.savedFromMenu("Report, results only"));
-  assert.doesNotMatch(readText(copy), /BARCODE|id="counts/);
+  writeFileSync(copy, await tab.savedReport());
+  assert.doesNotMatch(reportText(readText(copy)), /BARCODE|id="counts/);
   assert.equal(await (await openReport(context, copy)).savedFromMenu("Summary"), readText(out, "summary.json"));
+});
+
+test("a reader's own counts verify a report, and other counts or altered results do not", async (context) => {
+  const { tab, path } = await report(context, { root: "Progenitor" });
+  await tab.drop(await h5adOf(await denseCounts({ simulation: { cells: 60, genes: 20 } })));
+  assert.match(await tab.text(".failure"), /not the report’s counts/);
+  await tab.drop(input);
+  await tab.press("Verify");
+  assert.match(await tab.text(".verdict"), /^Verified: .* identical\.$/);
+  await tab.enter("seeds", 1);
+  await tab.press("Back to the saved results");
+  assert.equal(await tab.page.$eval('[name="seeds"]', ({ value }) => value), "2");
+
+  const [, before, stored, rest] = /^(.*?id="report">)([^<]*)(.*)$/s.exec(readText(path));
+  const edited = gunzipSync(Buffer.from(stored, "base64"))
+    .toString("latin1")
+    .replace(/"spearmanMedian":0\.\d/, '"spearmanMedian":0.1');
+  const altered = fileOf("altered.html", before + gzipSync(Buffer.from(edited, "latin1")).toString("base64") + rest);
+  const other = await openReport(context, altered);
+  await other.drop(input);
+  await other.press("Verify");
+  assert.match(await other.text(".verdict"), /^Not verified: .* differ: pseudotime\.$/);
+});
+
+test("with scripts off, a report has its title, methods, and its chosen views' text, figures and tables", async () => {
+  const out = scratch();
+  const { findings } = await analyze(input, { ...quick, out, title: "Figure S1", views: ["coherence", "genes"] });
+  const page = await browser.newPage();
+  await page.goto(
+    pathToFileURL(fileOf("still.html", readText(out, "report.html").replace(/<script>.*?<\/script>/s, ""))).href,
+  );
+  const text = await page.$eval("#still", (still) => (still.checkVisibility() ? still.textContent : ""));
+  assert.match(text, /^Figure S1MethodsWe analysed/);
+  assert.ok(text.includes(`median cosine of ${findings.coherence.stochastic.replicate.median.toFixed(2)}`));
+  assert.deepEqual(await page.$$eval("article > h1", (all) => all.map((one) => one.textContent)), [
+    "Coherence",
+    "Genes",
+  ]);
+  assertAbove((await page.$$("figure > svg")).length, 10, "figures");
+  assert.equal((await page.$$('[aria-label="Genes"] tbody tr')).length, 20);
+  assert.equal(await page.$("img, b"), null);
+  assert.match(Buffer.from(await page.pdf()).toString("latin1", 0, 5), /%PDF/);
+  await page.close();
+});
+
+test("a saved analysis opens again in the analyser, as it was", async () => {
+  const tab = await Tab.open(browser, `${host.url}#coherence?seeds=2&refits=3&resamples=10`);
+  await tab.drop(input);
+  await tab.settled();
+  const [summary, saved] = [await tab.savedFromMenu("Summary"), await tab.savedFromMenu("Analysis")];
+  await tab.page.close();
+  const again = await Tab.open(browser, host.url);
+  await again.drop(fileOf("analysis.html", saved));
+  await again.press("Verify");
+  assert.match(await again.text(".verdict"), /^Verified/);
+  assert.equal(await again.savedFromMenu("Summary"), summary);
+  await again.drop(fileOf("cut.html", saved.slice(0, saved.indexOf('id="report">') + 500)));
+  assert.match(await again.text(".failure"), /damaged or cut short/);
+  assert.deepEqual(again.errors, []);
+  await again.page.close();
+});
+
+test("a report of format version 1 opens whole, with every view", async () => {
+  const { about, results, counts: packed } = await readReport(fixture("report-1.html"));
+  assert.deepEqual([about.title, results.input.cells, results.findings.pseudotime.refits.length], ["Format 1", 60, 2]);
+  assert.equal((await inspect(fileOf("counts.velosplit", packed))).checksum, results.input.checksum);
+  const tab = await Tab.open(browser, host.url);
+  await tab.drop(fixture("report-1.html"));
+  await tab.settled();
+  for (const view of ["Data", "Coherence", "Direction", "Genes", "Pseudotime", "Methods"]) {
+    await tab.view(view);
+    await tab.waitFor("figure .plot svg");
+  }
+  assert.deepEqual(tab.errors, []);
+  await tab.page.close();
+});
+
+test("the offline file reads an .h5ad from disk, writes one, and saves a report, with no request", async (context) => {
+  const file = await h5adOf(counts, { cell_type: counts.groups });
+  const tab = await openReport(context, join(root, "dist/page/velosplit-offline.html"), "velosplit");
+  await tab.drop(file);
+  await tab.settled();
+  await tab.press("Save", ".masthead");
+  const exported = fileOf("results.h5ad", await tab.saved("For scanpy", ".menu"));
+  const h5 = await import("h5wasm/node");
+  await h5.ready;
+  const written = new h5.File(exported, "r");
+  const cells = parseCsv(await tab.savedFromMenu("Cell table")).filter((cell) => cell.rank !== null);
+  assertNear(written.get("obs/velosplit_coherence_stochastic").value[3], cells[3].coherence_stochastic, 1e-6);
+  assert.equal(written.get("layers/velocity").shape[0], cells.length);
+  written.close();
+  const saved = await openReport(context, fileOf("own.html", await tab.savedReport({ title: "Offline" })), "Offline");
+  await saved.waitFor('[data-figure="map"] svg');
+});
+
+test("pancreas: a report is within 5 MB, and within 8 with its counts", needsShared, async () => {
+  const out = scratch();
+  await analyze(shared("data/pancreas.h5ad"), { out, includeCounts: true });
+  const html = readText(out, "report.html");
+  assertAbove(8e6, Buffer.byteLength(html));
+  assertAbove(5e6, Buffer.byteLength(html.replace(/id="counts">[^<]*/, "")));
 });

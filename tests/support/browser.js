@@ -40,13 +40,13 @@ export function launchBrowser() {
 }
 
 /** A plain static host: the page under a sub-path, with no header but the media type. */
-export async function staticHost() {
+export async function staticHost(folder = join(root, "dist/page")) {
   const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
   const requested = [];
   const server = createServer(async (request, response) => {
     requested.push(`${request.method} ${request.url}`);
-    const name = /^\/lab\/tools\/([\w.-]*)(\?.*)?$/.exec(request.url)?.[1].replace(/^$/, "index.html");
-    const body = name && (await readFile(join(root, "dist/page", name)).catch(() => undefined));
+    const name = /^\/lab\/tools\/((?:\w+\/)?[\w.-]*)(\?.*)?$/.exec(request.url)?.[1].replace(/^$/, "index.html");
+    const body = name && (await readFile(join(folder, name)).catch(() => undefined));
     response
       .writeHead(body ? 200 : 404, { "content-type": types[extname(name ?? "")] ?? "application/octet-stream" })
       .end(body);

@@ -1,6 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import Papa from "papaparse";
 import { root } from "../../scripts/shell.js";
 
@@ -22,6 +23,12 @@ export function parseCsv(text) {
 
 export function readText(...path) {
   return readFileSync(join(...path), "utf8");
+}
+
+/** All that a report holds, with its results unzipped, for a search for what must not be in it. */
+export function reportText(html) {
+  const stored = Buffer.from(/id="report">([^<]*)/.exec(html)[1], "base64");
+  return html.replace(/(octet-stream" id="[^"]+">)[^<]*/g, "$1") + gunzipSync(stored).toString("latin1");
 }
 
 export function fixture(name) {

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 
-const patience = { timeout: 300_000 };
+const patience = { timeout: Number(process.env.PATIENCE ?? 300_000) };
 
 /** A tab, driven as a user would, that notes its requests, errors and downloads. */
 export class Tab {
@@ -113,6 +113,15 @@ export class Tab {
         ),
     );
     return Buffer.from(address.split(",")[1], "base64");
+  }
+
+  async savedReport({ withCounts = false, title } = {}) {
+    await this.press("Save", ".masthead");
+    await this.press("Report", ".menu");
+    if (title) await this.page.type('dialog [name="title"]', title);
+    if (withCounts) await this.page.click('dialog [name="includeCounts"]');
+    await this.frames();
+    return (await this.saved("Save with", "dialog")).toString();
   }
 
   async savedFromMenu(label) {

@@ -17,6 +17,8 @@ file(GLOB binding_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(core ${binding_sources})
 set_target_properties(core PROPERTIES SUFFIX .mjs RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 target_link_libraries(core PRIVATE velosplit embind)
+# The bindings only copy, and every report carries them.
+target_compile_options(core PRIVATE -Os)
 target_link_options(core PRIVATE -msimd128 -fwasm-exceptions
   -sENVIRONMENT=worker -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sINCOMING_MODULE_JS_API=instantiateWasm
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sEXPORT_EXCEPTION_HANDLING_HELPERS

@@ -60,9 +60,9 @@ export async function openFor(
   given: OpenOptions,
   { outputs = [], inspecting }: Purpose = {},
 ): Promise<Dataset> {
-  const { metadata, embedding, fit, workers, signal, onReading, onRead, ...rest } = given;
+  const { metadata, embedding, fit, workers, memory, signal, onReading, onRead, ...rest } = given;
   const options = withDefaults(readOptionTable, rest);
-  const [platform, opening] = [await nodePlatform(), { workers, signal, onReading }];
+  const [platform, opening] = [await nodePlatform(), { workers, memory, signal, onReading }];
   const inMemory = typeof input === "string" || Array.isArray(input) ? undefined : input;
   await requireWritable(outputs);
   if (inMemory && "simulation" in inMemory)

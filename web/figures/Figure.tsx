@@ -73,12 +73,10 @@ export function Figure({ id, title, caption, controls, inputs, draw, table }: Fi
       ...options,
       width,
       document: still,
-      ariaLabel: title,
       style: { fontSize: "12px", overflow: "visible" },
     }) as SVGSVGElement & Plot.Plot;
-    // Its parts are for the eye. A screen reader gets the title, the caption and the table to save.
-    svg.setAttribute("role", "img");
-    for (const part of svg.querySelectorAll('[aria-label]:not([aria-label="tip"])')) part.removeAttribute("aria-label");
+    // A screen reader gets the title, the caption and the table to save.
+    svg.setAttribute("aria-hidden", "true");
     // A click would otherwise pin the tip. Capturing also reads the datum before Plot can clear it.
     const click = (event: Event): void => {
       event.stopImmediatePropagation();
@@ -124,7 +122,7 @@ export function Figure({ id, title, caption, controls, inputs, draw, table }: Fi
       {controls && <div class="figure-controls">{controls}</div>}
       <Pointer points={drawn?.points} dots={drawn?.dots ?? []} width={width}>
         <canvas ref={canvas} />
-        <div ref={holder} />
+        <div ref={holder} role="img" aria-label={title} />
       </Pointer>
       {drawn?.legend && <PageLegend legend={drawn.legend} />}
       {caption && <figcaption>{caption}</figcaption>}

@@ -33,20 +33,20 @@ function Field({
   caption: string;
 }): JSX.Element | null {
   const { cells, map } = useScene().results.findings;
-  return map ? <MapFigure {...{ id, title, caption, cells, map, grid }} field="streams" /> : null;
+  return map ? <MapFigure {...{ id, title, caption, cells, map, grid }} /> : null;
 }
 
 export const splittingLesson: Lesson = {
   id: "splitting",
   title: "Splitting a count, and why the dispersion matters",
-  sliders: [{ label: "Size (small is noisy)", stops: [0.5, 1, 2, 5, 20, 200] }],
+  sliders: [{ label: "Size (small is noisy)", stops: [1, 2, 5, 20, 200] }],
   steps: [
     {
       values: [200],
       text: "A cell cannot be sequenced twice, but its molecules can be dealt into two halves. With nothing but counting noise, a coin toss for each (poisson) gives two independent replicates. A simulation can really measure twice, which gives the truth.",
     },
     {
-      values: [1],
+      values: [2],
       text: "Real counts vary more than that. With coin tosses both halves inherit the extra noise, and agree on it. The split has to be uneven, by just as much as the noise is overdispersed.",
     },
     {
@@ -55,7 +55,7 @@ export const splittingLesson: Lesson = {
     },
   ],
   plan: ([size]) => ({
-    simulation: { scenario: "lineage", cells: 500, genes: 120, depth: 8, size },
+    simulation: { scenario: "lineage", cells: 500, genes: 400, depth: 3, size },
     analyses: dispersions.map((dispersion) => ({ ...splitting, dispersion })),
     replicates: true,
   }),
@@ -105,7 +105,7 @@ export const smoothLesson: Lesson = {
   steps: [
     {
       values: [30],
-      text: "Nothing happens in these cells: every true velocity is zero. Yet there are streams, and they look as if they lead somewhere.",
+      text: "Nothing happens in these cells: every true velocity is zero. Yet the fit draws arrows, and neighbouring ones tend to agree.",
     },
     {
       values: [120],

@@ -72,8 +72,8 @@ export const uncertaintyLesson: Lesson = {
     },
   ],
   plan: ([cells, depth]) => ({
-    simulation: { scenario: "lineage", cells, genes: 120, depth },
-    analyses: [{ ...onlyFit, resamples: 100 }],
+    simulation: { scenario: "lineage", cells, genes: 120, depth, seed: 1 },
+    analyses: [{ ...onlyFit, resamples: 100, at: "Young" }],
     study: {},
   }),
   reading(found) {

@@ -42,5 +42,6 @@ function Still({ about, results, portraits, withCounts, store, document }: Still
 
 export function stillHtmlIn(document: Document, { about, results, portraits }: Report, withCounts: boolean): string {
   const store = new Store(new Link(), true);
-  return renderToString(<Still {...{ about, results, portraits, withCounts, store, document }} />);
+  const html = renderToString(<Still {...{ about, results, portraits, withCounts, store, document }} />);
+  return html.replaceAll("></path>", "/>");
 }

@@ -133,7 +133,8 @@ export function NotRun({ analysis }: { analysis: Options["only"][number] }): JSX
 
 export function Table({ label, head, rows }: { label: string; head: string[]; rows: string[][] }): JSX.Element {
   return (
-    <div class="table">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+    <div class="table" tabIndex={0}>
       <table aria-label={label}>
         <thead>
           <tr>

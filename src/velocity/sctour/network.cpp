@@ -67,8 +67,8 @@ class NegativeBinomial {
   }
 
   void add_gradient(Matrix& sums, float scale) const {
-    Float4* sum = sums.all().data();
-    for (const Four& gene : fours_) *sum++ += scale * gene.live * gene.size * gene.gradient;
+    for (std::size_t at = 0; at < fours_.size(); ++at)
+      sums.all()[at] += scale * fours_[at].live * fours_[at].size * fours_[at].gradient;
   }
 
  private:

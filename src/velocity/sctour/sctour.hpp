@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "velocity/method.hpp"
 
 namespace velosplit {
@@ -8,7 +10,7 @@ namespace velosplit {
 /// So the root region is made early or, if there is none, the end with more detected genes.
 class ScTour final : public Method {
  public:
-  explicit ScTour(TrainingOptions options) : options_(options) {}
+  explicit ScTour(TrainingOptions options) : options_(std::move(options)) {}
 
   [[nodiscard]] BlockFit fit_sample(const FitInput& input) const override;
   [[nodiscard]] bool compares_roots() const override { return false; }

@@ -140,7 +140,7 @@ std::vector<float> descend(std::vector<FourGenes>& genes, const TrainingOptions&
     count += four.count;
   }
   LossCurve curve(iterations, watch);
-  double lowest = infinity;
+  double lowest = std::numeric_limits<double>::max();
   for (Index iteration = 0; iteration < iterations; ++iteration) {
     double loss = 0;
     for (Descent& descent : descents) loss += descent.evaluate(iteration) / count;

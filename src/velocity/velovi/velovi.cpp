@@ -59,7 +59,7 @@ std::vector<float> train(Network& network, const Matrix& expression, bool publis
   const Index steps = published ? published_epochs * batches.per_epoch() : quick_steps;
   Adam adam(network.weights(), {.epsilon = 0.01F, .decay = 0.01F, .longest = 10});
   LossCurve curve(steps, watch);
-  double best = infinity;
+  double best = std::numeric_limits<double>::max();
   Index stale = 0;
   for (Index step = 0; step < steps && stale < patience; ++step) {
     const auto warmth = static_cast<float>(std::min(1.0, step / (warming_share * steps)));

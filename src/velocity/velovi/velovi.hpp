@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "velocity/method.hpp"
 
 namespace velosplit {
@@ -10,7 +12,8 @@ class VeloVI final : public Method {
   /// Rescaled: each layer of each gene runs from 0 to 1, and only steady-state velocity genes are kept.
   enum class Input : std::uint8_t { rescaled, raw };
 
-  VeloVI(Input input, float min_r2, TrainingOptions options) : input_(input), min_r2_(min_r2), options_(options) {}
+  VeloVI(Input input, float min_r2, TrainingOptions options)
+      : input_(input), min_r2_(min_r2), options_(std::move(options)) {}
 
   [[nodiscard]] BlockFit fit_sample(const FitInput& input) const override;
   [[nodiscard]] bool compares_roots() const override { return false; }

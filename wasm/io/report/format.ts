@@ -47,17 +47,30 @@ export function unpacked(text: string): Response {
   return new Response(new Blob([fromBase64(text)]).stream().pipeThrough(new DecompressionStream("gzip")));
 }
 
-/** JSON has no typed arrays, NaN or Infinity, so those become tagged objects. */
-function tagged(_: string, value: unknown): unknown {
-  if (typeof value === "number" && !Number.isFinite(value)) return { $number: String(value) };
-  if (!ArrayBuffer.isView(value)) return value;
-  const bytes = toBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
-  return { $array: value.constructor.name, bytes };
+/** A line of JSON, and then the bytes of its arrays. JSON has no NaN or Infinity, so those are tagged too. */
+function encoded(value: unknown): Blob {
+  const arrays: Uint8Array<ArrayBuffer>[] = [];
+  let end = 0;
+  const json = JSON.stringify(value, (_, part) => {
+    if (typeof part === "number" && !Number.isFinite(part)) return { $number: String(part) };
+    if (!ArrayBuffer.isView(part)) return part;
+    const bytes = new Uint8Array(part.buffer as ArrayBuffer, part.byteOffset, part.byteLength);
+    arrays.push(bytes);
+    end += bytes.length;
+    return { $array: part.constructor.name, start: end - bytes.length, end };
+  });
+  return new Blob([json, "\n", ...arrays]);
 }
 
-function untagged(_: string, value?: { $number?: string; $array?: keyof typeof arrayTypes; bytes: string }): unknown {
-  if (value?.$number) return Number(value.$number);
-  return value?.$array ? new arrayTypes[value.$array](fromBase64(value.bytes).buffer) : value;
+function decoded(bytes: Uint8Array): Report & { format: number } {
+  const lineEnd = bytes.indexOf(10);
+  const arrays = bytes.subarray(lineEnd + 1);
+  return JSON.parse(new TextDecoder().decode(bytes.subarray(0, lineEnd)), (_, part) => {
+    if (part?.$number) return Number(part.$number);
+    if (!part?.$array) return part;
+    const Type = arrayTypes[part.$array as keyof typeof arrayTypes];
+    return new Type(arrays.slice(part.start, part.end).buffer);
+  });
 }
 
 export async function storedElements({ counts, ...report }: StoredReport): Promise<string> {
@@ -65,8 +78,8 @@ export async function storedElements({ counts, ...report }: StoredReport): Promi
     throw new InputError(
       `Packed, the counts take ${Math.round(counts.length / 1e6)} MB, and a report can hold ${mostCountBytes / 1e6}. Save it without them.`,
     );
-  const json = new Blob([JSON.stringify({ format: formatVersion, ...report }, tagged)]);
-  const gzipped = await new Response(json.stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
+  const stored = encoded({ format: formatVersion, ...report });
+  const gzipped = await new Response(stored.stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
   const element = (id: string, bytes: Uint8Array): string =>
     `<script type="application/octet-stream" id="${id}">${toBase64(bytes)}</script>\n`;
   return element("report", new Uint8Array(gzipped)) + (counts ? element("counts", counts) : "");
@@ -79,8 +92,8 @@ export async function storedIn(html: string): Promise<StoredReport | undefined> 
   );
   if (text === undefined) return undefined;
   const read = async () => ({
-    ...JSON.parse(await unpacked(text).text(), untagged),
-    counts: counts && fromBase64(counts),
+    ...decoded(new Uint8Array(await unpacked(text).arrayBuffer())),
+    counts: counts === undefined ? undefined : fromBase64(counts),
   });
   const { format, ...report } = await read().catch(() => {
     throw new InputError("The report is damaged or cut short. Copy or download it again.");

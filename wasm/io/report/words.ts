@@ -36,9 +36,9 @@ function preprocessingSentences({ version, options, input, findings, leftOut }: 
     leftOut.byGroup > 0 && `We left out ${leftOut.byGroup} for their group.`,
     leftOut.undrawn > 0 && "The analysed cells are a random subsample.",
     input.rounded && "Estimated counts were rounded at random.",
-    `Of the genes with at least ${options.minSharedCounts} shared counts, ${genes?.fitted.length} ${options.genes ? "listed" : "most variable"} ones were fitted, after ` +
+    `Of the genes with at least ${options.minSharedCounts} shared counts, ${options.genes ? `the ${genes?.fitted.length} listed ones` : `the ${genes?.fitted.length} most variable`} were fitted, after ` +
       `smoothing over ${options.neighbours} neighbours in ${genes?.components} dimensions of ${axes}${options.batch ? `, balanced over ${options.batch}` : ""}.`,
-    `Velocities came from independent implementations of ${inWords(options.methods.map((name) => `${methodLabel(options, name)} [${methodSources[name]}]`))}, with an R² cut of ${options.minR2}.`,
+    `Velocities came from velosplit’s own implementation of ${inWords(options.methods.map((name) => `the ${methodLabel(options, name)} model (${methodSources[name]})`))}, with an R² cut of ${options.minR2}.`,
     options.methods.some(isTrained) && `Models that couple genes were trained on ${options.schedule} schedules.`,
     options.methods.includes("unitvelo") && `UniTVelo’s time rule was “${options.unitveloTime}”.`,
   ];

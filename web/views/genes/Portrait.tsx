@@ -125,7 +125,7 @@ export function Portrait({ study, trueGamma }: { study: GeneStudy; trueGamma?: n
     <Figure
       id="portrait"
       title={`Phase portrait of ${study.gene}`}
-      caption={`${reading} The band leaves out each cell’s own noise. The star marks ${place.name}${scene.data ? "; click a cell to move it there" : ""}.`}
+      caption={`${reading} ${bootstrap ? "The band leaves out each cell’s own noise. " : ""}The star marks ${place.name}${scene.data ? "; click a cell to move it there" : ""}.`}
       inputs={[study.cells, bootstrap, fitted.curve, place]}
       draw={draw}
       table={() => ({ cell: index.map((cell) => cell + 1), spliced: ms, unspliced: mu })}
