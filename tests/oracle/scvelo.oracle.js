@@ -63,3 +63,12 @@ for (const method of ["steady-state", "stochastic"]) {
     assertAbove(findings.ownFit.cosine.median, 0.98, "cosine with scVelo's fit");
   });
 }
+
+test("scanpy and scVelo read results.h5ad, and carry on from it", needsShared, async () => {
+  const out = scratch();
+  const options = { out, h5ad: true, seeds: 1, refits: 2, resamples: 5 };
+  const { findings } = await analyze(shared("data/pancreas-739.h5ad"), options);
+  const found = python(join(root, "tests/oracle/read_results.py"), join(out, "results.h5ad"));
+  assertNear(found.coherence, findings.coherence.stochastic.replicate.median, 1e-6);
+  assertAbove(found.arrows, 0.99, "cosine of the arrows");
+});

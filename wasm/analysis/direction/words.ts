@@ -84,7 +84,7 @@ export function lineageParagraph(results: Results, lineage: TestedLineage, sampl
   const hasSamples = lineage.columns.some(({ perturbation }) => perturbation === "sample alone");
   return [
     `We tested the direction of each boundary with velosplit ${version}, as the net flow of the ${methodLabel(options, options.methods[0])} model’s transition matrix in gene space, ` +
-      "on a scale from −1 to 1, against a 95% null in which each gene’s velocity takes a random sign.",
+      "on a scale from −1 to 1, against a null in which each gene’s velocity takes a random sign.",
     findings.ownFit &&
       `Our refit matched the original fit with a median cosine per cell of ${findings.ownFit.cosine.median.toFixed(2)}.`,
     findings.balancing && `Neighbours were balanced over ${findings.balancing.column}.`,
