@@ -27,6 +27,6 @@ window.onhashchange = () => {
 };
 
 if (store.isReport) void singleFileHtml().then((html) => store.openReport(html));
-else store.followLink();
+else if (link.view !== "lessons") store.followLink();
 document.body.classList.add("live");
 render(<App store={store} />, document.getElementById("app") as HTMLElement);

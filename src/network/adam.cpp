@@ -38,7 +38,7 @@ VELOSPLIT_KERNEL void Adam::step(float rate) {
   Float4* mean = mean_.data();
   Float4* square = square_.data();
   for (Weights* part : weights_) {
-    Float4* gradient = part->gradient.all().data();
+    auto gradient = part->gradient.all().begin();
     for (Float4& value : part->value.all()) {
       const Float4 pull = shrink * std::exchange(*gradient++, Float4{}) + penalty * value + least_gradient;
       *mean += (1 - mean_memory) * (pull - *mean);

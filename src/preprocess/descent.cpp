@@ -133,16 +133,16 @@ class Descent {
     }
   }
 
-  void offer(Index cell, Index other, float squared) {
-    const std::span entries = list(cell);
+  void offer(Index owner, Index candidate, float squared) {
+    const std::span entries = list(owner);
     Index slot = length_ - 1;
     while (slot > 0 && entries[slot - 1].squared > squared) --slot;
     for (Index tied = slot; tied > 0 && entries[tied - 1].squared == squared; --tied) {
-      if (entries[tied - 1].cell == other) return;
+      if (entries[tied - 1].cell == candidate) return;
     }
     for (Index at = length_ - 1; at > slot; --at) entries[at] = entries[at - 1];
-    entries[slot] = {squared, other, round_};
-    reach_[cell] = entries.back().squared;
+    entries[slot] = {squared, candidate, round_};
+    reach_[owner] = entries.back().squared;
     ++changes_;
   }
 

@@ -1,5 +1,7 @@
 #include "pseudotime/clusters.hpp"
 
+#include <cmath>
+
 #include <utility>
 
 #include "base/simd.hpp"
@@ -28,7 +30,7 @@ VELOSPLIT_KERNEL double assign(const Points& scores, const Points& centres, Node
 }
 
 double settle(const Points& scores, Nodes& nodes) {
-  double sum = infinity;
+  double sum = HUGE_VAL;
   for (int round = 0; round < most_rounds; ++round) {
     const double before = std::exchange(sum, assign(scores, centres_of(scores, nodes), nodes));
     if (sum > before * (1 - 1e-5)) break;
@@ -39,7 +41,7 @@ double settle(const Points& scores, Nodes& nodes) {
 /// k-means++: each centre is a cell drawn with a chance that grows with its distance from the earlier ones.
 Points spread_centres(const Points& scores, Index clusters, Random random) {
   Points centres{scores.dimensions, {}};
-  std::vector<double> nearest(scores.cells(), infinity);
+  std::vector<double> nearest(scores.cells(), HUGE_VAL);
   for (Index chosen = random.below(scores.cells()); centres.cells() < clusters;) {
     centres.coordinates.insert(centres.coordinates.end(), scores[chosen], scores[chosen] + scores.dimensions);
     for (Index cell = 0; cell < scores.cells(); ++cell)
@@ -94,7 +96,7 @@ Points centres_of(const Points& scores, const Nodes& nodes) {
 
 Nodes k_means(const Points& scores, Index clusters, std::uint32_t seed) {
   Nodes best;
-  double least = infinity;
+  double least = HUGE_VAL;
   for (Index start = 0; start < starts; ++start) {
     Nodes nodes{std::vector<Index>(scores.cells()), clusters};
     assign(scores, spread_centres(scores, clusters, Random(seed, Purpose::clusters).at(start)), nodes);

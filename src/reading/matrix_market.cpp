@@ -28,7 +28,7 @@ std::optional<double> number_of(std::string_view field) {
   if (field.size() < 16 && std::ranges::all_of(field, add_digit)) return whole;
   if (field.find_first_not_of("0123456789.eE+-") != std::string_view::npos) return std::nullopt;
   const std::string text(field);
-  char* end = nullptr;
+  char* end = nullptr;  // NOLINT(misc-const-correctness): strtod needs it so
   const double value = std::strtod(text.c_str(), &end);
   return *end == 0 ? std::optional(value) : std::nullopt;
 }
@@ -65,7 +65,7 @@ void MatrixMarketReader::split(std::string_view line) {
 
 void MatrixMarketReader::parse_size() {
   const double entries = is_dense_ ? fields_[0] * fields_[1] : fields_[2];
-  if (field_count_ != (is_dense_ ? 2 : 3) || !is_index(fields_[0], 1e18) || !is_index(fields_[1], 1e18) ||
+  if (field_count_ != (is_dense_ ? 2U : 3U) || !is_index(fields_[0], 1e18) || !is_index(fields_[1], 1e18) ||
       !is_index(entries + 1, 1e36))
     refuse("should give the numbers of rows, columns and entries, with at least one row and one column.");
   if (std::max(fields_[0], fields_[1]) > most_barcodes || entries > most_entries) {

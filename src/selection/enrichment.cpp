@@ -117,7 +117,7 @@ std::vector<double> ladder_to(double target, const Ranking& ranking, Random rand
   for (auto& set : sets) set.second = ranking.random_set(random);
   const auto size = static_cast<Index>(sets[0].second.size());
   std::vector<double> ladder;
-  for (double log_p = 0; log_p > std::log(least_p); log_p += log_share(lower_half)) {
+  for (Index rung = 0; rung * log_share(lower_half) > std::log(least_p); ++rung) {
     for (auto& [score, members] : sets) score = ranking.peak(members).first;
     std::ranges::sort(sets);
     const double level = sets[lower_half - 1].first;

@@ -30,7 +30,15 @@ function analyzed(input, ...flags) {
 test("analyze writes the documented files and fields", () => {
   const { out, summary, cells, genes } = analyzed(simulated, ...quickFlags, "--methods", "steady-state,stochastic");
   const inspected = JSON.parse(velosplit("inspect", simulated));
-  assert.deepEqual(readdirSync(out).sort(), ["cells.csv", "genes.csv", "methods.txt", "report.html", "summary.json"]);
+  assert.deepEqual(readdirSync(out).sort(), [
+    "cells.csv",
+    "genes.csv",
+    "methods.txt",
+    "pseudotime-edges.csv",
+    "pseudotime-refits.csv",
+    "report.html",
+    "summary.json",
+  ]);
   assert.deepEqual(
     [summary.input.checksum, summary.options.dispersion, summary.pseudotime.failed],
     [inspected.checksum, "cell-aware", 0],

@@ -44,3 +44,15 @@ test("with little memory, fewer workers give the same results", async () => {
   );
   assert.deepEqual(tight.findings, spare.findings);
 });
+
+test("a worker that dies gives an error, and the next analysis works", async () => {
+  const workers = [];
+  const note = (worker) => workers.push(worker);
+  process.on("worker", note);
+  await using({ simulation: { cells: 1500, genes: 300 } }, async (data) => {
+    const onUpdate = () => workers.at(-1).terminate();
+    await assert.rejects(data.analyze({ map: "pca" }, { onUpdate }), /worker stopped unexpectedly/);
+    process.off("worker", note);
+    assert.ok((await data.analyze(options)).complete);
+  });
+});

@@ -1,9 +1,12 @@
 // Links, lessons, and use without a mouse or without SIMD.
+
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { launchBrowser, staticHost } from "../support/browser.js";
+import { denseCounts, small } from "../support/counts.js";
+import { h5adOf } from "../support/formats.js";
 import { assertAbove, assertNear } from "../support/numbers.js";
 import { Tab } from "../support/page.js";
 
@@ -132,4 +135,32 @@ test("each lesson's simulation shows what its words say", async (context) => {
   assert.ok(correct[1][0] > correct[0][0] && correct[1][1] < -0.5);
   assert.ok(uncertainty.every(([estimate, truth]) => estimate * truth > 0));
   assert.ok(ranks[0][1] === 0 && ranks[2][1] > 0);
+});
+
+test("a lesson's link leaves the analysis alone, and another example's link replaces it", async (context) => {
+  const tab = await opened(context, `#coherence?${example}`);
+  const go = async (fragment) => {
+    await tab.page.evaluate((hash) => location.assign(hash), fragment);
+    await tab.settled();
+  };
+  const summary = await tab.savedFromMenu("Summary");
+  await go("#lessons?lesson=smooth&step=2");
+  assert.match(await tab.text("h1"), /^Smooth/);
+  await tab.press("Back to the analyser");
+  assert.equal(await tab.savedFromMenu("Summary"), summary);
+  assert.doesNotMatch(await tab.page.evaluate(() => location.hash), /lesson/);
+  await go(`#coherence?${example}&example.scenario=no-dynamics`);
+  const { group_column, options } = JSON.parse(await tab.savedFromMenu("Summary"));
+  assert.deepEqual([group_column, options.seeds], [null, 2]);
+});
+
+test("a link's options wait through a file that they do not suit", async (context) => {
+  const tab = await opened(context, "#coherence?only=coherence&seeds=1&root=Progenitor");
+  const counts = await denseCounts(small);
+  await tab.drop(await h5adOf(counts, { cell_type: counts.groups.map((name) => `other ${name}`) }));
+  assert.match(await tab.text(".failure"), /Progenitor.*Use the defaults/);
+  await tab.drop(await h5adOf(counts, { cell_type: counts.groups }));
+  await tab.waitFor('[data-state="done"]');
+  const { options } = JSON.parse(await tab.savedFromMenu("Summary"));
+  assert.deepEqual([options.root, options.seeds], ["Progenitor", 1]);
 });

@@ -219,3 +219,13 @@ test("pancreas: a report is within 5 MB, and within 8 with its counts", needsSha
   assertAbove(8e6, Buffer.byteLength(html));
   assertAbove(5e6, Buffer.byteLength(html.replace(/id="counts">[^<]*/, "")));
 });
+
+test("groups that were not kept leave neither their names nor their cells in a report, which still verifies", async (context) => {
+  const { path, tab } = await report(context, { keep: ["Progenitor", "Young A", "Young B"] });
+  assert.doesNotMatch(reportText(readText(path)), /Mature|Young C/);
+  const { groups, findings } = (await readReport(path)).results;
+  assert.equal(groups.codes.filter((code) => code < groups.names.length).length, findings.cells.index.length);
+  await tab.drop(input);
+  await tab.press("Verify");
+  assert.match(await tab.text(".verdict"), /^Verified/);
+});

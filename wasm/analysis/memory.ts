@@ -32,14 +32,17 @@ export function affordableWorkers(run: Run): number {
   const cells = run.cells.index.length;
   if (workersFor(cells) > 0) return workersFor(cells);
 
-  let maxCells = 1000 * Math.floor(cells / 1000);
-  while (maxCells > 0 && workersFor(maxCells) < 1) maxCells -= 1000;
-  const [shared, worker, limit] = [...Object.values(needs(run, cells)), usable].map((bytes) => bytes / gigabyte);
+  let maxCells = 100 * Math.floor(cells / 100);
+  while (maxCells > 0 && workersFor(maxCells) < 1) maxCells -= 100;
+  const { shared, worker } = needs(run, cells);
+  const size = (bytes: number): string => `${(bytes / gigabyte).toFixed(2)} GB`;
   const shortfall =
-    shared + worker > limit
-      ? `about ${(shared + worker).toFixed(1)} GB, and this computer can spare ${limit.toFixed(1)}`
-      : `about ${worker.toFixed(1)} GB in one worker, which can have 4`;
+    shared + worker > usable
+      ? `about ${size(shared + worker)}, and ${size(usable)} of the ${size(run.engine.memory)} of memory can be spared`
+      : `about ${size(worker)} in one worker, which can have ${size(mostInWorker)}`;
   const advice =
-    maxCells > 0 ? `A random ${maxCells} of them would fit (--max-cells)` : "Use fewer genes (--top-genes)";
+    maxCells > 0
+      ? `A random ${maxCells} of them would fit (--max-cells)`
+      : "No subsample would fit: it needs more memory (--memory)";
   throw new InputError(`These ${cells} cells need ${shortfall}. ${advice}.`, maxCells > 0 ? { maxCells } : undefined);
 }

@@ -1,3 +1,5 @@
+import { InputError } from "../errors.js";
+import { withoutLeftOut } from "../io/report/left-out.js";
 import type { Options } from "./options.js";
 import type { Findings, Results } from "./results.js";
 
@@ -35,6 +37,9 @@ export async function verify(stored: Results, analyze: (options: Options) => Pro
     informativeSet: undefined,
     positive: undefined,
     negative: undefined,
+  }).catch((error) => {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`${error.message} If the author gave tables of cells with the counts, drop those here too.`);
   });
   const partsOf = ({ findings, without, groups, options }: Results): Record<string, unknown> => ({
     ...findings,
@@ -42,7 +47,7 @@ export async function verify(stored: Results, analyze: (options: Options) => Pro
     without,
     groups,
   });
-  const [before, after] = [stored, again].map(partsOf);
+  const [before, after] = [stored, again].map(withoutLeftOut).map(partsOf);
   const skipped: string[] = needingFiles(stored);
   const names = [...new Set([before, after].flatMap((parts) => Object.keys(parts).filter((name) => parts[name])))];
   const checked = names.filter((name) => !skipped.includes(name));

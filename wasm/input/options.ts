@@ -1,6 +1,6 @@
 import type { OptionTable } from "../analysis/option-table.js";
 
-export const ambiguousRules = ["leave-out", "spliced", "unspliced"] as const;
+const ambiguousRules = ["leave-out", "spliced", "unspliced"] as const;
 export const orientations = ["cells-by-genes", "genes-by-cells"] as const;
 export type AmbiguousRule = (typeof ambiguousRules)[number];
 export type Orientation = (typeof orientations)[number];

@@ -119,7 +119,8 @@ export function matchedFit(
   );
   if (2 * known.length < fit.genes.length)
     throw new InputError(
-      `The counts have only ${known.length} of the fit's ${fit.genes.length} genes. Its genes are named like ${listed(fit.genes.slice(0, 2))}, and theirs like ${listed(annotations.genes.slice(0, 2))}.`,
+      `The counts have only ${known.length} of the fit's ${fit.genes.length} genes. ` +
+        `Its genes are named like ${listed(fit.genes.slice(0, 2))}, and theirs like ${listed(annotations.genes.slice(0, 2))}.`,
     );
   const place = new Map(Array.from(known, (gene, at) => [gene, at]));
   const used = positionsWhere(fit.used, (gene) => place.has(gene));

@@ -10,8 +10,7 @@ export async function reportFile(report: StoredReport): Promise<string> {
   const views: { stillHtml(report: Report, withCounts: boolean): string } = await import(
     new URL("still.js", import.meta.url).href
   );
-  const still = views.stillHtml(report, report.counts !== undefined);
-  return reportHtml(String(await readAsset(singleFileName)), report, still);
+  return reportHtml(String(await readAsset(singleFileName)), report, views.stillHtml);
 }
 
 /** The results that a report.html holds, with its counts if it has them. Nothing is computed. */

@@ -18,7 +18,7 @@ function Outcome({ lesson, found, store }: { lesson: Lesson; found: Experiment; 
       <p class="reading" role="status">
         {lesson.reading(found)}
       </p>
-      <div class="figures three">
+      <div class="figures">
         <lesson.Figures found={found} />
       </div>
     </SceneContext.Provider>
@@ -52,7 +52,7 @@ export function Lessons({ store }: { store: Store }): JSX.Element {
       <nav class="row" aria-label="Lessons">
         {lessons.map((other, at) => (
           <button type="button" key={other.id} aria-current={other === lesson} onClick={() => go(other, 0)}>
-            {at + 1}. {other.title}
+            {at + 1}. {other.name}
           </button>
         ))}
       </nav>

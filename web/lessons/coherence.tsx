@@ -1,8 +1,10 @@
 // The lessons on splitting and coherence.
+
 import type { JSX } from "preact";
 import { dispersions, type Options } from "../../wasm/analysis/options.js";
 import type { Coherence, Fit, Results } from "../../wasm/analysis/results.js";
 import type { ArrowGrid } from "../../wasm/core/fit.js";
+import type { FieldStyle } from "../figures/field-marks.js";
 import { GroupBoxes } from "../figures/GroupBoxes.js";
 import { Histogram } from "../figures/Histogram.js";
 import { MapFigure } from "../figures/MapFigure.js";
@@ -26,32 +28,43 @@ function Field({
   title,
   grid,
   caption,
+  field,
 }: {
   id: string;
   title: string;
   grid: ArrowGrid;
   caption: string;
+  field?: FieldStyle;
 }): JSX.Element | null {
   const { cells, map } = useScene().results.findings;
-  return map ? <MapFigure {...{ id, title, caption, cells, map, grid }} /> : null;
+  return map ? <MapFigure {...{ id, title, caption, cells, map, grid }} field={field} /> : null;
 }
 
 export const splittingLesson: Lesson = {
   id: "splitting",
+  name: "Splitting",
   title: "Splitting a count, and why the dispersion matters",
   sliders: [{ label: "Size (small is noisy)", stops: [1, 2, 5, 20, 200] }],
   steps: [
     {
       values: [200],
-      text: "A cell cannot be sequenced twice, but its molecules can be dealt into two halves. With nothing but counting noise, a coin toss for each (poisson) gives two independent replicates. A simulation can really measure twice, which gives the truth.",
+      text:
+        "A cell cannot be sequenced twice, but its molecules can be dealt into two halves. With nothing but " +
+        "counting noise, a coin toss for each (poisson) gives two independent replicates. A simulation can " +
+        "really measure twice, which gives the truth.",
     },
     {
       values: [2],
-      text: "Real counts vary more than that. With coin tosses both halves inherit the extra noise, and agree on it. The split has to be uneven, by just as much as the noise is overdispersed.",
+      text:
+        "Real counts vary more than that. With coin tosses both halves inherit the extra noise, and agree on " +
+        "it. The split has to be uneven, by just as much as the noise is overdispersed.",
     },
     {
       values: [20],
-      text: "So the dispersion must be estimated. Around one mean for all cells (paper), differences between cell types count as noise, and the split pulls them apart. Around each cell’s own mean (cell-aware) they do not.",
+      text:
+        "So the dispersion must be estimated. Around one mean for all cells (paper), differences between cell " +
+        "types count as noise, and the split pulls them apart. Around each cell’s own mean (cell-aware) they " +
+        "do not.",
     },
   ],
   plan: ([size]) => ({
@@ -95,25 +108,33 @@ export const splittingLesson: Lesson = {
   ),
   question: "If you assume less noise than there is, does the coherence come out too high or too low?",
   answer:
-    "Too high. The noise that the split does not account for goes into both halves, and agreement on noise looks like agreement on signal.",
+    "Too high. The noise that the split does not account for goes into both halves, and agreement on " +
+    "noise looks like agreement on signal.",
 };
 
 export const smoothLesson: Lesson = {
   id: "smooth",
+  name: "Smoothness",
   title: "Smooth is not stable",
   sliders: [neighbourSlider],
   steps: [
     {
       values: [30],
-      text: "Nothing happens in these cells: every true velocity is zero. Yet the fit draws arrows, and neighbouring ones tend to agree.",
+      text:
+        "Nothing happens in these cells: every true velocity is zero. Yet the fit draws arrows, and " +
+        "neighbouring ones tend to agree.",
     },
     {
       values: [120],
-      text: "Smooth over more neighbours. Local coherence, the usual “velocity confidence”, compares a cell with its neighbours. Watch it as you move the slider.",
+      text:
+        "Smooth over more neighbours. Local coherence, the usual “velocity confidence”, compares a cell with " +
+        "its neighbours. Move the slider: does it ever come near zero, as it should with no dynamics?",
     },
     {
       values: [30],
-      text: "Now compare replicate coherence with its null, in which each cell is paired with a random other. Can any smoothing open a gap between them?",
+      text:
+        "Now compare replicate coherence with its null, in which each cell is paired with a random other. Can " +
+        "any smoothing open a gap between them?",
     },
   ],
   plan: ([neighbours]) => ({
@@ -146,25 +167,34 @@ export const smoothLesson: Lesson = {
   ),
   question: "A paper reports a velocity confidence of 0.8. What does that say about its arrows?",
   answer:
-    "Little. Neighbours were averaged over largely the same cells, so they share their noise and agree by construction. Ask whether an independent replicate agrees, and by how much more than shuffled cells do.",
+    "Little. Neighbours were averaged over largely the same cells, so they share their noise and agree by " +
+    "construction. Ask whether an independent replicate agrees, and by how much more than shuffled cells " +
+    "do.",
 };
 
 export const correctLesson: Lesson = {
   id: "correct",
+  name: "Correctness",
   title: "Stable is not correct",
   sliders: [depthSlider],
   steps: [
     {
       values: [4],
-      text: "These cells mature from Progenitor to Mature, and near the end some genes’ transcription jumps sixfold. Compare the fitted field with the true one.",
+      text:
+        "These cells mature from Progenitor to Mature, and near the end some genes’ transcription jumps " +
+        "sixfold. Compare the fitted field with the true one.",
     },
     {
       values: [32],
-      text: "Perhaps there is too little data? Sequence eight times as deep. Watch the coherence between the halves, and then the cosine with the truth.",
+      text:
+        "Perhaps there is too little data? Sequence eight times as deep. Watch the coherence between the " +
+        "halves, and then the cosine with the truth.",
     },
     {
       values: [32],
-      text: "The model takes the highest cells to be at steady state. Here they are still rising fast, so the slope is too steep and most cells seem to fall. Both halves make that mistake.",
+      text:
+        "The model takes the highest cells to be at steady state. Here they are still rising fast, so the " +
+        "slope is too steep and most cells seem to fall. Both halves make that mistake.",
     },
   ],
   plan: ([depth]) => ({ simulation: { scenario: "boost", cells: 600, genes: 200, depth }, analyses: [splitting] }),
@@ -178,12 +208,19 @@ export const correctLesson: Lesson = {
     },
   }) => (
     <>
-      <Field id="fitted-field" title="The fitted field" grid={fitOf(results).grid} caption="From the counts." />
+      <Field
+        id="fitted-field"
+        title="The fitted field"
+        grid={fitOf(results).grid}
+        caption="From the counts."
+        field="streams"
+      />
       <Field
         id="true-field"
         title="The true field"
         grid={grid}
         caption="The simulator’s velocities, drawn the same way."
+        field="streams"
       />
       <GroupBoxes
         id="stable-and-correct"
@@ -199,5 +236,7 @@ export const correctLesson: Lesson = {
   ),
   question: "Replicate coherence is high in your data. What have you ruled out, and what not?",
   answer:
-    "You have ruled out that the arrows are counting noise. You have not ruled out a wrong model, a batch effect or ambient RNA, which both halves share. Those need outside evidence, such as time points or lineage tracing.",
+    "You have ruled out that the arrows are counting noise. You have not ruled out a wrong model, a batch " +
+    "effect or ambient RNA, which both halves share. Those need outside evidence, such as time points or " +
+    "lineage tracing.",
 };

@@ -21,6 +21,8 @@ export interface Step {
 
 export interface Lesson {
   id: string;
+  /** For its button. */
+  name: string;
   title: string;
   sliders: Slider[];
   steps: Step[];

@@ -10,6 +10,7 @@ const pseudotimeOf = ({ analyses }: Experiment) => analyses[0].findings.pseudoti
 
 export const rankLesson: Lesson = {
   id: "ranks",
+  name: "Ranks",
   title: "Which cells keep their rank",
   sliders: [
     { label: "Share of cells in a refit", stops: [0.4, 0.6, 0.8, 0.95] },
@@ -18,15 +19,21 @@ export const rankLesson: Lesson = {
   steps: [
     {
       values: [0.8, 0],
-      text: "Pseudotime puts the cells in order. Refit it on random subsamples, and each cell’s rank moves within an interval. Where along this lineage are the intervals widest?",
+      text:
+        "Pseudotime puts the cells in order. Refit it on random subsamples, and each cell’s rank moves within " +
+        "an interval. Where along this lineage are the intervals widest?",
     },
     {
       values: [0.4, 0],
-      text: "Keep fewer cells in each refit. The overall correlation stays high while cells within a group trade places, so look at the intervals and not at one number.",
+      text:
+        "Keep fewer cells in each refit. The overall correlation stays high while cells within a group trade " +
+        "places, so look at the intervals and not at one number.",
     },
     {
       values: [0.8, 1],
-      text: "Now only three cells bridge the middle of the lineage. A refit that loses them falls into two parts, and only the root’s part gets ranks.",
+      text:
+        "Now only three cells bridge the middle of the lineage. A refit that loses them falls into two parts, " +
+        "and only the root’s part gets ranks.",
     },
   ],
   plan: ([fraction, bridged]) => ({
@@ -52,5 +59,6 @@ export const rankLesson: Lesson = {
   ),
   question: "Two cells have overlapping rank intervals. Can you say which is older?",
   answer:
-    "Not from these ranks alone. And even a stable order is only an order: equal steps in rank are not equal steps in time, and cells at rest have no order to find.",
+    "Not from these ranks alone. And even a stable order is only an order: equal steps in rank are not " +
+    "equal steps in time, and cells at rest have no order to find.",
 };

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import { fitOptionTable } from "../../wasm/analysis/options.js";
+import { withDefaults } from "../../wasm/analysis/option-table.js";
+import { fitOptionTable, optionTable } from "../../wasm/analysis/options.js";
 import { orientations, type ReadOptions, readOptionTable } from "../../wasm/input/options.js";
 import type { Remedy } from "../../wasm/input/reading.js";
 import { whole } from "../format.js";
@@ -59,6 +60,16 @@ export function Failure({ failure, store }: { failure: Failed; store: Store }): 
         </button>
       </div>
       {intake && remedy && <Remedies intake={intake} remedy={remedy} store={store} />}
+      {retry && !store.state.shown && Object.keys(store.link.options(optionTable)).length > 0 && (
+        <button
+          type="button"
+          onClick={() =>
+            store.rerun(retry.data, { ...withDefaults(optionTable, {}), ...retry.data.engine.contents.settings })
+          }
+        >
+          Use the defaults, not the link’s options
+        </button>
+      )}
       {retry && remedy?.maxCells && (
         <button type="button" onClick={() => store.rerun(retry.data, { ...retry.options, maxCells: remedy.maxCells })}>
           Analyse a random {whole(remedy.maxCells)} cells

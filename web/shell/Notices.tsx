@@ -75,10 +75,7 @@ export function Notices(): JSX.Element {
       {results.input.reduction && <p class="notice">{reductionSentence(results.input.reduction)}</p>}
       {balancing && <p class="notice">{balancingSentence(balancing)}</p>}
       {quick.length > 0 && (
-        <p class="notice">
-          Results for {inWords(quick)} come from a quick training schedule, not the published one.{" "}
-          <a href="#methods">The Methods view</a> has the choice.
-        </p>
+        <p class="notice">The training schedule of {inWords(quick)} is a quick one, not the published one.</p>
       )}
       <LeftOut />
     </>

@@ -19,7 +19,7 @@ export async function reportOf(
     portraits: portraits ?? (await data?.engine.call("portraits", [results.options])) ?? {},
     counts: withCounts ? await data?.engine.call("packed", []) : undefined,
   };
-  return reportHtml(await singleFileHtml(), report, stillHtmlIn(document, report, report.counts !== undefined));
+  return reportHtml(await singleFileHtml(), report, stillHtmlIn.bind(undefined, document));
 }
 
 interface DialogProps {

@@ -2,12 +2,15 @@ import type { OptionSpec } from "../../wasm/analysis/option-table.js";
 
 type Table = Record<string, OptionSpec>;
 
+const lessonNames = ["lesson", "step", "slider1", "slider2"];
+
 function parsed({ kind }: OptionSpec, texts: string[]): unknown {
   if (kind === "choices") return texts.filter(Boolean);
   if (texts[0] === "") return undefined;
   if (kind === "names") return texts;
   if (kind === "flag") return texts[0] === "true";
-  return kind === "integer" || kind === "number" ? Number(texts[0]) : texts[0];
+  // Text that is no number is passed on as it is, for the error to quote.
+  return (kind === "integer" || kind === "number") && !Number.isNaN(Number(texts[0])) ? Number(texts[0]) : texts[0];
 }
 
 /** The address's fragment, as "#view?name=value". A browser sends no fragment to a server. */
@@ -23,12 +26,18 @@ export class Link {
     this.follow(fragment);
   }
 
-  /** A fragment with only a view keeps the rest. Returns whether it had more. */
+  /** A fragment with only a view, or of a lesson, keeps the analysis as it is. Returns whether this one describes another. */
   follow(fragment: string): boolean {
     const [, view, query] = /^#?([^?]*)(?:\?(.*))?$/s.exec(fragment) ?? [];
+    const given = new URLSearchParams(query);
+    const describesAnalysis = query !== undefined && view !== "lessons";
     this.view = view;
-    if (query !== undefined) this.params = new URLSearchParams(query);
-    return query !== undefined;
+    if (describesAnalysis) this.params = given;
+    for (const name of lessonNames) {
+      this.params.delete(name);
+      if (view === "lessons" && given.has(name)) this.params.set(name, given.get(name) as string);
+    }
+    return describesAnalysis;
   }
 
   get fragment(): string {

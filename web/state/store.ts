@@ -33,7 +33,6 @@ export class Store {
   private lastGood?: Shown;
   private lastComplete?: Shown;
   private opened = 0;
-  private isLinkUsed = false;
   private job?: AbortController;
   private readonly engines = new Set<Engine>();
 
@@ -47,8 +46,13 @@ export class Store {
   followLink(): void {
     const { shown } = this.state;
     const linked = this.link.options<Options>(optionTable);
-    if (this.link.get("example") !== undefined && !shown)
-      void this.simulate(this.link.options<SimulationOptions>(simulationOptionTable, "example."));
+    const example = {
+      ...withDefaults(simulationOptionTable, {}),
+      ...this.link.options(simulationOptionTable, "example."),
+    };
+    const isOtherExample =
+      this.link.get("example") !== undefined && JSON.stringify(example) !== JSON.stringify(shown?.data?.simulation);
+    if (isOtherExample && !this.isReport) void this.simulate(example as SimulationOptions, linked);
     else if (shown?.data) this.change({ ...this.baseOptions(shown.data), ...linked });
     else if (!shown && linkedAddresses().length > 0) void this.openLinks(linkedAddresses());
     else if (shown && Object.keys(linked).length > 0)
@@ -57,6 +61,7 @@ export class Store {
 
   /** Shows a saved analysis at once, and then reads its counts if it has them. */
   async openReport(html: string): Promise<void> {
+    const isFirst = !this.state.shown;
     await this.start(async (signal) => {
       const report = await storedIn(html);
       if (!report) throw new Error("This page is not a velosplit report.");
@@ -64,13 +69,14 @@ export class Store {
       this.showSaved(null);
       if (report.counts) this.showSaved(await this.read("Report", { packed: report.counts }, signal));
     });
-    if (!this.isReport) this.link.clear();
+    if (this.state.failure) return;
+    if (!isFirst) this.link.clear();
     else if (Object.keys(this.link.options(optionTable)).length > 0) this.followLink();
   }
 
   showSaved(data: Data | null | undefined = this.state.shown?.data): void {
     const { results, portraits } = this.report as StoredReport;
-    this.lastGood = { results, portraits, data: data ?? undefined };
+    this.lastGood = this.lastComplete = { results, portraits, data: data ?? undefined };
     if (data === this.state.shown?.data) this.link.setOptions(optionTable, results.options, results.options);
     this.set({ shown: this.lastGood });
   }
@@ -142,13 +148,13 @@ export class Store {
     });
   }
 
-  simulate(changes: Partial<SimulationOptions> = {}): Promise<void> {
+  simulate(changes: Partial<SimulationOptions> = {}, linked?: Partial<Options>): Promise<void> {
     const { shown } = this.state;
     const earlier = shown?.data?.simulation;
     return this.start(async (signal) => {
       const simulation = simulationOptions({ ...earlier, ...changes });
       const data = { ...(await this.read("Example", { simulation }, signal)), simulation };
-      await this.adopt(data, earlier ? carriedOver(shown.results.options) : {}, signal);
+      await this.adopt(data, linked ?? (earlier ? carriedOver(shown.results.options) : {}), signal);
     });
   }
 
@@ -206,6 +212,7 @@ export class Store {
   /** After a cancelled rerun. */
   goBack(): void {
     this.lastGood = this.lastComplete;
+    if (this.lastGood?.data) this.showInLink(this.lastGood.data, this.lastGood.results);
     this.set({ shown: this.lastComplete });
   }
 
@@ -267,6 +274,13 @@ export class Store {
     return this.report?.results.options ?? { ...withDefaults(optionTable, {}), ...engine.contents.settings };
   }
 
+  private showInLink(data: Data, { options }: Results): void {
+    const usual = simulationOptions({});
+    this.link.setOptions(optionTable, options, this.baseOptions(data));
+    this.link.set("example", data.simulation && "");
+    this.link.setOptions(simulationOptionTable, data.simulation ?? usual, usual, "example.");
+  }
+
   /** Newly read counts join the open report if they are its own, and are otherwise analysed. */
   private async adopt(data: Data, carried: Partial<Options>, signal: AbortSignal): Promise<void> {
     const { shown } = this.state;
@@ -274,9 +288,8 @@ export class Store {
     if (own === saved && (this.isReport || !shown?.data)) return this.showSaved(data);
     if (this.isReport)
       throw new Error(`These are not the report’s counts: their checksum is ${own}, and the report’s is ${saved}.`);
-    const linked = shown || this.isLinkUsed ? {} : this.link.options<Options>(optionTable);
-    this.isLinkUsed = true;
-    if (shown && Object.keys(carried).length === 0) this.link.clear();
+    const linked = shown ? {} : this.link.options<Options>(optionTable);
+    if (shown && !data.simulation && Object.keys(carried).length === 0) this.link.clear();
     const { methods, ...given } = { ...carried, ...linked };
     // A long training waits for the user's word, so the other methods go first.
     const untrained = methods?.filter((name) => !isTrained(name)) ?? [];
@@ -293,10 +306,7 @@ export class Store {
     const options = { ...withDefaults(optionTable, {}), ...data.engine.contents.settings, ...given };
     const show = (results: Results): Shown => {
       if (data.engine.contents.checksum !== this.report?.results.input.checksum) this.report = undefined;
-      this.link.setOptions(optionTable, results.options, this.baseOptions(data));
-      this.link.set("example", data.simulation && "");
-      if (data.simulation)
-        this.link.setOptions(simulationOptionTable, data.simulation, simulationOptions({}), "example.");
+      this.showInLink(data, results);
       return { data, attached, results: reuse(this.state.shown?.results, results) };
     };
     this.set({ running: { options, data, attached } });

@@ -14,7 +14,7 @@ import { informativeOf } from "./informative.js";
 import { hasInformative } from "./options.js";
 import type { Enriched, Pathways } from "./results.js";
 
-export const setSizes = { least: 10, most: 500 };
+const setSizes = { least: 10, most: 500 };
 const enrichmentTasks = 8;
 
 export function scoredCells(run: Run): Uint32Array {

@@ -1,5 +1,6 @@
 import { type OptionTable, withDefaults } from "../../analysis/option-table.js";
-import { type About, type StoredReport, storedElements, viewNames } from "./format.js";
+import { type About, type Report, type StoredReport, storedElements, viewNames } from "./format.js";
+import { withoutLeftOut } from "./left-out.js";
 
 /** The whole analyser in one file, of which a report is a filled-in copy. */
 export const singleFileName = "velosplit-offline.html";
@@ -21,8 +22,14 @@ export function aboutOf(given: Partial<About>): About {
   return { title: title || "velosplit report", notes, views };
 }
 
-/** `still` is what shows with scripts off, and in print. */
-export async function reportHtml(singleFile: string, report: StoredReport, still: string): Promise<string> {
+/** `draw` gives what shows with scripts off, and in print. */
+export async function reportHtml(
+  singleFile: string,
+  given: StoredReport,
+  draw: (report: Report, withCounts: boolean) => string,
+): Promise<string> {
+  const report = given.counts ? given : { ...given, results: withoutLeftOut(given.results) };
+  const still = draw(report, report.counts !== undefined);
   const title = report.about.title.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
   const contents = `<div id="still">${still}</div>\n${await storedElements(report)}`;
   const [start, end] = [singleFile.indexOf("<!--contents-->"), singleFile.indexOf("<!--/contents-->")];

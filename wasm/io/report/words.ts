@@ -1,4 +1,5 @@
 // What a report says of itself, from what was run.
+import { boundaryNames } from "../../analysis/direction/words.js";
 import { geneMethod, isTrained, methodLabel } from "../../analysis/method-traits.js";
 import type { Method } from "../../analysis/options.js";
 import { rootRuleOf, type Trajectory } from "../../analysis/pseudotime/options.js";
@@ -28,17 +29,21 @@ const coherenceSource = "“Quantifying stability via count splitting to guide m
 
 function preprocessingSentences({ version, options, input, findings, leftOut }: Results): (string | false)[] {
   const { genes, cells } = findings;
+  const byGroup = Object.entries({ "keeping only": options.keep, dropping: options.drop }).flatMap(([rule, names]) =>
+    names?.length ? [`${rule} ${inWords(names)}`] : [],
+  );
+  const models = options.methods.map((name) => `the ${methodLabel(options, name)} model (${methodSources[name]})`);
   const axes = input.reduction ? `the supplied reduction ${input.reduction}, held fixed` : "principal components";
   return [
     `We analysed ${cells.index.length} of ${input.cells} cells with velosplit ${version} (random seed ${options.seed}; count checksum ${input.checksum}).`,
     leftOut.shallow > 0 &&
       `We left out ${leftOut.shallow} with under ${options.minDepth} of the typical depth in a layer.`,
-    leftOut.byGroup > 0 && `We left out ${leftOut.byGroup} for their group.`,
+    leftOut.byGroup > 0 && `We left out ${leftOut.byGroup} by ${inWords(byGroup)}.`,
     leftOut.undrawn > 0 && "The analysed cells are a random subsample.",
     input.rounded && "Estimated counts were rounded at random.",
     `Of the genes with at least ${options.minSharedCounts} shared counts, ${options.genes ? `the ${genes?.fitted.length} listed ones` : `the ${genes?.fitted.length} most variable`} were fitted, after ` +
       `smoothing over ${options.neighbours} neighbours in ${genes?.components} dimensions of ${axes}${options.batch ? `, balanced over ${options.batch}` : ""}.`,
-    `Velocities came from velosplit’s own implementation of ${inWords(options.methods.map((name) => `the ${methodLabel(options, name)} model (${methodSources[name]})`))}, with an R² cut of ${options.minR2}.`,
+    `Velocities came from velosplit’s own implementation of ${inWords(models)}, with an R² cut of ${options.minR2}.`,
     options.methods.some(isTrained) && `Models that couple genes were trained on ${options.schedule} schedules.`,
     options.methods.includes("unitvelo") && `UniTVelo’s time rule was “${options.unitveloTime}”.`,
   ];
@@ -62,7 +67,7 @@ function pseudotimeSentence({ options }: Results): string {
 
 export function methodsParagraph(results: Results): string {
   const { options, findings, methods, version } = results;
-  const { intervals, pseudotime, flows, selection, pathways } = findings;
+  const { intervals, pseudotime, flows, lineage, selection, pathways } = findings;
   const cosine = `Replicate coherence is the cosine between a cell’s velocities in the two halves, following ${coherenceSource}.`;
   if (results.fitsOnly) return `We compared two outside fits with velosplit ${version}. ${cosine}`;
   const outside = methods.filter((name) => findings.outside[name]);
@@ -70,11 +75,14 @@ export function methodsParagraph(results: Results): string {
     ...preprocessingSentences(results),
     outside.length > 0 && `Fits by ${inWords(outside)} were made with other programs.`,
     Object.keys(findings.coherence).length > 0 &&
-      `In each of ${options.seeds} splits, every count was divided into two halves with ${options.dispersion} dispersions, and each half was preprocessed and fitted alone. ${cosine}`,
+      `Every count was divided into two halves with ${options.dispersion} dispersions, ${options.seeds === 1 ? "once" : `${options.seeds} times`}, ` +
+        `and each half was preprocessed and fitted alone. ${cosine}`,
     intervals &&
       `Intervals for the ${geneMethod(options)} model’s slopes and velocities are from ${designInWords(intervals.design)}.`,
     pseudotime && pseudotimeSentence(results),
     flows && "Net flow between groups was compared with that under random signs of the genes’ velocities.",
+    lineage &&
+      `The direction of ${boundaryNames(results, lineage).join(", ")} was tested in refits on halves, subsamples, other settings and other methods.`,
     selection &&
       `The signal-to-random score compared ${selection.informative.genes.length} informative genes with matched controls.`,
     pathways &&
@@ -89,7 +97,9 @@ export function methodsParagraph(results: Results): string {
 export function reportContents({ groups, findings, geneNames }: Results, withCounts: boolean): string[] {
   return [
     `For each of ${findings.cells.index.length} cells: its place on the map, its group, and its measures and ranks`,
-    groups.column === undefined ? "" : `The column name “${groups.column}”, and its groups: ${groups.names.join(", ")}`,
+    groups.column === undefined
+      ? ""
+      : `The column name “${groups.column}”, and its groups: ${groups.names.filter((_, group) => withCounts || findings.cells.perGroup[group] > 0).join(", ")}`,
     `The names of ${geneNames.length} genes, the gene table, and binned phase portraits of up to 50`,
     "The options, with any names in them, and the total and checksum of the counts",
     "The velosplit engine",

@@ -12,7 +12,7 @@ import { Section } from "../parts.js";
 const mostBars = 14;
 
 function GeneFigures({ genes }: { genes: CoherenceGenes }): JSX.Element {
-  const { results, gene: pickedGene, pickGene } = useScene();
+  const { results, gene: pickedGene, pickGene, still } = useScene();
   const { gene, share, agreement } = genes;
   const names = Array.from(gene, (position) => results.geneNames[position]);
   const describe = (at: number): string[] => [
@@ -72,7 +72,7 @@ function GeneFigures({ genes }: { genes: CoherenceGenes }): JSX.Element {
         inputs={[genes, pickedGene]}
         draw={bars}
         table={table}
-        caption="Click a gene to select it here and in the Genes view."
+        caption={!still && "Click a gene to select it here and in the Genes view."}
       />
       <Figure
         id="gene-agreement"

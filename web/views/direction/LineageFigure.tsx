@@ -71,6 +71,10 @@ export function LineageFigure({ lineage, samples }: { lineage: TestedLineage; sa
             dy: -6,
             fontWeight: 600,
           }),
+          Plot.text(
+            full.filter(({ net }) => Number.isNaN(net)),
+            { ...panel, text: () => "Not neighbours", frameAnchor: "middle" },
+          ),
           Plot.dot(
             dots.filter((dot) => !isClear(dot)),
             { ...placed, r: 4, stroke: grey },

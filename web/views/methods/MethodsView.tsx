@@ -56,7 +56,7 @@ export function MethodsView(): JSX.Element {
   const sentences = rows.flatMap(({ label, medians: { replicate, shuffled } }) =>
     replicate === undefined || shuffled === undefined
       ? []
-      : [`${fixed(replicate)} with ${label} (shuffled ${fixed(shuffled)})`],
+      : [`${fixed(replicate)} (shuffled ${fixed(shuffled)}) with ${label}`],
   );
   const shown = (value: number | undefined, digits = 3): string => fixed(value ?? Number.NaN, digits);
   return (

@@ -47,7 +47,7 @@ function Loss({ method }: { method: Method }): JSX.Element {
         plot: {
           height: plotHeight(width, 0.45),
           x: { label: "Share of the schedule (%)", domain: [0, 100], ticks: 5 },
-          y: { label: "Loss", grid: true, ticks: 5, tickFormat: "~s" },
+          y: { label: "Loss", grid: true, ticks: 5, tickFormat: significant },
           marks: [
             Plot.line(points, { x: "done", y: "value", stroke: accent, strokeWidth: 2 }),
             Plot.tip(points, Plot.pointerX({ x: "done", y: "value", title: ({ value }) => significant(value) })),
