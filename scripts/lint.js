@@ -19,7 +19,7 @@ const cppFiles = ["src", "wasm/bindings", "tests/core", "tests/fuzz", "tests/ben
 );
 
 async function clangTidy() {
-  const forCore = ["-p", configureNative()];
+  const forCore = ["-p", configureNative("lint")];
   // clang-tidy does not go through em++, so it has to be told what em++ would add.
   const sysroot = join(emscripten, "cache/sysroot");
   const wasmFlags = [

@@ -211,7 +211,7 @@ test("keeping or dropping groups gives what a file of those cells gives, and nev
     { ...options, keep: ["half=first"], drop: ["Mature A,mature b"], out: kept, groups: "group" },
   );
   const isKept = (cell) => cell < 300 && !/Mature [AB]/.test(counts.groups[cell]);
-  assert.deepEqual(leftOut, { byGroup: range(400).filter((cell) => !isKept(cell)).length, shallow: 0 });
+  assert.deepEqual(leftOut, { byGroup: range(400).filter((cell) => !isKept(cell)).length, shallow: 0, undrawn: 0 });
   const table = parseCsv(readText(kept, "cells.csv"));
   assert.deepEqual(
     table.map((row) => row.coherence_stochastic !== null),

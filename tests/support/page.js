@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 
-const patience = { timeout: Number(process.env.PATIENCE ?? 300_000) };
+const patience = { timeout: 300_000 };
 
 /** A tab, driven as a user would, that notes its requests, errors and downloads. */
 export class Tab {

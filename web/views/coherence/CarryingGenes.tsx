@@ -50,7 +50,7 @@ function GeneFigures({ genes }: { genes: CoherenceGenes }): JSX.Element {
   const scatter = (width: number): Drawing => ({
     plot: {
       height: plotHeight(width, 0.6),
-      x: { label: "Agreement: correlation of the halves’ velocities across cells", domain: cosineDomain(agreement) },
+      x: { label: "The halves’ correlation across cells", domain: cosineDomain(agreement) },
       y: {
         label: "Share of the mean cosine",
         type: "sqrt",

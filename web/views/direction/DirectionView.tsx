@@ -21,8 +21,9 @@ import { LineageFigure } from "./LineageFigure.js";
 
 function LineageChoice(): JSX.Element | null {
   const { results, data, store, options } = useScene();
-  const [draft, setDraft] = useState(options.lineage ?? []);
-  useEffect(() => setDraft(options.lineage ?? []), [String(options.lineage)]);
+  const tested = results.findings.lineage?.groups.map((group) => results.groups.names[group]) ?? options.lineage ?? [];
+  const [draft, setDraft] = useState(tested);
+  useEffect(() => setDraft(tested), [String(tested)]);
   if (!data) return null;
   const { names, column } = results.groups;
   const levels = data.engine.contents.columns.find(({ name }) => name === column)?.levels ?? [];
@@ -50,7 +51,7 @@ function LineageChoice(): JSX.Element | null {
         <button
           type="button"
           class="button primary"
-          disabled={draft.length < 2 || String(draft) === String(options.lineage)}
+          disabled={draft.length < 2 || String(draft) === String(tested)}
           onClick={() => store.change({ lineage: draft })}
         >
           Test this lineage
