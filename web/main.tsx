@@ -19,9 +19,11 @@ const link = new Link(location.hash, (fragment) => {
   store.onChange();
 });
 const store = new Store(link, document.getElementById("report") !== null);
-window.onhashchange = () => {
-  if (link.follow(location.hash)) store.followLink();
-  else showInAddress(link.fragment);
+// From the event, since a running analysis may have rewritten the address meanwhile.
+window.onhashchange = ({ newURL }) => {
+  const describesAnalysis = link.follow(new URL(newURL).hash);
+  showInAddress(link.fragment);
+  if (describesAnalysis) store.followLink();
   store.onChange();
   scrollTo(0, 0);
 };

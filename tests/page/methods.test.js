@@ -70,7 +70,7 @@ test(
 
     const report = scratch("report.html");
     writeFileSync(report, await tab.savedReport());
-    const figures = (own) => own.page.$$eval("figure", (all) => all.map(({ dataset }) => dataset.figure));
+    const figures = (own) => own.page.$$eval("#app figure", (all) => all.map(({ dataset }) => dataset.figure));
     const [drawn, table] = [await figures(tab), await tab.savedFromMenu("Pathways")];
     const reader = await openTab(context, `${pathToFileURL(report)}#methods`);
     await reader.settled();

@@ -103,7 +103,7 @@ test("the dropped pancreas gives Node's numbers, and every view plots them", nee
 
   await tab.view("Genes");
   await (await tab.waitFor('input[type="search"]')).type("cpe\n");
-  await tab.waitFor('svg[aria-label="Velocity of Cpe in each cell"]');
+  await tab.waitFor('[aria-label="Velocity of Cpe in each cell"] svg');
   const at = findings.genes.fitted.indexOf(geneNames.indexOf("Cpe"));
   const lineSlope = await tab.page.$eval('[data-figure="portrait"] .plot svg', (svg) => {
     const [x, y] = svg
