@@ -225,7 +225,9 @@ test("a selection made in one figure shows in the others", async (context) => {
   assertAbove(await opacity("Transition"), 200);
   assertNear(await opacity("Mature A"), 0, 60);
 
-  const box = await (await tab.waitFor('[data-figure="rank-intervals"] .plot')).boundingBox();
+  const plot = await tab.waitFor('[data-figure="rank-intervals"] .plot');
+  await plot.evaluate((element) => element.scrollIntoView({ block: "center" }));
+  const box = await plot.boundingBox();
   const half = await tab.page.$eval('[data-figure="rank-intervals"] .plot svg', (svg) => svg.scale("x").apply(0.5));
   await tab.page.mouse.move(box.x + 2, box.y + 2);
   await tab.page.mouse.down();

@@ -43,7 +43,7 @@ async function openTab(context, query = "") {
     assert.equal(await tab.page.title(), "velosplit");
     await tab.page.close();
     assert.deepEqual(
-      tab.errors.filter((error) => !query || !/Failed to load|CORS|Cross-Origin/.test(error)),
+      tab.errors.filter((error) => !query || !/Failed to (load|read data)|CORS|Cross-Origin/.test(error)),
       [],
     );
   });

@@ -175,7 +175,11 @@ test("a saved analysis opens again in the analyser, as it was", async () => {
   assert.equal(await again.savedFromMenu("Summary"), summary);
   await again.drop(fileOf("cut.html", saved.slice(0, saved.indexOf('id="report">') + 500)));
   assert.match(await again.text(".failure"), /damaged or cut short/);
-  assert.deepEqual(again.errors, []);
+  // Firefox logs the broken stream itself.
+  assert.deepEqual(
+    again.errors.filter((error) => !error.startsWith("Failed to read data")),
+    [],
+  );
   await again.page.close();
 });
 
