@@ -37,7 +37,7 @@ async function shown(name, measuring) {
   const { seconds, gigabytes, tasks, ...more } = found;
   const numbers = (entries) => entries.map(([label, value]) => `${label} ${Number(value.toPrecision(3))}`).join(", ");
   const others = Object.entries(more).filter(([, value]) => typeof value === "number");
-  console.log(`  ${name}: ${seconds.toFixed(2)} s, ${gigabytes.toFixed(2)} GB (${numbers(others)})`);
+  console.log(`  ${name}: ${seconds.toFixed(2)} s, ${gigabytes.toFixed(2)} GB ${numbers(others)}`);
   if (tasks)
     console.log(
       `    worker seconds: ${numbers(

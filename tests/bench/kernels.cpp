@@ -58,7 +58,7 @@ void report() {
   show("splitting, counts", cells, [&] { first_parts(counts, sequence(0, 1), Layer::spliced, {.size = {{5}, {5}}}); });
   Quad quad(cells, 1 + Float4{});
   Quad image(cells);
-  show("sparse product of the PCA and diffusion, flops", 8 * edges, [&] {
+  show("sparse product, flops", 8 * edges, [&] {
     for (Index cell = 0; cell < cells; ++cell) image[cell] = list_product(graph, cell, quad);
   });
   show("exact neighbours, flops of all pairs", 3.0 * cells * cells * dimensions,

@@ -64,11 +64,15 @@ export async function inBrowser(input) {
     await until('[data-state="done"], .failure');
     const seconds = since();
     if (await tab.page.$(".failure")) throw new Error(await tab.text(".failure"));
+    await tab.page.select('[data-figure="map"] select', "group");
     await tab.frames();
-    const clicked = since();
-    await tab.page.$eval('[data-figure="map"] .legend button', (key) => key.click());
-    await tab.frames();
-    return { seconds, firstPlot, selecting: since() - clicked };
+    const selecting = await tab.page.$eval('[data-figure="map"] .legend button', async (key) => {
+      const clicked = performance.now();
+      key.click();
+      for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+      return (performance.now() - clicked) / 1000;
+    });
+    return { seconds, firstPlot, selecting };
   };
   return withPeak(browser.process().pid, measure()).finally(() => Promise.all([browser.close(), host.close()]));
 }
