@@ -2,6 +2,7 @@
 import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import { root } from "../../scripts/shell.js";
 import { launchBrowser, staticHost } from "../support/browser.js";
@@ -54,8 +55,10 @@ export async function inBrowser(input) {
   const [browser, host] = await Promise.all([launchBrowser(), staticHost()]);
   const measure = async () => {
     const tab = await Tab.open(browser, host.url);
-    const until = (selector) =>
-      tab.page.waitForFunction((css) => document.querySelector(css), { timeout: 0, polling: 100 }, selector);
+    // One long wait would outlast the browser protocol's patience.
+    const until = async (selector) => {
+      while (!(await tab.page.evaluate((css) => document.querySelector(css) !== null, selector))) await setTimeout(100);
+    };
     const started = performance.now();
     const since = () => (performance.now() - started) / 1000;
     await (await tab.page.$('input[type="file"]')).uploadFile(input);
