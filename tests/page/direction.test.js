@@ -18,7 +18,7 @@ test("pancreas: the page and the command give the same table for the lineage to 
     "--out",
     out,
     "--only",
-    "coherence",
+    "direction",
     "--refits",
     4,
     "--lineage",
@@ -27,7 +27,7 @@ test("pancreas: the page and the command give the same table for the lineage to 
   assert.match(stderr, /Ductal → Ngn3 low EP .* within the null/);
   assert.match(stderr, /Pre-endocrine → Beta .* forward +10\/10/);
 
-  const tab = await Tab.open(browser, `${host.url}#direction`);
+  const tab = await Tab.open(browser, `${host.url}#direction?only=direction`);
   await tab.drop(file);
   await tab.enter("refits", 4);
   for (const group of lineage) await tab.press(group, ".chips");

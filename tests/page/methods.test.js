@@ -35,11 +35,10 @@ test(
   "pancreas: markers, the ranking of three methods, and pathways with their controls",
   needsShared,
   async (context) => {
-    const tab = await openTab(context);
+    // The R² cut spares the dynamical model most of its genes.
+    const tab = await openTab(context, `${host.url}#methods?only=coherence&seeds=2&minR2=0.3`);
     await tab.drop(shared("data/pancreas.h5ad"));
     await tab.settled();
-    await tab.view("Methods");
-    await tab.enter("seeds", 2);
     for (const method of ["steady-state", "dynamical"]) await tab.page.click(`[name="methods"][value="${method}"]`);
     await tab.press("Use the groups’ markers");
     await tab.drop(shared("data/gene-sets/mouse_go_bp.symbols.gmt"));
