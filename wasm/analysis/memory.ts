@@ -1,4 +1,4 @@
-// How many workers an analysis can afford. The constants are measured peaks, rounded up.
+// How many workers an analysis can afford. The constants fit the peak of a browser with 100,000 cells.
 import { InputError } from "../errors.js";
 import { traits } from "./method-traits.js";
 import type { Run } from "./run.js";
@@ -15,9 +15,9 @@ function needs({ engine, options, preprocessing }: Run, cells: number): { shared
   const values = cells * genes;
   const slow = options.methods.filter((name) => traits[name].slow);
   const trainedCopies = slow.some((name) => traits[name].trained) ? (options.extrinsic ? 40 : 14) : 0;
-  const inWorker = Math.max(3 * values + 3000 * cells, 4 * values * Math.max(trainedCopies, slow.length > 0 ? 4 : 0));
+  const inWorker = Math.max(5 * values + 9000 * cells, 4 * values * Math.max(trainedCopies, slow.length > 0 ? 4 : 0));
   return {
-    shared: 0.2 * gigabyte + packed + 20 * slow.length * values + 9000 * cells,
+    shared: 0.2 * gigabyte + packed + 20 * slow.length * values + 14_000 * cells,
     worker: 0.1 * gigabyte + packed + inWorker,
   };
 }

@@ -35,16 +35,21 @@ export function Histogram({ axis, unit, series, domain, bins = 50, rule, ...figu
     const [low, high] = domain ?? extent(...series.flatMap(({ values }) => values));
     const step = (high - low || 0.001) / bins;
     return series.map(({ label, values }) => {
-      const kept = values.flatMap((row) => [
-        ...row.filter((value, at) => Number.isFinite(value) && (!mask || mask[results.findings.cells.index[at]] === 1)),
-      ]);
+      const { index } = results.findings.cells;
       const counts = new Array<number>(bins).fill(0);
-      for (const value of kept) counts[Math.min(bins - 1, Math.max(0, Math.floor((value - low) / step)))]++;
+      let kept = 0;
+      for (const row of values) {
+        for (let at = 0; at < row.length; at++) {
+          if (!Number.isFinite(row[at]) || (mask && mask[index[at]] !== 1)) continue;
+          counts[Math.min(bins - 1, Math.max(0, Math.floor((row[at] - low) / step)))]++;
+          kept++;
+        }
+      }
       return counts.map((count, bin) => ({
         measure: label,
         from: low + bin * step,
         to: low + (bin + 1) * step,
-        share: count / kept.length,
+        share: count / kept,
       }));
     });
   };

@@ -66,6 +66,42 @@ export function placeDots(points: Points, plot: Plot.Plot, width: number, picked
   return dots.sort((a, b) => a.opacity - b.opacity);
 }
 
+/** Beyond this, a call to the canvas for each dot is too slow to follow a click. */
+const mostDrawnSingly = 20_000;
+
+function rasterised(dots: Dot[], context: CanvasRenderingContext2D, scale: number): ImageData {
+  const { width, height } = context.canvas;
+  const image = new ImageData(width, height);
+  const pixels = image.data;
+  const channels = new Map<string, number[]>();
+  const fill = (x: number, top: number, across: number, down: number, colour: string, opacity: number): void => {
+    if (!channels.has(colour)) {
+      // The canvas gives any opaque colour back as #rrggbb.
+      context.fillStyle = colour;
+      channels.set(
+        colour,
+        [1, 3, 5].map((at) => Number.parseInt(String(context.fillStyle).slice(at, at + 2), 16)),
+      );
+    }
+    const own = channels.get(colour) as number[];
+    const [left, first] = [Math.round(scale * (x - across / 2)), Math.round(scale * top)];
+    const [right, last] = [left + Math.ceil(scale * across), first + Math.ceil(scale * down)];
+    for (let row = Math.max(0, first); row < Math.min(height, last); row++) {
+      for (let column = Math.max(0, left); column < Math.min(width, right); column++) {
+        const at = 4 * (row * width + column);
+        const alpha = opacity + (pixels[at + 3] / 255) * (1 - opacity);
+        for (let part = 0; part < 3; part++) pixels[at + part] += ((own[part] - pixels[at + part]) * opacity) / alpha;
+        pixels[at + 3] = 255 * alpha;
+      }
+    }
+  };
+  const fade = intervalOpacity(dots);
+  for (const { x, low, high, colour, opacity } of dots)
+    if (Number.isFinite(low + high)) fill(x, high, 1, low - high, colour, opacity * fade);
+  for (const { x, y, radius, colour, opacity } of dots) fill(x, y - radius, 2 * radius, 2 * radius, colour, opacity);
+  return image;
+}
+
 export function paintDots(
   canvas: HTMLCanvasElement,
   dots: Dot[],
@@ -77,6 +113,10 @@ export function paintDots(
   canvas.height = Math.round(height * scale);
   const context = canvas.getContext("2d") as CanvasRenderingContext2D;
   context.scale(scale, scale);
+  if (dots.length > mostDrawnSingly) {
+    context.putImageData(rasterised(dots, context, scale), 0, 0);
+    return;
+  }
   for (const { x, low, high, colour, opacity } of dots) {
     if (!Number.isFinite(low + high)) continue;
     context.fillStyle = colour;
