@@ -3,10 +3,10 @@ import type { ComponentChildren, JSX, RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Columns, csv } from "../../wasm/io/csv.js";
 import { download } from "../download.js";
-import { useScene } from "../state/context.js";
+import { type Picked, useScene } from "../state/context.js";
 import { type Legend, PageLegend } from "./legend.js";
 import { Pointer } from "./Pointer.js";
-import { type Points, paintDots, placeDots } from "./points.js";
+import { mostDrawnSingly, type Points, paintDots, placeDots } from "./points.js";
 import { type Drawn, figurePng, figureSvg } from "./save.js";
 import { stillFigure } from "./still.js";
 
@@ -43,16 +43,33 @@ function useWidth(element: RefObject<HTMLElement | null>): number {
   return width;
 }
 
+/** With very many cells, a figure catches up with the selection only once it is on screen. */
+function useSeenSelection(element: RefObject<HTMLElement | null>): Picked | undefined {
+  const { picked, results } = useScene();
+  const isLarge = results.findings.cells.index.length > mostDrawnSingly;
+  const [isOffScreen, setOffScreen] = useState(false);
+  const seen = useRef(picked);
+  useLayoutEffect(() => {
+    if (!isLarge || !element.current) return;
+    const observer = new IntersectionObserver((entries) => setOffScreen(!entries.at(-1)?.isIntersecting));
+    observer.observe(element.current);
+    return () => observer.disconnect();
+  }, [element, isLarge]);
+  if (!isLarge || !isOffScreen) seen.current = picked;
+  return seen.current;
+}
+
 const stillWidth = 460;
 const axis = { labelAnchor: "center", labelArrow: "none" } as const;
 
 export function Figure({ id, title, caption, controls, inputs, draw, table }: FigureProps): JSX.Element {
-  const { picked, results, still } = useScene();
+  const { results, still } = useScene();
   const [frame, canvas, holder] = [
     useRef<HTMLElement>(null),
     useRef<HTMLCanvasElement>(null),
     useRef<HTMLDivElement>(null),
   ];
+  const picked = useSeenSelection(frame);
   const measured = useWidth(frame);
   const width = still ? stillWidth : measured;
 

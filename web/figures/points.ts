@@ -67,7 +67,7 @@ export function placeDots(points: Points, plot: Plot.Plot, width: number, picked
 }
 
 /** Beyond this, a call to the canvas for each dot is too slow to follow a click. */
-const mostDrawnSingly = 20_000;
+export const mostDrawnSingly = 20_000;
 
 function rasterised(dots: Dot[], context: CanvasRenderingContext2D, scale: number): ImageData {
   const { width, height } = context.canvas;
