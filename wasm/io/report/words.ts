@@ -41,7 +41,8 @@ function preprocessingSentences({ version, options, input, findings, leftOut }: 
     leftOut.byGroup > 0 && `We left out ${leftOut.byGroup} by ${inWords(byGroup)}.`,
     leftOut.undrawn > 0 && "The analysed cells are a random subsample.",
     input.rounded && "Estimated counts were rounded at random.",
-    `Of the genes with at least ${options.minSharedCounts} shared counts, ${options.genes ? `the ${genes?.fitted.length} listed ones` : `the ${genes?.fitted.length} most variable`} were fitted, after ` +
+    `Of the genes with at least ${options.minSharedCounts} shared counts, ` +
+      `${options.genes ? `the ${genes?.fitted.length} listed ones` : `the ${genes?.fitted.length} most variable`} were fitted, after ` +
       `smoothing over ${options.neighbours} neighbours in ${genes?.components} dimensions of ${axes}${options.batch ? `, balanced over ${options.batch}` : ""}.`,
     `Velocities came from velosplit’s own implementation of ${inWords(models)}, with an R² cut of ${options.minR2}.`,
     options.methods.some(isTrained) && `Models that couple genes were trained on ${options.schedule} schedules.`,
