@@ -36,7 +36,3 @@ export function pValue(log10P: number): string {
 export function smallNumber(value: number): string {
   return value < 0.001 ? value.toExponential(0) : fixed(value, 3);
 }
-
-export function inWords(names: readonly string[]): string {
-  return new Intl.ListFormat("en-GB").format(names);
-}

@@ -113,8 +113,7 @@ Cosines cosines(const std::vector<CosineSums>& blocks, const std::vector<Pairing
 
 std::array<Velocities, 2> fit_halves(const Sample& sample, const Split& split, std::span<const Index> genes,
                                      const std::array<const Preprocessed*, 2>& halves, const GeneMethod& method) {
-  auto spliced = sample.read_halves(Layer::spliced, genes, split);
-  auto unspliced = sample.read_halves(Layer::unspliced, genes, split);
+  auto [spliced, unspliced] = sample.read_halves(genes, split);
   std::array<Velocities, 2> result;
   for (Index side = 0; side < 2; ++side) {
     const Preprocessed& half = *halves[side];

@@ -73,7 +73,7 @@ Preprocessed filter_genes(const Sample& sample, Index min_shared_counts, Spliced
   for (std::vector<Index>& genes : gene_blocks(sample.genes())) {
     if (only != nullptr) std::erase_if(genes, [&](Index gene) { return !std::ranges::binary_search(*only, gene); });
     if (genes.empty()) continue;
-    PerLayer<GeneCounts> block{sample.read(Layer::spliced, genes), sample.read(Layer::unspliced, genes)};
+    PerLayer<GeneCounts> block = sample.read(genes);
     for (Index list = 0; list < genes.size(); ++list) {
       if (tally(block, list, depth, scratch.data()) >= min_shared_counts) result.genes.push_back(genes[list]);
     }

@@ -49,7 +49,7 @@ class Grid {
 }  // namespace
 
 GeneFeatures gene_features(const Sample& sample, const Preprocessed& preprocessed, std::span<const Index> genes) {
-  const PerLayer<GeneCounts> counts{sample.read(Layer::spliced, genes), sample.read(Layer::unspliced, genes)};
+  const PerLayer<GeneCounts> counts = sample.read(genes);
   const auto shares = [&](const GeneCounts& layer) {
     std::vector<float> result(genes.size());
     for (Index gene = 0; gene < result.size(); ++gene)

@@ -22,7 +22,4 @@ struct Enrichment {
 std::vector<Enrichment> enrich(const std::vector<float>& weights, const std::vector<std::vector<Index>>& sets,
                                std::uint32_t seed);
 
-/// Benjamini and Hochberg's adjustment.
-std::vector<double> adjusted_p(const std::vector<double>& p);
-
 }  // namespace velosplit

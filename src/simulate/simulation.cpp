@@ -19,6 +19,8 @@ constexpr Index batch_count = 3;
 constexpr double batch_spread = 0.5;
 constexpr double stage_spread = 0.15;
 constexpr double stage_blur = 0.04;
+/// In resting-types, the first genes are hormones, one for each fate, and the next is a long nuclear RNA.
+constexpr Index hormones = 3;
 
 double log_normal(Random& random, double median, double spread) { return median * std::exp(spread * random.normal()); }
 
@@ -33,9 +35,9 @@ double drawn_time(const std::string& scenario, Index cell, double uniform) {
 
 Simulation::Simulation(const SimulationOptions& options)
     : options_(options),
-      fates_(options.scenario == "branching" ? 3 : 1),
+      fates_(options.scenario == "branching" || options.scenario == "resting-types" ? 3 : 1),
       uniform_(options.scenario == "no-dynamics"),
-      at_rest_(uniform_ || options.scenario == "resting-states") {
+      at_rest_(uniform_ || options.scenario.starts_with("resting")) {
   for (Index cell = 0; cell < options.cells; ++cell) {
     Random random = stream(Purpose::simulated_cells).at(cell);
     cells_.time.push_back(static_cast<float>(drawn_time(options.scenario, cell, random.uniform())));
@@ -50,7 +52,21 @@ Simulation::Simulation(const SimulationOptions& options)
   for (Index number = 0; number < options.genes; ++number) genes_.push_back(draw_gene(number));
 }
 
+/// As insulin does in a beta cell, a hormone comes to hold about half of its fate's molecules, hardly any of them
+/// unspliced. As Malat1 does, the nuclear RNA holds a large share of the unspliced ones, and more so in later states.
+Simulation::Gene Simulation::dominant_gene(Index number) const {
+  const bool is_hormone = number < hormones;
+  Gene gene{.on = is_hormone ? branch_time : branch_time / 2, .off = never, .boost = never};
+  gene.kinetics.gamma = 4;
+  gene.kinetics.beta = gene.kinetics.gamma / (is_hormone ? 0.005 : 3);
+  gene.high = options_.depth * options_.genes * gene.kinetics.gamma * (is_hormone ? 1 : 0.04);
+  gene.low = gene.high * (is_hormone ? 0.002 : 0.2);
+  gene.fates = is_hormone ? 1U << number : ~0U;
+  return gene;
+}
+
 Simulation::Gene Simulation::draw_gene(Index number) const {
+  if (options_.scenario == "resting-types" && number <= hormones) return dominant_gene(number);
   Random random = Random(options_.seed, Purpose::simulated_genes).at(number);
   Gene gene;
   gene.kinetics.gamma = log_normal(random, 7, 0.4);

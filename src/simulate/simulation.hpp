@@ -55,6 +55,7 @@ class Simulation {
     Index fates = 0;  ///< Bit f: whether switches after the branch time happen in fate f.
   };
 
+  [[nodiscard]] Gene dominant_gene(Index number) const;
   [[nodiscard]] Gene draw_gene(Index number) const;
   [[nodiscard]] Abundance along_lineage(const Gene& gene, Index cell) const;
   [[nodiscard]] Gene in_donor(Index number, Index cell) const;

@@ -16,6 +16,7 @@ void subtract(std::vector<std::uint32_t>& counts, const std::vector<std::uint32_
 Sample::Sample(const PackedCounts& counts, Selection selection)
     : counts_(&counts),
       half_(std::move(selection.half)),
+      twin_(std::move(selection.twin)),
       cells_(counts.header().cells),
       position_(sequence(0, counts.header().cells)) {
   if (!selection.cells) return;
@@ -52,8 +53,13 @@ VELOSPLIT_KERNEL GeneCounts Sample::compact(GeneCounts counts) const {
   return counts;
 }
 
-GeneCounts Sample::read(Layer layer, std::span<const Index> genes) const {
-  GeneCounts counts = counts_->read(layer, genes);
+PerLayer<GeneCounts> Sample::labelled(std::span<const Index> genes) const {
+  PerLayer<GeneCounts> counts{counts_->read(Layer::spliced, genes), counts_->read(Layer::unspliced, genes)};
+  if (twin_) return dealt_again(totals_of(counts), genes, *twin_);
+  return counts;
+}
+
+GeneCounts Sample::selected(GeneCounts counts, Layer layer, std::span<const Index> genes) const {
   if (half_) {
     std::vector<std::uint32_t> parts = first_parts(counts, genes, layer, half_->split);
     if (half_->side == 0) {
@@ -62,15 +68,30 @@ GeneCounts Sample::read(Layer layer, std::span<const Index> genes) const {
       subtract(counts.value, parts);
     }
   }
-  if (!half_ && cells_ == position_.size()) return counts;
+  if (!half_ && !twin_ && cells_ == position_.size()) return counts;
   return compact(std::move(counts));
 }
 
-std::array<GeneCounts, 2> Sample::read_halves(Layer layer, std::span<const Index> genes, const Split& split) const {
-  GeneCounts second = counts_->read(layer, genes);
-  GeneCounts first{second.width, second.start, second.index, first_parts(second, genes, layer, split)};
-  subtract(second.value, first.value);
-  return {compact(std::move(first)), compact(std::move(second))};
+GeneCounts Sample::read(Layer layer, std::span<const Index> genes) const {
+  return selected(twin_ ? std::move(labelled(genes)[layer]) : counts_->read(layer, genes), layer, genes);
+}
+
+PerLayer<GeneCounts> Sample::read(std::span<const Index> genes) const {
+  PerLayer<GeneCounts> counts = labelled(genes);
+  for (const Layer layer : layers) counts[layer] = selected(std::move(counts[layer]), layer, genes);
+  return counts;
+}
+
+PerLayer<std::array<GeneCounts, 2>> Sample::read_halves(std::span<const Index> genes, const Split& split) const {
+  PerLayer<GeneCounts> counts = labelled(genes);
+  PerLayer<std::array<GeneCounts, 2>> halves;
+  for (const Layer layer : layers) {
+    GeneCounts& second = counts[layer];
+    GeneCounts first{second.width, second.start, second.index, first_parts(second, genes, layer, split)};
+    subtract(second.value, first.value);
+    halves[layer] = {compact(std::move(first)), compact(std::move(second))};
+  }
+  return halves;
 }
 
 std::vector<std::vector<Index>> gene_blocks(Index genes) {

@@ -34,6 +34,7 @@ enum class Purpose : std::uint8_t {
   simulated_batches,
   training,
   neighbours,
+  twin,
 };
 
 /// A counter-based stream: its draws depend only on the keys that named it, never on what else was drawn.

@@ -62,6 +62,16 @@ float deviation(std::span<const float> values, int lost_freedom) {
   return count > 0 ? static_cast<float>(std::sqrt(squares / count)) : missing;
 }
 
+std::vector<float> mean_squares(const std::vector<float>& values, Index rows) {
+  std::vector<float> squares(rows);
+  for (Index row = 0; row < rows; ++row) {
+    const auto length = static_cast<Index>(values.size() / rows);
+    const float* first = &values[std::size_t{row} * length];
+    squares[row] = sum_of(length, [first](Index at) { return first[at] * first[at]; }) / static_cast<float>(length);
+  }
+  return squares;
+}
+
 std::vector<std::vector<float>> quantiles_by_group(const std::vector<float>& values, const std::vector<Index>& group,
                                                    Index groups, const std::vector<double>& probabilities) {
   std::vector<std::vector<float>> rows(groups);

@@ -20,6 +20,9 @@ float mean(std::span<const float> values);
 /// The standard deviation, dividing by the count less `lost_freedom`.
 float deviation(std::span<const float> values, int lost_freedom);
 
+/// Of each of `rows` rows of one length, none of whose values is missing.
+std::vector<float> mean_squares(const std::vector<float>& values, Index rows);
+
 /// One row of quantiles for each group.
 std::vector<std::vector<float>> quantiles_by_group(const std::vector<float>& values, const std::vector<Index>& group,
                                                    Index groups, const std::vector<double>& probabilities);

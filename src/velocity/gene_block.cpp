@@ -33,7 +33,7 @@ GeneBlock normalised_block(const PerLayer<GeneCounts>& counts, const PerLayer<st
 
 GeneBlock normalised_block(const Sample& sample, std::span<const Index> genes,
                            const PerLayer<std::vector<float>>& depth) {
-  return normalised_block({sample.read(Layer::spliced, genes), sample.read(Layer::unspliced, genes)}, depth);
+  return normalised_block(sample.read(genes), depth);
 }
 
 VELOSPLIT_KERNEL Panel gathered(const Panels& panels, std::span<const Index> genes) {

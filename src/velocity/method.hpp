@@ -25,6 +25,9 @@ struct MethodOptions {
   std::optional<TrainingOptions> training;
 };
 
+/// A direction is a correlation across genes, and that needs this many.
+constexpr std::size_t fewest_velocity_genes = 3;
+
 using GeneFlags = std::vector<std::uint8_t>;
 /// A method's own per-gene values, by name.
 using Parameters = std::map<std::string, std::vector<float>>;

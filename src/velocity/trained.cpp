@@ -2,32 +2,21 @@
 
 #include <utility>
 
-#include "base/input_error.hpp"
 #include "stats/summary.hpp"
 #include "velocity/steady_state/steady_state.hpp"
 
 namespace velosplit {
-namespace {
-
-constexpr std::size_t fewest_genes = 3;
-
-}  // namespace
 
 BlockFit steady_state_start(const FitInput& input, float min_r2) {
   return SteadyState(SteadyState::Order::first, min_r2).fit_sample(input);
 }
 
 std::vector<Index> use_genes(BlockFit& fit, GeneFlags used) {
-  std::vector<Index> genes = flagged(used);
-  if (genes.size() < fewest_genes) {
-    throw InputError("Only " + std::to_string(genes.size()) + " of the " + std::to_string(used.size()) +
-                     " fitted genes suit this model, and it needs " + std::to_string(fewest_genes) +
-                     ". A lower R² cut (--min-r2) lets more in.");
-  }
+  if (flagged(used).size() < fewest_velocity_genes) std::ranges::fill(used, 0);
   fit.slopes.alpha.assign(used.size(), missing);
   fit.slopes.gamma.assign(used.size(), missing);
   fit.slopes.used = std::move(used);
-  return genes;
+  return flagged(fit.slopes.used);
 }
 
 void set_parameter(BlockFit& fit, const std::string& name, std::span<const float> values) {

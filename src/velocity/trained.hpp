@@ -8,7 +8,7 @@ namespace velosplit {
 /// Ms, Mu and the steady-state slopes, from which a trained model starts.
 BlockFit steady_state_start(const FitInput& input, float min_r2);
 
-/// Replaces the start's choice of genes, and clears its slopes. Returns those genes. Throws InputError if too few.
+/// Replaces the start's choice of genes, and clears its slopes. Returns those genes: none if they are too few.
 std::vector<Index> use_genes(BlockFit& fit, GeneFlags used);
 
 /// These fill in the used genes; the others are missing. A matrix runs gene after gene.

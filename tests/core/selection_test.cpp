@@ -5,6 +5,7 @@
 #include "selection/laplacian.hpp"
 #include "selection/markers.hpp"
 #include "selection/score.hpp"
+#include "stats/adjust.hpp"
 #include "support.hpp"
 
 using namespace velosplit;

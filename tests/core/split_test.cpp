@@ -51,7 +51,7 @@ TEST_CASE("Halves add up to the counts exactly, whichever cells are selected") {
     const Rows second = rows_from(Sample(counts, {{}, Half{split, 1}}).read(layer, genes));
     CHECK(make_rows(5, 300, [&](Index gene, Index cell) { return first[gene][cell] + second[gene][cell]; }) ==
           rows[layer]);
-    const auto some = Sample(counts, {sequence(100, 200), {}}).read_halves(layer, std::vector<Index>{3}, split);
+    const auto some = Sample(counts, {sequence(100, 200), {}}).read_halves(std::vector<Index>{3}, split)[layer];
     CHECK(rows_from(some[1])[0] == std::vector(second[3].begin() + 100, second[3].begin() + 200));
   }
 }
@@ -130,7 +130,7 @@ TEST_CASE("Residuals of the halves are uncorrelated only when the size is right"
   const auto diagnosed = [&](float size) {
     return diagnose_split(
         Sample(data.counts)
-            .read_halves(Layer::spliced, sequence(0, TwoStates::genes), split_with(size, TwoStates::genes)),
+            .read_halves(sequence(0, TwoStates::genes), split_with(size, TwoStates::genes)).spliced,
         data.means());
   };
   const SplitDiagnostics right = diagnosed(4);

@@ -3,6 +3,7 @@ import { InputError } from "../errors.js";
 import { designOf } from "./bootstrap.js";
 import { lineageOf } from "./direction/lineage.js";
 import { samplesOf } from "./direction/samples.js";
+import { timePointsOf } from "./direction/time-points.js";
 import { requireReportedGroup } from "./intervals.js";
 import { cellMap, chooseMap, restrictedMap } from "./map.js";
 import { affordableWorkers } from "./memory.js";
@@ -10,7 +11,7 @@ import type { Options } from "./options.js";
 import { type Progress, ProgressMeter } from "./progress.js";
 import { requireDonors } from "./pseudotime/draws.js";
 import { namedEndRegion, namedRootRegion } from "./pseudotime/named-roots.js";
-import type { CellMap, Findings, Results } from "./results.js";
+import { type CellMap, type Findings, noFindings, type Results } from "./results.js";
 import { type Engine, Run } from "./run.js";
 import type { Attached } from "./selection/attachments.js";
 import { OutsideMethod } from "./selection/outside.js";
@@ -26,10 +27,6 @@ export interface Watching {
 
 /** An update copies every cell's results and redraws them. */
 const updateMilliseconds = (cells: number): number => Math.max(250, cells / 25);
-
-function noFindings({ cells }: Run): Findings {
-  return { cells, fits: {}, losses: {}, coherence: {}, outside: {} };
-}
 
 export async function analyze(
   engine: Engine,
@@ -53,6 +50,7 @@ export async function analyze(
   scoredCells(full);
   lineageOf(full);
   samplesOf(full);
+  timePointsOf(full);
   if (!attached.geneSets && [...(options.positive ?? []), ...(options.negative ?? [])].length > 0)
     throw new InputError("Positive and negative controls are gene sets, and need --gene-sets.");
   const outside = Object.entries(attached.external ?? {}).map(([name, files]) => new OutsideMethod(name, files, full));
@@ -68,8 +66,8 @@ export async function analyze(
     unmatchedGenes: full.listedGenes?.unmatched ?? [],
     groups: full.groups,
     leftOut: full.leftOut,
-    findings: noFindings(full),
-    without: reduced && { findings: noFindings(reduced), velocityCosine: {} },
+    findings: noFindings(full.cells),
+    without: reduced && { findings: noFindings(reduced.cells), velocityCosine: {} },
     complete: false,
   };
   const meter = new ProgressMeter();

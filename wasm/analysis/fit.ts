@@ -51,6 +51,13 @@ export async function unkeptGenes(run: Run, name: Method): Promise<Set<number>> 
 
 /** A direction needs a correlation across genes, and that needs this many. */
 export const fewestVelocityGenes = 3;
+const cellsAtFarEnd = 30;
+
+/** With no velocities to infer a root from, an order starts from the cells at one extreme. */
+export function farEnd({ core }: Run, { preprocessed: { scores } }: Sample): Uint32Array {
+  const [farthest] = core.cellsAround(scores, 0).slice(-1);
+  return core.cellsAround(scores, farthest).slice(0, cellsAtFarEnd).sort();
+}
 
 /** The root rule, applied to one sample. */
 async function startingRegion(run: Run, sample: Sample, name: Method): Promise<Uint32Array> {
@@ -65,7 +72,7 @@ async function startingRegion(run: Run, sample: Sample, name: Method): Promise<U
   if (root !== "any") return new Uint32Array();
   const by = geneMethod(run.options);
   const fit = await (sample.key === "whole" ? wholeFit(run, by) : fitOf(run, sample, by));
-  requireVelocityGenes(run, fit);
+  if (fit.velocities.genes.length < fewestVelocityGenes) return farEnd(run, sample);
   return run.task(sample.order, "inferredRoot", fit.velocities, sample.preprocessed.neighbours, run.method(by));
 }
 
@@ -93,7 +100,13 @@ export async function trainedFit(
   );
 }
 
-export async function fitOf(run: Run, sample: Sample, name: Method, ticks?: Ticks): Promise<KeptFit> {
+/** `kept` names the genes whose velocities large data keeps, in place of the fastest. */
+export async function fitOf(
+  run: Run,
+  sample: Sample,
+  name: Method,
+  { ticks, kept }: { ticks?: Ticks; kept?: Uint32Array } = {},
+): Promise<KeptFit> {
   if (traits[name].trained) return trainedFit(run, sample, name, ticks?.training(1));
   const { order, selection, preprocessed } = sample;
   const fitted = async (genes: Uint32Array, withVelocities: boolean, counted?: Ticks): Promise<KeptFit> => {
@@ -106,15 +119,16 @@ export async function fitOf(run: Run, sample: Sample, name: Method, ticks?: Tick
   const used = positionsWhere(fit.slopes.used, Boolean);
   if (keepsAllGenes(run, name) || used.length === 0) return fit;
   const fastest = used.sort((a, b) => fit.speed[b] - fit.speed[a]).slice(0, mostKeptGenes);
-  return { ...fit, velocities: (await fitted(fastest.map((at) => preprocessed.genes[at]).sort(), true)).velocities };
+  const genes = kept ?? fastest.map((at) => preprocessed.genes[at]).sort();
+  return { ...fit, velocities: (await fitted(genes, true)).velocities };
 }
 
-export function requireVelocityGenes(run: Run, { velocities, slopes }: KeptFit): void {
+/** For what cannot be made without velocities. Elsewhere, having too few genes is a finding. */
+export function requireVelocityGenes({ velocities, slopes }: KeptFit): void {
   if (velocities.genes.length >= fewestVelocityGenes) return;
   throw new InputError(
-    `Only ${velocities.genes.length} of the ${slopes.used.length} fitted genes have an R² above ${run.options.minR2}, ` +
-      `and a velocity needs ${fewestVelocityGenes}. The data shows little relation between spliced and unspliced counts; ` +
-      "a lower R² cut (--min-r2) fits it anyway.",
+    `Only ${velocities.genes.length} of the ${slopes.used.length} fitted genes are velocity genes, and a direction needs ${fewestVelocityGenes}. ` +
+      "The data shows little relation between spliced and unspliced counts.",
   );
 }
 
@@ -124,9 +138,7 @@ export function wholeFitKey(run: Run, name: Method): unknown[] {
 
 export async function wholeFit(run: Run, name: Method, ticks?: Ticks): Promise<KeptFit> {
   const sample = await wholeSample(run);
-  const fit = await run.cached(wholeFitKey(run, name), () => fitOf(run, sample, name, ticks));
-  requireVelocityGenes(run, fit);
-  return fit;
+  return run.cached(wholeFitKey(run, name), () => fitOf(run, sample, name, { ticks }));
 }
 
 export function fieldOf(

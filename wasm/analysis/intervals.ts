@@ -17,14 +17,18 @@ export function requireReportedGroup(run: Run): void {
     throw new InputError(`No cell of ${listed([at])} has enough molecules to be analysed.`);
 }
 
-/** The group that the user named, else the one where the gene moves fastest. */
-export function groupToReport(run: Run, velocityByGroup: ArrayLike<number>): number {
-  const { at } = run.options;
-  const { perGroup } = run.cells;
-  if (at !== undefined) return groupNamed(run.groups, at);
+/** The group that the user named, else all that are large enough to stand for a gene. */
+export function reportableGroups({ options, groups, cells: { perGroup } }: Run): Uint32Array {
+  if (options.at !== undefined) return Uint32Array.of(groupNamed(groups, options.at));
   const enough = Math.min(fewestCellsToStandFor, Math.max(...perGroup));
-  const speeds = perGroup.map((cells, group) => (cells >= enough ? Math.abs(velocityByGroup[group]) || 0 : -1));
-  return speeds.indexOf(Math.max(...speeds));
+  return positionsWhere(perGroup, (cells) => cells >= enough);
+}
+
+/** Of those, the one where the gene moves fastest. */
+export function groupToReport(run: Run, velocityByGroup: ArrayLike<number>): number {
+  const groups = reportableGroups(run);
+  const speeds = Array.from(groups, (group) => Math.abs(velocityByGroup[group]) || 0);
+  return groups[speeds.indexOf(Math.max(...speeds))];
 }
 
 /** Positions among the fitted genes, in blocks, each with its urgency. A slow method gets the picked genes only. */

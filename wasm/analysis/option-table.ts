@@ -11,7 +11,7 @@ export type OptionSpec = Described &
     | { kind: "integer" | "number"; default: number | undefined; min: number; max: number; unset?: string }
     | { kind: "choice"; default: string; choices: readonly string[] }
     | { kind: "choices"; default: readonly string[]; choices: readonly string[] }
-    | { kind: "name" | "names"; default: undefined; placeholder: string }
+    | { kind: "name" | "names"; default: undefined; placeholder: string; repeats?: true }
     | { kind: "flag"; default: false }
   );
 
@@ -65,7 +65,7 @@ export function withDefaults<Options extends object>(table: OptionTable<Options>
     const needed = value === undefined ? undefined : requirement(spec, value);
     if (needed)
       throw new InputError(`${spec.label} (${flagOf(name)}) must be ${needed}, not ${String(value) || "empty"}.`);
-    return [name, Array.isArray(value) ? [...new Set(value)] : value];
+    return [name, Array.isArray(value) && !("repeats" in spec) ? [...new Set(value)] : value];
   });
   return Object.fromEntries(entries);
 }

@@ -1,6 +1,6 @@
 import type { OptionTable } from "./option-table.js";
 import { type PseudotimeOptions, pseudotimeOptionTable } from "./pseudotime/options.js";
-import { type SelectionOptions, selectionOptionTable } from "./selection/options.js";
+import { hasInformative, type SelectionOptions, selectionOptionTable } from "./selection/options.js";
 
 export const methods = [
   "steady-state",
@@ -11,7 +11,7 @@ export const methods = [
   "velovi-raw",
   "sctour",
 ] as const;
-export const analyses = ["coherence", "intervals", "pseudotime", "direction"] as const;
+export const analyses = ["coherence", "signal", "intervals", "pseudotime", "direction"] as const;
 export const dispersions = ["cell-aware", "paper", "poisson"] as const;
 
 export type Method = (typeof methods)[number];
@@ -58,6 +58,7 @@ export interface Options extends FitOptions, TrainingOptions, PseudotimeOptions,
   pick?: string[];
   lineage?: string[];
   samples?: string;
+  time?: string;
 }
 
 export const defaultMethod: Method = "stochastic";
@@ -175,7 +176,13 @@ export const optionTable: OptionTable<Options> = {
     label: "Methods",
     help: "velocity models; the first that fits gene by gene gives the intervals and the inferred root",
   },
-  only: { kind: "choices", default: analyses, choices: analyses, label: "Analyses", help: "which analyses to run" },
+  only: {
+    kind: "choices",
+    default: analyses,
+    choices: analyses,
+    label: "Analyses",
+    help: "which analyses to run; direction implies signal",
+  },
   seed,
   groups: {
     kind: "name",
@@ -279,8 +286,9 @@ export const optionTable: OptionTable<Options> = {
     kind: "names",
     default: undefined,
     placeholder: "groups",
+    repeats: true,
     label: "Lineage",
-    help: "groups in the order claimed, such as A,B,C: test the direction of each boundary between them",
+    help: "groups in the order claimed, such as A,B,C, or A,B,C,A for a loop: test the direction of each boundary between them",
   },
   samples: {
     kind: "name",
@@ -289,11 +297,35 @@ export const optionTable: OptionTable<Options> = {
     label: "Samples",
     help: "column of the samples (default: that of --batch or --donors, or one named like a sample)",
   },
+  time: {
+    kind: "name",
+    default: undefined,
+    placeholder: "column",
+    label: "Clock",
+    help: "column of the days or stages of collection: test flows and times against it, and by default start from its earliest",
+  },
   ...trainingOptionTable,
   ...pseudotimeOptionTable,
   ...selectionOptionTable,
   ...fitOptionTable,
 };
+
+/** Whatever calls a direction or recommends a method rests on the directed signal. */
+export function needsSignal(options: Options): boolean {
+  const { only, lineage, time } = options;
+  return (
+    only.includes("signal") ||
+    only.includes("direction") ||
+    Boolean(lineage?.length) ||
+    time !== undefined ||
+    hasInformative(options)
+  );
+}
+
+/** An interval that excludes zero would mislead without the excess beside it. */
+export function needsGeneExcess(options: Options): boolean {
+  return needsSignal(options) || options.only.includes("intervals");
+}
 
 /** `fit` takes one method. */
 export const methodOption: OptionTable<{ method: Method }> = {

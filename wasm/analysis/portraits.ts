@@ -2,14 +2,17 @@ import { picked, positionsWhere } from "../arrays.js";
 import type { BinnedPortrait, Outline } from "../core/genes.js";
 import { wholeFit, wholeSample } from "./fit.js";
 import { geneMethod, traits } from "./method-traits.js";
+import { needsGeneExcess } from "./options.js";
 import { priority, type Run } from "./run.js";
+import { geneEvidence } from "./signal/genes.js";
+import { byEvidence } from "./signal/results.js";
 
 /** By the gene's position in the file. */
 export type Portraits = Record<number, BinnedPortrait & { curve?: Outline }>;
 
 const mostPortraits = 50;
 
-/** Binned phase portraits of the picked genes, and then of the velocity genes with the largest velocities. */
+/** Binned phase portraits of the picked genes, and then of the velocity genes that lead the gene table. */
 export async function binnedPortraits(run: Run): Promise<Portraits> {
   const { core, options, cells } = run;
   const { preprocessed } = await wholeSample(run);
@@ -17,8 +20,9 @@ export async function binnedPortraits(run: Run): Promise<Portraits> {
   const picks = (options.pick ?? [])
     .map((name) => preprocessed.genes.indexOf(run.geneNamed(name)))
     .filter((at) => at >= 0);
-  const fastest = positionsWhere(slopes.used, Boolean).sort((a, b) => speed[b] - speed[a] || a - b);
-  const best = Uint32Array.from(new Set([...picks, ...fastest]))
+  const evidence = needsGeneExcess(options) ? await geneEvidence(run) : undefined;
+  const leading = positionsWhere(slopes.used, Boolean).sort(byEvidence(speed, evidence));
+  const best = Uint32Array.from(new Set([...picks, ...leading]))
     .slice(0, mostPortraits)
     .sort();
   const genes = best.map((at) => preprocessed.genes[at]);

@@ -2,12 +2,14 @@
 
 import type { SeedPair, SplitDiagnostics } from "../core/coherence.js";
 import type { PerLayer } from "../core/counts.js";
-import type { ArrowGrid, Boundary, Slopes } from "../core/fit.js";
+import type { Boundary, GeneEvidence } from "../core/direction.js";
+import type { ArrowGrid, Slopes } from "../core/fit.js";
 import type { AmbiguousRule } from "../input/options.js";
-import type { Balancing, OwnFitComparison, Samples, TestedLineage } from "./direction/results.js";
+import type { Balancing, Clock, OwnFitComparison, Samples, TestedLineage } from "./direction/results.js";
 import type { Dispersion, Method, Options } from "./options.js";
 import type { Comparisons, Pseudotime } from "./pseudotime/results.js";
 import type { Angles, MethodSelection, OutsideSummary, Pathways } from "./selection/results.js";
+import type { MethodSignal, UnseenSpeed } from "./signal/results.js";
 
 export const boxProbabilities = [0.05, 0.25, 0.5, 0.75, 0.95];
 
@@ -142,6 +144,14 @@ export interface Findings {
   /** The negative binomial size of every gene in the file. */
   sizes?: PerLayer<Float32Array>;
   coherence: ByMethod<Coherence>;
+  /** What one split of a resting twin gives. */
+  restingCoherence: ByMethod<Distribution>;
+  unseenSpeed: ByMethod<UnseenSpeed>;
+  /** The typical count of a rare gene where it is seen: 1 for molecules, and more for reads. */
+  rareGeneCount?: number;
+  signal: ByMethod<MethodSignal>;
+  /** For the method that gives the intervals. Values follow `genes.fitted`, and are NaN except for velocity genes. */
+  geneExcess?: GeneEvidence;
   otherDispersion?: { dispersion: Dispersion; coherence: ByMethod<Coherence> };
   /** For the fitted genes, in the first seed. */
   split?: PerLayer<SplitCheck>;
@@ -155,6 +165,9 @@ export interface Findings {
   pathways?: Pathways;
   /** Under the first method. */
   flows?: Boundary[];
+  /** The same boundaries, without the top genes of that method's signal. */
+  flowsWithoutTopGenes?: Boundary[];
+  clock?: Clock;
   lineage?: TestedLineage;
   samples?: Samples;
   balancing?: Balancing;
@@ -188,6 +201,8 @@ export interface Results {
   methods: string[];
   /** Set where two fits were scored with no counts at hand. There is then only their coherence. */
   fitsOnly?: true;
+  /** Set for a report of format version 1, whose flows, root and scores were never tested against a resting twin. */
+  withoutTwins?: true;
   input: Input;
   geneNames: string[];
   /** Entries of the gene list that the file does not have. */
@@ -199,6 +214,10 @@ export interface Results {
   findings: Findings;
   without?: Without;
   complete: boolean;
+}
+
+export function noFindings(cells: Findings["cells"]): Findings {
+  return { cells, fits: {}, losses: {}, coherence: {}, restingCoherence: {}, unseenSpeed: {}, signal: {}, outside: {} };
 }
 
 /** What built-in and outside methods alike have of a fit on all counts. */

@@ -1,7 +1,7 @@
 import { picked, positionsWhere } from "../arrays.js";
 import type { Core } from "../core/core.js";
 import { type PerLayer, perLayer } from "../core/counts.js";
-import type { MethodOptions, Points, PreprocessOptions, Selection } from "../core/fit.js";
+import type { MethodOptions, Points, PreprocessOptions, Selection, Twin } from "../core/fit.js";
 import { InputError, listed } from "../errors.js";
 import type { OwnFit } from "../input/own-fit.js";
 import type { Annotations } from "../io/annotations.js";
@@ -39,6 +39,7 @@ export const priority = {
   request: -1,
   fit: 0,
   coherence: 1,
+  signal: 1.6,
   checks: 2,
   lineage: 2.75,
   intervals: 3,
@@ -61,6 +62,7 @@ interface Scope {
   leftOut?: string[];
   urgent?: boolean;
   cut?: Cut;
+  twin?: Twin;
 }
 
 /** One set of cells under one set of options: what every stage of an analysis is given. */
@@ -110,7 +112,7 @@ export class Run {
       );
     const group = index.map((cell) => codes[cell]);
     this.cells = { index, group, perGroup: cellsPerGroup(group, names.length) };
-    this.selection = { cells: index, half: undefined };
+    this.selection = { cells: index, half: undefined, twin: scope.twin };
 
     const { minSharedCounts, topGenes, genes, components, neighbours } = options;
     this.listedGenes = genes && matchGenes(genes, engine.annotations);
@@ -133,6 +135,7 @@ export class Run {
       minSharedCounts,
       genes ?? topGenes,
       cut && String(cut.genes),
+      scope.twin && [scope.twin.seed, scope.twin.replicate],
       options.batch,
       components,
       neighbours,
@@ -155,6 +158,10 @@ export class Run {
     return new Run(this.engine, this.options, this.signal, { ...this.scope, cut: { subset, genes, uncut: this } });
   }
 
+  onTwin(twin: Twin): Run {
+    return new Run(this.engine, this.options, this.signal, { ...this.scope, twin });
+  }
+
   with(changes: Partial<Options>): Run {
     return new Run(this.engine, { ...this.options, ...changes }, this.signal, this.scope);
   }
@@ -165,7 +172,7 @@ export class Run {
 
   /** Also stands for the method in a cache key, and so holds what its root depends on. */
   method(name: Method): MethodOptions & { root?: unknown } {
-    const { minR2, schedule, seed, unitveloTime, root, rootCell, rootGene } = this.options;
+    const { minR2, schedule, seed, unitveloTime, root, rootCell, rootGene, time } = this.options;
     const training = {
       published: schedule === "published",
       seed,
@@ -177,7 +184,7 @@ export class Run {
       name,
       minR2,
       training: traits[name].trained ? training : undefined,
-      root: traits[name].root && (root ? [this.groups.column, root] : [rootCell, rootGene, inferredBy]),
+      root: traits[name].root && (root ? [this.groups.column, root] : [rootCell, rootGene, time, inferredBy]),
     };
   }
 
@@ -196,7 +203,9 @@ export class Run {
   }
 
   urgency(order: number): Urgency {
-    const delayed = order + (this.scope.leftOut ? afterFullData : 0) + (this.cut ? afterUncut : 0);
+    // A twin's fits and halves wait for those of the data.
+    const own = this.scope.twin && order < priority.signal ? order + priority.signal : order;
+    const delayed = own + (this.scope.leftOut ? afterFullData : 0) + (this.cut ? afterUncut : 0);
     return { priority: this.scope.urgent ? priority.request : delayed, signal: this.signal };
   }
 

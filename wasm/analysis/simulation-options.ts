@@ -15,6 +15,7 @@ export const simulationOptionTable: OptionTable<SimulationOptions> = {
       "boost",
       "no-dynamics",
       "resting-states",
+      "resting-types",
       "batches",
       "stages",
     ],

@@ -7,15 +7,19 @@ import type { Dispersion } from "./options.js";
 import type { SplitCheck } from "./results.js";
 import { priority, type Run } from "./run.js";
 
+/** Every gene of the file, for tasks that are each sent the graph. For many cells, that costs as much as 256 genes do. */
+export function allGeneBlocks(run: Run): Uint32Array[] {
+  const genes = Uint32Array.from(run.engine.annotations.genes.keys());
+  const size = run.core.blockGenes * (run.isLarge ? 8 : 1);
+  return range(Math.ceil(genes.length / size)).map((at) => genes.slice(at * size, (at + 1) * size));
+}
+
 export function sizesOf(run: Run, dispersion: Dispersion): Promise<PerLayer<Float32Array>> {
   return run.cached(["sizes", dispersion], async () => {
-    const genes = Uint32Array.from(run.engine.annotations.genes.keys());
-    if (dispersion === "poisson") return perLayer(() => new Float32Array(genes.length).fill(Number.POSITIVE_INFINITY));
-    // Each task is sent the graph, which for many cells costs as much as a few hundred genes do.
-    const blockGenes = run.core.blockGenes * (run.isLarge ? 8 : 1);
+    const { genes } = run.engine.input;
+    if (dispersion === "poisson") return perLayer(() => new Float32Array(genes).fill(Number.POSITIVE_INFINITY));
     const blocks = await Promise.all(
-      range(Math.ceil(genes.length / blockGenes)).map(async (at) => {
-        const block = genes.slice(at * blockGenes, (at + 1) * blockGenes);
+      allGeneBlocks(run).map(async (block) => {
         if (dispersion === "paper") return run.task(priority.fit, "paperSizes", run.selection, block);
         return run.task(priority.fit, "cellAwareSizes", run.selection, (await wholeSample(run)).preprocessed, block);
       }),

@@ -2,17 +2,20 @@
 
 import { range } from "../arrays.js";
 import { coherenceStage, halfFields } from "./coherence.js";
+import { clockOf } from "./direction/clock.js";
 import { flowsOf, lineageOf, lineageStage } from "./direction/lineage.js";
 import { asContender, compareOwnFit } from "./direction/own-fit.js";
 import { balancingOf, sampleChecks } from "./direction/samples.js";
+import { timePointsOf } from "./direction/time-points.js";
 import { wholeFitKey } from "./fit.js";
 import { chosenGenes, fitStage } from "./fit-stage.js";
 import { intervalsStage } from "./intervals.js";
 import { geneMethod, methodLabel, traits } from "./method-traits.js";
+import { needsGeneExcess, needsSignal } from "./options.js";
 import { comparisonCost, comparisonStage } from "./pseudotime/comparisons.js";
 import { pseudotimeStage, refitCost } from "./pseudotime/stage.js";
 import type { CellMap, Findings } from "./results.js";
-import type { Report, Run } from "./run.js";
+import { priority, type Report, type Run } from "./run.js";
 import { anglesBetween } from "./selection/angles.js";
 import type { Attached } from "./selection/attachments.js";
 import { builtIn, type Contender } from "./selection/contenders.js";
@@ -20,6 +23,10 @@ import { hasInformative } from "./selection/options.js";
 import type { OutsideMethod } from "./selection/outside.js";
 import { pathwaysStage } from "./selection/pathways.js";
 import { scoreStage } from "./selection/score.js";
+import { geneEvidence } from "./signal/genes.js";
+import { restingCoherence, signalOf } from "./signal/signal.js";
+import { twinCount } from "./signal/twins.js";
+import { unseenSpeed } from "./signal/unseen.js";
 import { checkSplit, sizesOf } from "./split.js";
 
 interface Stage {
@@ -59,6 +66,35 @@ function single<Key extends keyof Findings>(
   return { name, cost, work };
 }
 
+/** The same for one method's part of a result. */
+function ofMethod<Key extends "signal" | "restingCoherence" | "unseenSpeed">(
+  name: string,
+  cost: number,
+  key: Key,
+  method: string,
+  compute: () => Promise<Findings[Key][string]>,
+): Stage {
+  const work = async (report: Report): Promise<void> => {
+    const value = await compute();
+    report(1, (findings) => value && Object.assign(findings[key], { [method]: value }));
+  };
+  return { name, cost, work };
+}
+
+function signalStages(run: Run, contenders: Contender[], map: Promise<CellMap>, withCoherence: boolean): Stage[] {
+  if (!needsSignal(run.options)) return [];
+  const name = "Fitting the resting twins";
+  return contenders.flatMap((own, at) => {
+    const perFit = own.cost(run) + (at === 0 ? 1 : 0);
+    return [
+      ofMethod(name, 4 + twinCount * perFit, "signal", own.name, () => signalOf(run, own, map)),
+      ...(withCoherence
+        ? [ofMethod(name, 2 * perFit, "restingCoherence", own.name, () => restingCoherence(run, own))]
+        : []),
+    ];
+  });
+}
+
 export function stagesOf(run: Run, map: Promise<CellMap>): Stage[] {
   const { only, methods, dispersion, compareDispersion, resamples, redoPreprocessing, pick, refits } = run.options;
   const perResample = traits[geneMethod(run.options)].slow ? 0.2 * (pick?.length ?? 0) : 0.33;
@@ -71,14 +107,15 @@ export function stagesOf(run: Run, map: Promise<CellMap>): Stage[] {
       work: (report: Report) => fitStage(run, method, map, report),
     })),
     single("Estimating dispersions", 0.5, "sizes", () => sizesOf(run, dispersion)),
+    single("Checking for reads", 0.1, "rareGeneCount", () =>
+      run.cached(["rare genes"], () => run.task(priority.signal, "rareGeneCount", run.selection)),
+    ),
   ];
+  const contenders = methods.map((name) => builtIn(name, dispersion));
   if (only.includes("coherence")) {
     stages.push(
-      ...coherenceStages(
-        run,
-        methods.map((name) => builtIn(name, dispersion)),
-        (findings) => findings.coherence,
-      ),
+      ...coherenceStages(run, contenders, (findings) => findings.coherence),
+      ...methods.map((name) => ofMethod("Checking the split", 0.1, "unseenSpeed", name, () => unseenSpeed(run, name))),
     );
     const other = dispersion === "paper" ? "cell-aware" : "paper";
     const otherCoherence = (findings: Findings): Findings["coherence"] => {
@@ -98,6 +135,9 @@ export function stagesOf(run: Run, map: Promise<CellMap>): Stage[] {
       single("Drawing the halves' fields", 3, "halves", () => halfFields(run, map)),
     );
   }
+  stages.push(...signalStages(run, contenders, map, only.includes("coherence")));
+  if (needsGeneExcess(run.options))
+    stages.push(single("Comparing genes with their twins", 1, "geneExcess", () => geneEvidence(run)));
   if (only.includes("pseudotime")) {
     stages.push(
       {
@@ -121,22 +161,25 @@ export function stagesOf(run: Run, map: Promise<CellMap>): Stage[] {
   return stages;
 }
 
-function directionStages(run: Run, contenders: Contender[], outside: OutsideMethod[]): Stage[] {
+function directionStages(run: Run, contenders: Contender[], outside: OutsideMethod[], map: Promise<CellMap>): Stage[] {
   const { options, engine, groups } = run;
   const { ownFit } = engine;
   const split = options.only.includes("coherence") ? contenders : outside;
   const fits = 2 * options.seeds + options.refits + 20;
   const others = [...outside, ...(ownFit ? [asContender(ownFit)] : [])];
+  const hasFlows = groups.names.length > 1 && (options.only.includes("direction") || lineageOf(run).length > 0);
+  const points = timePointsOf(run);
   return [
     ownFit && single("Comparing with your fit", 0.1, "ownFit", () => compareOwnFit(run, ownFit)),
-    groups.names.length > 1 &&
-      (options.only.includes("direction") || lineageOf(run).length > 0) &&
-      single("Measuring flow between groups", 0.5, "flows", () => flowsOf(run)),
+    hasFlows && single("Measuring flow between groups", 0.3, "flows", () => flowsOf(run)),
+    hasFlows &&
+      single("Measuring flow between groups", 0.3, "flowsWithoutTopGenes", () => flowsOf(run, { withTopGenes: false })),
+    points && single("Comparing with the clock", 0.5, "clock", () => clockOf(run, points, contenders, map)),
     options.batch !== undefined && single("Balancing batches", 0.1, "balancing", () => balancingOf(run)),
     single("Comparing samples", 0.1, "samples", () => sampleChecks(run, split)),
     lineageOf(run).length > 0 && {
       name: "Refitting the lineage",
-      cost: fits * (1.5 + run.cost(options.methods[0])),
+      cost: 2 * fits * (1.5 + run.cost(options.methods[0])),
       work: (report: Report) => lineageStage(run, others, report),
     },
   ].filter((stage) => stage !== undefined && stage !== false);
@@ -154,7 +197,10 @@ export function comparingStages(
   // The informative genes and their controls are a few hundred at most.
   const cut = run.with({ topGenes: 200, genes: undefined });
   const cost = contenders.reduce((sum, contender) => sum + contender.cost(cut), 0);
-  const stages = coherenceStages(run, outside, (findings) => findings.coherence);
+  const stages = [
+    ...coherenceStages(run, outside, (findings) => findings.coherence),
+    ...signalStages(run, outside, map, true),
+  ];
   if (outside.length > 0) {
     const summaries = async (): Promise<Findings["outside"]> =>
       Object.fromEntries(
@@ -176,5 +222,5 @@ export function comparingStages(
       cost: 3 * contenders.length,
       work: (report) => pathwaysStage(run, contenders, attached, report),
     });
-  return [...stages, ...directionStages(run, contenders, outside)];
+  return [...stages, ...directionStages(run, contenders, outside, map)];
 }

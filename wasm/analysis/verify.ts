@@ -24,7 +24,7 @@ function isSame(a: unknown, b: unknown): boolean {
 function needingFiles({ findings: { outside, pathways, ownFit } }: Results): (keyof Findings)[] {
   const hasOutside = Object.keys(outside).length > 0;
   return [
-    ...(hasOutside ? (["outside", "angles", "samples", "selection", "lineage"] as const) : []),
+    ...(hasOutside ? (["outside", "angles", "samples", "selection", "lineage", "clock"] as const) : []),
     ...(pathways ? (["pathways", "selection"] as const) : []),
     ...(ownFit ? (["ownFit", "lineage"] as const) : []),
   ];
@@ -44,6 +44,8 @@ export async function verify(stored: Results, analyze: (options: Options) => Pro
   const partsOf = ({ findings, without, groups, options }: Results): Record<string, unknown> => ({
     ...findings,
     coherence: options.methods.map((method) => findings.coherence[method]),
+    restingCoherence: options.methods.map((method) => findings.restingCoherence[method]),
+    signal: options.methods.map((method) => findings.signal[method]),
     without,
     groups,
   });

@@ -27,8 +27,9 @@ void bind_splitting() {
   function(
       "cellAwareSizes", +[](const PackedCounts& counts, const Selection& selection, const Preprocessed& whole,
                             const std::vector<Index>& genes) {
+        const PerLayer<GeneCounts> block = Sample(counts, selection).read(genes);
         return per_layer([&](Layer layer) {
-          return cell_aware_sizes(Sample(counts, selection).read(layer, genes),
+          return cell_aware_sizes(block[layer],
                                   LocalMeans(whole.neighbours, whole.depth[layer]));
         });
       });
@@ -37,7 +38,7 @@ void bind_splitting() {
       .field("unspliced", &PerLayer<GeneCounts>::unspliced);
   function(
       "selectedCounts", +[](const PackedCounts& counts, const Selection& selection, const std::vector<Index>& genes) {
-        return per_layer([&](Layer layer) { return Sample(counts, selection).read(layer, genes); });
+        return Sample(counts, selection).read(genes);
       });
   value_object<SplitDiagnostics>("SplitDiagnostics")
       .field("mean", &SplitDiagnostics::mean)
@@ -50,8 +51,9 @@ void bind_splitting() {
   function(
       "diagnoseSplit", +[](const PackedCounts& counts, const Selection& selection, const Preprocessed& whole,
                            const std::vector<Index>& genes, const Split& split) {
+        const auto halves = Sample(counts, selection).read_halves(genes, split);
         return per_layer([&](Layer layer) {
-          return diagnose_split(Sample(counts, selection).read_halves(layer, genes, split),
+          return diagnose_split(halves[layer],
                                 LocalMeans(whole.neighbours, whole.depth[layer]));
         });
       });

@@ -7,7 +7,6 @@
 #include "pseudotime/root.hpp"
 #include "stats/matrix.hpp"
 #include "velocity/field.hpp"
-#include "velocity/flow.hpp"
 
 namespace velosplit {
 namespace {
@@ -23,7 +22,13 @@ void bind_preprocessing() {
       .field("replicate", &Split::replicate)
       .field("size", &Split::size);
   value_object<Half>("Half").field("split", &Half::split).field("side", &Half::side);
-  value_object<Selection>("Selection").field("cells", &Selection::cells).field("half", &Selection::half);
+  emscripten::register_optional<Twin>();
+  value_object<RestingModel>("RestingModel")
+      .field("geneOdds", &RestingModel::gene_odds)
+      .field("cellOdds", &RestingModel::cell_odds)
+      .field("correlation", &RestingModel::correlation);
+  value_object<Twin>("Twin").field("seed", &Twin::seed).field("replicate", &Twin::replicate).field("model", &Twin::model);
+  value_object<Selection>("Selection").field("cells", &Selection::cells).field("half", &Selection::half).field("twin", &Selection::twin);
   value_object<Points>("Points").field("dimensions", &Points::dimensions).field("coordinates", &Points::coordinates);
   value_object<PreprocessOptions>("PreprocessOptions")
       .field("minSharedCounts", &PreprocessOptions::min_shared_counts)
@@ -113,18 +118,6 @@ EMSCRIPTEN_BINDINGS(fit) {
                          const std::vector<Index>& genes, const std::vector<float>& gamma) {
         return block_layers(normalised_block(Sample(counts, selection), genes, preprocessed.depth),
                             preprocessed.neighbours, gamma);
-      });
-
-  value_object<Boundary>("Boundary")
-      .field("from", &Boundary::from)
-      .field("to", &Boundary::to)
-      .field("cells", &Boundary::cells)
-      .field("net", &Boundary::net)
-      .field("null", &Boundary::null);
-  function(
-      "boundaryFlows", +[](const Velocities& velocities, const Neighbours& neighbours, const MethodOptions& method,
-                           const std::vector<Index>& group, Index groups, std::uint32_t seed) {
-        return boundary_flows(velocities, neighbours, *make_method(method), group, groups, seed);
       });
 
   value_object<ArrowGrid>("ArrowGrid")

@@ -6,6 +6,7 @@
 #include "selection/laplacian.hpp"
 #include "selection/markers.hpp"
 #include "selection/score.hpp"
+#include "stats/adjust.hpp"
 
 namespace velosplit {
 namespace {

@@ -2,6 +2,7 @@ import createCore from "#core";
 import { InputError } from "../errors.js";
 import type { CoherenceBindings } from "./coherence.js";
 import type { CountsBindings } from "./counts.js";
+import type { DirectionBindings } from "./direction.js";
 import type { FitBindings } from "./fit.js";
 import type { GeneBindings } from "./genes.js";
 import type { PseudotimeBindings } from "./pseudotime.js";
@@ -12,6 +13,7 @@ export interface Core
   extends CountsBindings,
     FitBindings,
     CoherenceBindings,
+    DirectionBindings,
     GeneBindings,
     PseudotimeBindings,
     ReadingBindings,

@@ -48,6 +48,7 @@ export interface SimulationOptions {
     | "boost"
     | "no-dynamics"
     | "resting-states"
+    | "resting-types"
     | "batches"
     | "stages";
   cells: number;

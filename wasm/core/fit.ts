@@ -7,9 +7,22 @@ export interface Split {
   size: PerLayer<Float32Array>;
 }
 
+export interface RestingModel {
+  geneOdds: Float32Array;
+  cellOdds: Float32Array;
+  correlation: Float32Array;
+}
+
+export interface Twin {
+  seed: number;
+  replicate: number;
+  model: RestingModel;
+}
+
 export interface Selection {
   cells: Uint32Array | undefined;
   half: { split: Split; side: number } | undefined;
+  twin: Twin | undefined;
 }
 
 export interface Points {
@@ -112,14 +125,6 @@ export interface Field {
   rootRegion: Uint32Array;
 }
 
-export interface Boundary {
-  from: number;
-  to: number;
-  cells: number;
-  net: number;
-  null: number;
-}
-
 export type BlockArguments = [
   counts: PackedCounts,
   selection: Selection,
@@ -152,13 +157,5 @@ export interface FitBindings {
   blockLayers(...args: [...BlockArguments, gamma: Float32Array]): BlockLayers;
   field(velocities: Velocities, neighbours: Graph, map: Points, method: MethodOptions, withRoot: boolean): Field;
   sameLabelShare(neighbours: Graph, label: Uint32Array): Float32Array;
-  boundaryFlows(
-    velocities: Velocities,
-    neighbours: Graph,
-    method: MethodOptions,
-    group: Uint32Array,
-    groups: number,
-    seed: number,
-  ): Boundary[];
   sharedTime(velocities: Velocities, neighbours: Graph, method: MethodOptions, rootRegion: Uint32Array): Float32Array;
 }

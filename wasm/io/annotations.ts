@@ -46,6 +46,22 @@ export const simulationKey = "velosplit_simulation";
 
 export const mostGroups = 200;
 
+const mostTimePoints = 30;
+
+/** Such as "day", "timepoint" or "Embryonic.stage", but not a computed "pseudotime" or "latent_time". */
+export function isNamedLikeTime(name: string): boolean {
+  const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
+  return (
+    /(^|[^a-z])(day|time(point)?|stage|age|hour|week|[dh]p[fi])s?($|[^a-z])/.test(words) &&
+    !/pseudo|latent|true/.test(words)
+  );
+}
+
+/** Fractions are measurements and not groups, unless they are a few days of collection such as 13.5 and 15.5. */
+export function holdsTimePoints(name: string, numbers: Iterable<number | undefined>): boolean {
+  return isNamedLikeTime(name) && new Set(numbers).size <= mostTimePoints;
+}
+
 /** Drops unused and blank levels. A column with too many levels to be groups gives nothing. */
 export function codedColumn(name: string, levels: string[], codes: ArrayLike<number>): Column | undefined {
   const used = [...new Set(Array.from(codes))].filter((code) => levels[code]).sort((a, b) => a - b);

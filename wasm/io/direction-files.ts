@@ -1,6 +1,7 @@
 // What flows, samples and the user's own fit add to the summary and the tables.
-import type { Flow, TestedLineage } from "../analysis/direction/results.js";
-import { directionOf, fitLabel, lineageParagraph } from "../analysis/direction/words.js";
+import { cyclesIn } from "../analysis/direction/cycles.js";
+import type { Boundary, Clock, Flow, TestedLineage } from "../analysis/direction/results.js";
+import { directionOf, fitLabel, lineageParagraph, pointed } from "../analysis/direction/words.js";
 import type { Results } from "../analysis/results.js";
 import { columnsOf, csv } from "./csv.js";
 import { byName, inNameOrder, type Json, snakeKeys } from "./json.js";
@@ -12,7 +13,14 @@ export function sampleNames({ findings }: Results, columns: { name: string; leve
 }
 
 function flowFields(flow: Flow) {
-  return { net_flow: flow.net, null: flow.null, direction: directionOf(flow) };
+  return {
+    net_flow: flow.net,
+    null: flow.null,
+    direction: directionOf(flow),
+    p: flow.p,
+    adjusted_p: flow.adjustedP,
+    raw_flow: flow.raw,
+  };
 }
 
 function ends({ groups }: Results, lineage: TestedLineage, at: number) {
@@ -40,24 +48,56 @@ export function lineageCsv(results: Results, lineage: TestedLineage, samples?: s
 
 /** Each boundary the way round that its flow points. */
 export function directedFlows({ findings, groups }: Results) {
-  const flows = (findings.flows ?? []).map(({ from, to, net, ...rest }) =>
-    net < 0 ? { ...rest, from: to, to: from, net: -net } : { ...rest, from, to, net },
-  );
+  const flows = (findings.flows ?? []).map((flow, at) => {
+    const without = findings.flowsWithoutTopGenes?.[at];
+    const withoutTopGenes = without && directionOf({ ...without, net: flow.net < 0 ? -without.net : without.net });
+    return { ...pointed(flow, groups.names), withoutTopGenes };
+  });
   return inNameOrder(flows, ({ from, to }) => `${groups.names[from]}\0${groups.names[to]}`);
 }
 
+function boundarySummary(flow: Boundary, names: string[]): Json {
+  return { from: names[flow.from], to: names[flow.to], cells: flow.cells, ...flowFields(flow) };
+}
+
+function clockSummary({ column, points, cells, setsRoot, pseudotimeSpearman, methods }: Clock): Json {
+  const byMethod = Object.entries(methods).flatMap(([method, found]) => {
+    if (!found) return [];
+    const { flows, correctness, timeSpearman } = found;
+    const called = (direction: string) => flows?.filter((flow) => directionOf(flow) === direction).length;
+    const summary = {
+      flows: flows?.map((flow) => boundarySummary(flow, points)),
+      called_with: called("forward"),
+      called_against: called("backward"),
+      cbdir: correctness.mean,
+      resting_cbdir: correctness.restingMean,
+      cbdir_steps: Array.from(correctness.steps, (cbdir, at) => ({ from: points[at], to: points[at + 1], cbdir })),
+      time_spearman: timeSpearman,
+    };
+    return [[method, summary] as const];
+  });
+  return {
+    column,
+    order: points,
+    cells,
+    sets_root: setsRoot,
+    pseudotime_spearman: pseudotimeSpearman,
+    methods: byName(byMethod),
+  };
+}
+
 export function directionSummary(results: Results, names = sampleNames(results)): Json {
-  const { flows, lineage, samples, balancing, ownFit } = results.findings;
+  const { flows, lineage, clock, samples, balancing, ownFit } = results.findings;
   const group = results.groups.names;
   return {
     flows:
       flows &&
       directedFlows(results).map((flow) => ({
-        from: group[flow.from],
-        to: group[flow.to],
-        cells: flow.cells,
-        ...flowFields(flow),
+        ...boundarySummary(flow, group),
+        without_top_genes: flow.withoutTopGenes,
       })),
+    cycles: flows && cyclesIn(flows, group),
+    clock: clock && clockSummary(clock),
     lineage: lineage && {
       boundaries: lineage.full.map((flow, at) => ({
         ...ends(results, lineage, at),

@@ -61,7 +61,9 @@ export function pseudotimeSummary({ groups, options }: Results, findings: Findin
     trajectory: options.trajectory,
     perturbation: options.perturbation,
     preprocessing: options.holdPreprocessing ? "held fixed" : "refitted",
+    oriented: found.oriented,
     root: {
+      doubt: found.rootDoubt,
       rule: root.rule,
       found: root.redone ? "in every refit" : "once",
       group: groups.names[root.group],
@@ -110,6 +112,7 @@ export function pseudotimeColumns({
   const lineageName = (tip: number): string => `lineage_${tree.names[tip]}`;
   return {
     pseudotime: time,
+    pseudotime_oriented: time.map(() => Number(pseudotime.oriented)),
     rank,
     rank_low: rankLow,
     rank_high: rankHigh,

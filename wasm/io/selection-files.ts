@@ -1,5 +1,4 @@
 // What the comparison of methods adds to the summary and the tables.
-import type { Options } from "../analysis/options.js";
 import type { Findings, Results } from "../analysis/results.js";
 import { type Enriched, type MethodSelection, type Pathways, succeeded } from "../analysis/selection/results.js";
 import { verdictSentence } from "../analysis/selection/words.js";
@@ -9,7 +8,7 @@ import { byName, type Json } from "./json.js";
 
 export const falseDiscoveryRate = 0.05;
 
-export function selectionSummary(selection: MethodSelection, options: Options): Json {
+export function selectionSummary(selection: MethodSelection, results: Results): Json {
   const { informative, matching, scores, verdict } = selection;
   const methods = Object.entries(scores).map(([name, outcome]) => {
     const found = succeeded(outcome);
@@ -36,7 +35,7 @@ export function selectionSummary(selection: MethodSelection, options: Options): 
     recommended: verdict?.best ?? null,
     any_beats_controls: verdict?.anyBeatsControls,
     within_noise: verdict?.rivals,
-    sentence: verdictSentence(selection, options),
+    sentence: verdictSentence(selection, results),
   };
 }
 

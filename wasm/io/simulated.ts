@@ -7,7 +7,10 @@ import { type Annotations, codedColumn } from "./annotations.js";
 export function simulatedAnnotations(core: Core, simulation: Simulation, options: SimulationOptions): Annotations {
   const { time, fate, donor, batch } = simulation.cells();
   const fates = options.scenario === "branching" ? [" A", " B", " C"] : [""];
-  const levels = ["Progenitor", "Transition", ...fates.flatMap((name) => [`Young${name}`, `Mature${name}`])];
+  const levels =
+    options.scenario === "resting-types"
+      ? range(8).map((at) => `Type ${at + 1}`)
+      : ["Progenitor", "Transition", ...fates.flatMap((name) => [`Young${name}`, `Mature${name}`])];
   const codes = Array.from(time, (now, cell) => {
     if (now < core.branchTime) return now < core.branchTime / 2 ? 0 : 1;
     return 2 + 2 * fate[cell] + (now < (1 + core.branchTime) / 2 ? 0 : 1);

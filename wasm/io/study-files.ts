@@ -1,5 +1,6 @@
 // What `velosplit gene` prints and writes.
 import type { GeneStudy } from "../study/results.js";
+import { signsDisagree } from "../study/sentence.js";
 import { csv } from "./csv.js";
 import { jsonText, snakeKeys } from "./json.js";
 
@@ -19,6 +20,7 @@ export function studyJson(study: GeneStudy, cellNames: string[]): string {
       velocity,
       bootstrap: bootstrap && { design: bootstrap.design, gamma: bootstrap.gamma, velocity: bootstrap.velocity },
       curvature: curvature && { ...curvature, covariance: curvature.covariance.map((row) => [...row]) },
+      signsDisagree: signsDisagree(study),
       sensitivity: sensitivity && {
         ...sensitivity,
         influential: sensitivity.influential.map((cell) => cellNames[cell]),

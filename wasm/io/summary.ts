@@ -1,12 +1,14 @@
 import { geneMethod } from "../analysis/method-traits.js";
 import { type Method, type Options, optionTable } from "../analysis/options.js";
 import { type Coherence, type Distribution, type Findings, type Results, wholeFitOf } from "../analysis/results.js";
+import { isCalled, looksLikeReads } from "../analysis/signal/results.js";
 import type { TestedCorrelation } from "../core/coherence.js";
 import { perLayer } from "../core/counts.js";
 import { directionSummary } from "./direction-files.js";
 import { byName, type Json, jsonText, snakeCase, snakeKeys } from "./json.js";
 import { pseudotimeSummary } from "./pseudotime-files.js";
 import { pathwaysSummary, selectionSummary } from "./selection-files.js";
+import { signalSummary, unseenSummary } from "./signal-files.js";
 
 function mapValues<Value>(
   record: Partial<Record<string, Value>>,
@@ -18,12 +20,13 @@ function mapValues<Value>(
   return byName(present);
 }
 
-function groupMedians({ groups }: Results, measures: Record<string, Distribution>): Json {
+function groupMedians({ groups }: Results, measures: Record<string, Distribution | undefined>): Json {
   return byName(groups.names.map((name, group) => [name, mapValues(measures, ({ byGroup }) => byGroup[group][2])]));
 }
 
 function coherenceSummary(results: Results, findings: Findings, coherence: Coherence, method: string): Json {
   const outside = findings.outside[method];
+  const resting = findings.restingCoherence[method];
   const { replicate, shuffled, shuffledWithinGroups, geneCounts, genes, seedAgreement } = coherence;
   const tested = ({ value, log10P, significant }: TestedCorrelation): Json => ({ value, log10_p: log10P, significant });
   return {
@@ -31,6 +34,7 @@ function coherenceSummary(results: Results, findings: Findings, coherence: Coher
     median: replicate.median,
     shuffled_median: shuffled.median,
     shuffled_within_groups_median: shuffledWithinGroups.median,
+    resting_median: resting?.median,
     local_median: wholeFitOf(findings, method)?.local?.median ?? null,
     outside: outside && { gene_rules: outside.rules, lacking_cells: outside.lackingCells },
     seeds: replicate.seeds.map(({ median }, seed) => ({
@@ -44,8 +48,10 @@ function coherenceSummary(results: Results, findings: Findings, coherence: Coher
       median: replicate,
       shuffled_median: shuffled,
       shuffled_within_groups_median: shuffledWithinGroups,
+      resting_median: resting,
     }),
     genes_carrying_half: genes.carryingHalf,
+    unseen_speed: unseenSummary(results, findings.unseenSpeed[method]),
     seed_agreement: {
       ...seedAgreement,
       pairs: seedAgreement.pairs.map(({ first, second, pearson, uncentred }) => ({
@@ -59,14 +65,15 @@ function coherenceSummary(results: Results, findings: Findings, coherence: Coher
 
 function findingsSummary(results: Results, findings: Findings): Json {
   const { cells, genes, fits, otherDispersion, split, intervals, pseudotime } = findings;
-  const byMethod = (coherence: Findings["coherence"]): Json =>
-    mapValues(coherence, (found, method) => coherenceSummary(results, findings, found, method));
+  const byMethod = (coherence: Findings["coherence"], beside = findings): Json =>
+    mapValues(coherence, (found, method) => coherenceSummary(results, beside, found, method));
   return {
     cells: cells.index.length,
     genes: {
       filtered: genes?.filtered,
       fitted: genes?.fitted.length,
       velocity: mapValues(fits, ({ usedGenes }) => usedGenes),
+      beyond_rest: findings.geneExcess?.adjustedP.filter(isCalled).length,
     },
     components: genes?.components,
     training:
@@ -83,9 +90,15 @@ function findingsSummary(results: Results, findings: Findings): Json {
             };
           }),
     coherence: Object.keys(findings.coherence).length > 0 ? byMethod(findings.coherence) : undefined,
+    signal:
+      Object.keys(findings.signal).length > 0
+        ? mapValues(findings.signal, (signal) => signalSummary(results, signal))
+        : undefined,
+    rare_gene_count: findings.rareGeneCount,
+    looks_like_reads: findings.rareGeneCount === undefined ? undefined : looksLikeReads(findings),
     other_dispersion: otherDispersion && {
       dispersion: otherDispersion.dispersion,
-      coherence: byMethod(otherDispersion.coherence),
+      coherence: byMethod(otherDispersion.coherence, { ...findings, restingCoherence: {}, unseenSpeed: {} }),
     },
     half_correlation_median: split && perLayer((layer) => split[layer].medianCorrelation),
     intervals: intervals && {
@@ -95,7 +108,7 @@ function findingsSummary(results: Results, findings: Findings): Json {
       signed_cells_median: intervals.medianSigned,
     },
     pseudotime: pseudotime && pseudotimeSummary(results, findings, pseudotime),
-    selection: findings.selection && selectionSummary(findings.selection, results.options),
+    selection: findings.selection && selectionSummary(findings.selection, results),
     angles: findings.angles?.map((angles) => ({
       methods: angles.methods,
       genes: angles.genes,

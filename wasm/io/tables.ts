@@ -6,6 +6,7 @@ import type { CellNames } from "./annotations.js";
 import { type Columns, csv } from "./csv.js";
 import { pseudotimeColumns } from "./pseudotime-files.js";
 import { angleColumns, selectionGeneColumns } from "./selection-files.js";
+import { excessColumns } from "./signal-files.js";
 
 export function cellMeasures({ methods }: Results, findings: Findings): Record<string, ArrayLike<number>> {
   const { coherence, otherDispersion, fits } = findings;
@@ -81,10 +82,15 @@ export function geneColumns({ findings, options, methods, input }: Results): Rec
     half_correlation_spliced: at(genes?.fitted, findings.split?.spliced.correlation),
     half_correlation_unspliced: at(genes?.fitted, findings.split?.unspliced.correlation),
     ...Object.fromEntries(
-      Object.entries(fit?.parameters ?? {}).map(([name, values]) => [name, at(genes?.fitted, values)]),
+      Object.entries({ ...fit?.parameters, ...excessColumns(findings) }).map(([name, values]) => [
+        name,
+        at(genes?.fitted, values),
+      ]),
     ),
   };
 }
+
+export const signsDisagreeFlag = "likelihood disagrees in sign";
 
 /** Reasons to doubt one gene's row of `geneColumns`. */
 export function geneFlags(columns: Record<string, Float32Array>, gene: number): string[] {
@@ -108,6 +114,7 @@ export function genesCsv(results: Results): string {
     gene: geneNames,
     ...columns,
     group: Array.from(columns.group, (group) => groups.names[group]),
+    excess_group: Array.from(columns.excess_group, (group) => groups.names[group]),
     ...selectionGeneColumns(results),
     flags,
   });

@@ -58,7 +58,7 @@ commandOnInput("inspect", "print what the input holds, as JSON").action(async (i
 });
 
 addFlags(
-  commandOnInput("analyze", "measure coherence, intervals and pseudotime stability").requiredOption(
+  commandOnInput("analyze", "measure directed signal, coherence, intervals and pseudotime stability").requiredOption(
     "--out <dir>",
     "folder for summary.json, the tables and report.html",
   ),
@@ -134,10 +134,10 @@ addFlags(
   .action((inputs, options) => printGeneStudy(inputs, { ...options, onRead }));
 
 addFlags(
-  commandOnInput("split", "write the halves of each seed as .h5ad files, for an outside method").requiredOption(
-    "--out <dir>",
-    "folder for the files",
-  ),
+  commandOnInput(
+    "split",
+    "write the halves of each seed and the resting twins as .h5ad files, for an outside method",
+  ).requiredOption("--out <dir>", "folder for the files"),
   Object.fromEntries(splitOptionNames.map((name) => [name, optionTable[name]])),
 )
   .option(...geneSetsFlag)

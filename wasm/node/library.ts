@@ -45,6 +45,7 @@ export type { Progress } from "../analysis/progress.js";
 export type * from "../analysis/pseudotime/results.js";
 export type * from "../analysis/results.js";
 export type * from "../analysis/selection/results.js";
+export type * from "../analysis/signal/results.js";
 export type { SingleFit } from "../analysis/single-fit.js";
 export type { Agreement, EdgeCounts } from "../core/pseudotime.js";
 export { InputError } from "../errors.js";

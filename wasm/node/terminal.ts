@@ -4,19 +4,27 @@ import type { TestedLineage } from "../analysis/direction/results.js";
 import {
   balancingSentence,
   boundaryNames,
+  clockPseudotimeSentence,
+  clockSentence,
+  cycleSentences,
   directionOf,
+  flowsSentence,
+  flowsTopGenesSentence,
   ownFitSentence,
   reductionSentence,
   samplesSentence,
   tallyText,
 } from "../analysis/direction/words.js";
 import { geneMethod, methodLabel, traits } from "../analysis/method-traits.js";
+import { needsSignal } from "../analysis/options.js";
 import type { Progress } from "../analysis/progress.js";
-import { failureCauses, leastStable, troublesOf } from "../analysis/pseudotime/reading.js";
+import { failureCauses, leastStable, troublesOf, unorientedSentence } from "../analysis/pseudotime/reading.js";
 import type { Pseudotime } from "../analysis/pseudotime/results.js";
 import type { ByMethod, Findings, Results } from "../analysis/results.js";
 import type { Enriched, Failure, MethodScore } from "../analysis/selection/results.js";
 import { scoreCaveat, verdictSentence } from "../analysis/selection/words.js";
+import { isCalled } from "../analysis/signal/results.js";
+import { readsSentence, signalSentence, signalWarnings } from "../analysis/signal/words.js";
 import { listed } from "../errors.js";
 import { ambiguousWords, droppedBarcodes, joinSentence, readingNotes } from "../input/account.js";
 import type { Reading } from "../input/reading.js";
@@ -46,6 +54,7 @@ function pseudotimeLines({ options, groups }: Results, pseudotime: Pseudotime): 
     group,
     cell: `cell ${options.rootCell}`,
     gene: `at ${listed([options.rootGene ?? ""])}`,
+    time: `at the earliest ${listed([options.time ?? ""])}`,
     inferred: "inferred",
   };
   const where =
@@ -54,10 +63,12 @@ function pseudotimeLines({ options, groups }: Results, pseudotime: Pseudotime): 
       : `, ${root.share < 1 ? `${Math.round(100 * root.share)}% ` : ""}in ${group}`;
   const held = options.holdPreprocessing ? ", preprocessing held fixed" : "";
   const agreement = Number.isNaN(spearmanMedian) ? "" : `median Spearman ${spearmanMedian.toFixed(3)}, `;
+  const unoriented = unorientedSentence(pseudotime);
   const least = leastStable(within?.groups);
   return [
-    `Pseudotime (${options.trajectory}, ${options.perturbation}${held}, root ${rule[root.rule]}${where}): ` +
+    `Pseudotime${unoriented ? ", unoriented" : ""} (${options.trajectory}, ${options.perturbation}${held}, root ${rule[root.rule]}${where}): ` +
       `${agreement}${diagnostics.failed} of ${options.refits} refits failed`,
+    ...(unoriented ? [`  ${unoriented} Say where it starts, with --root, --root-gene or --time.`] : []),
     ...failureCauses(pseudotime).map((cause) => `  ${cause}`),
     ...(least
       ? [`  Least stable within a group: ${listed([tree.names[least.node]])}, ${least.spearmanMedian.toFixed(3)}`]
@@ -67,7 +78,8 @@ function pseudotimeLines({ options, groups }: Results, pseudotime: Pseudotime): 
   ];
 }
 
-function selectionLines({ methods, options }: Results, { selection, pathways }: Findings): string[] {
+function selectionLines(results: Results, { selection, pathways }: Findings): string[] {
+  const { methods, options } = results;
   const each = <Value extends object>(
     what: string,
     found: ByMethod<Value | Failure>,
@@ -86,7 +98,7 @@ function selectionLines({ methods, options }: Results, { selection, pathways }: 
       ({ score, difference, means }) =>
         `${Number.isNaN(score) ? "none" : score.toFixed(1)} (difference of means ${difference.toFixed(3)}, seeds: ${means.control.length})`,
     ),
-    `${verdictSentence(selection, options)} ${scoreCaveat}`,
+    `${verdictSentence(selection, results)} ${scoreCaveat}`,
   ];
   const ofPathways =
     pathways &&
@@ -99,23 +111,54 @@ function selectionLines({ methods, options }: Results, { selection, pathways }: 
   return [...(ofScores ?? []), ...(ofPathways ?? [])];
 }
 
-function findingLines(results: Results, findings: Findings): string[] {
-  const lines = results.methods.flatMap((method) => {
-    const [found, outside] = [findings.coherence[method], findings.outside[method]];
-    const how = outside
-      ? `; genes: ${outside.rules.join(", ")}${outside.lackingCells > 0 ? `; ${outside.lackingCells} cells are not in every fit` : ""}`
-      : "";
-    return found
-      ? [
-          `Coherence, ${methodLabel(results.options, method)}: median ${found.replicate.median.toFixed(3)} (shuffled ${found.shuffled.median.toFixed(3)}${how})`,
-        ]
-      : [];
-  });
+function coherenceLine(results: Results, findings: Findings, method: string): string | undefined {
+  const [found, outside] = [findings.coherence[method], findings.outside[method]];
+  if (!found) return undefined;
+  const nulls = {
+    shuffled: found.shuffled,
+    "within groups": results.groups.names.length > 1 ? found.shuffledWithinGroups : undefined,
+    "at rest": findings.restingCoherence[method],
+  };
+  const beside = [
+    ...Object.entries(nulls).flatMap(([name, value]) => (value ? [`${name} ${value.median.toFixed(3)}`] : [])),
+    ...(outside ? [`genes: ${outside.rules.join(", ")}`] : []),
+    ...(outside?.lackingCells ? [`${outside.lackingCells} cells are not in every fit`] : []),
+  ];
+  return `Coherence, ${methodLabel(results.options, method)}: median ${found.replicate.median.toFixed(3)} (${beside.join("; ")})`;
+}
+
+function methodLines(results: Results, findings: Findings, method: string): (string | undefined)[] {
+  const lacksTwins = findings.outside[method] && !findings.signal[method] && needsSignal(results.options);
   return [
-    ...lines,
+    signalSentence(results, findings, method),
+    lacksTwins
+      ? `The directed signal of ${method} needs its fits of whole/ and twin-1/, as split writes them.`
+      : undefined,
+    coherenceLine(results, findings, method),
+    ...signalWarnings(results, findings, method).map((warning) => `  ${warning}`),
+  ];
+}
+
+function directionLines(results: Results): (string | undefined)[] {
+  const { flows, clock } = results.findings;
+  const changed = flowsTopGenesSentence(results);
+  return [
+    flows && flowsSentence(results),
+    ...[...cycleSentences(results), ...(changed ? [changed] : [])].map((line) => `  ${line}`),
+    ...results.methods.map((method) => clock && clockSentence(results, clock, method)),
+    clock && clockPseudotimeSentence(clock),
+  ];
+}
+
+function findingLines(results: Results, findings: Findings): string[] {
+  const tested = findings.geneExcess?.adjustedP.filter((p) => !Number.isNaN(p));
+  return [
+    ...results.methods.flatMap((method) => methodLines(results, findings, method)),
+    ...(findings === results.findings ? [readsSentence(findings), ...directionLines(results)] : []),
+    tested && `Genes beyond rest: ${tested.filter(isCalled).length} of ${tested.length} velocity genes`,
     ...(findings.pseudotime ? pseudotimeLines(results, findings.pseudotime) : []),
     ...selectionLines(results, findings),
-  ];
+  ].filter((line) => line !== undefined);
 }
 
 function lineageLines(results: Results, lineage: TestedLineage): string[] {
@@ -131,7 +174,7 @@ function lineageLines(results: Results, lineage: TestedLineage): string[] {
   ];
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
   return [
-    "Refits that keep the full fit's sign (and in brackets are also beyond their null):",
+    "Refits that keep the full fit's sign (and in brackets also call it):",
     ...rows.map((row) => `  ${row.map((text, column) => text.padEnd(widths[column])).join("  ")}`.trimEnd()),
   ];
 }

@@ -2,6 +2,7 @@ import { stabilityAmong } from "../analysis/pseudotime/stability.js";
 import { range } from "../arrays.js";
 import type { Core } from "../core/core.js";
 import type { PackedCounts } from "../core/counts.js";
+import type { Excess } from "../core/direction.js";
 import type { MethodOptions, Preprocessed, Selection } from "../core/fit.js";
 import type { Access, Files } from "../input/entries.js";
 import { readGeneSets } from "../input/gene-sets.js";
@@ -59,7 +60,19 @@ export function createTasks(
     blockLayers: onCounts(core.blockLayers),
     sharedTime: core.sharedTime,
     field: core.field,
+    restingOdds: onCounts(core.restingOdds),
+    labelCorrelations: onCounts(core.labelCorrelations),
+    rareGeneCount: onCounts(core.rareGeneCount),
+    excessOver: core.excessOver,
+    withoutTopGenes(all: Excess) {
+      const topGenes = core.topGenes(all);
+      return { topGenes, excess: core.withoutGenes(all, topGenes) };
+    },
+    restingArrows: core.restingArrows,
+    directedSignal: core.directedSignal,
     boundaryFlows: core.boundaryFlows,
+    flowsAlong: core.flowsAlong,
+    groupExcess: onCounts(core.groupExcess),
     paperSizes: onCounts(core.paperSizes),
     cellAwareSizes: onCounts(core.cellAwareSizes),
     diagnoseSplit: onCounts(core.diagnoseSplit),

@@ -54,6 +54,11 @@ function ofCurvature({ intervals, flags }: CurvatureStudy): string {
   );
 }
 
+/** Whether the bootstrap's estimate and the likelihood's have opposite signs. */
+export function signsDisagree({ velocity, bootstrap, curvature }: GeneStudy): boolean {
+  return bootstrap !== undefined && velocity * (curvature?.intervals?.fixedState.estimate ?? 0) < 0;
+}
+
 function ofSensitivity({ ranges, subsets }: Sensitivity): string {
   const tried = subsets.filter(({ kind }) => kind === "exploratory").length;
   const names = {
@@ -70,16 +75,8 @@ function ofSensitivity({ ranges, subsets }: Sensitivity): string {
   return `Refits gave ${new Intl.ListFormat("en-GB").format(parts)}; these are not confidence intervals.`;
 }
 
-export function sentenceFor({
-  gene,
-  method,
-  used,
-  place,
-  velocity,
-  bootstrap,
-  curvature,
-  sensitivity,
-}: GeneStudy): string {
+export function sentenceFor(study: GeneStudy): string {
+  const { gene, method, used, place, velocity, bootstrap, curvature, sensitivity } = study;
   const chosen = place.chosenForSpeed ? ", chosen as the group where it is largest" : "";
   const where =
     place.kind === "cell"
@@ -96,6 +93,9 @@ export function sentenceFor({
     used ? "" : "The model fits this gene poorly, and it is not among the velocity genes.",
     bootstrap ? ofBootstrap(bootstrap) : "",
     curvature ? ofCurvature(curvature) : "",
+    signsDisagree(study)
+      ? "The bootstrap and the likelihood disagree in sign, so the direction of this gene is not established."
+      : "",
     sensitivity ? ofSensitivity(sensitivity) : "",
     `This is a model-based instantaneous rate, conditional on the model.${donors}`,
   ]

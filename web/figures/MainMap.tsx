@@ -1,15 +1,19 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Method } from "../../wasm/analysis/options.js";
+import { rootLabelOf } from "../../wasm/analysis/pseudotime/reading.js";
 import { wholeFitOf } from "../../wasm/analysis/results.js";
 import { type Scene, useLinked, useScene } from "../state/context.js";
 import { Choice, Pending } from "../views/parts.js";
-import type { FieldStyle } from "./field-marks.js";
+import { type FieldStyle, supportOf } from "./field-marks.js";
 import { MapFigure } from "./MapFigure.js";
 import { byValue, type Colouring, cosineDomain, extent } from "./palette.js";
 
 type ColourBy = "group" | "coherence" | "local coherence" | "latent time" | "pseudotime" | "rank spread";
 
 const fieldStyles: FieldStyle[] = ["arrows", "streams", "none"];
+const fieldNames = { method: "the method’s", resting: "at rest", excess: "the excess over rest" };
+type FieldKind = keyof typeof fieldNames;
+const mutings = ["without signal", "nowhere"] as const;
 
 /** Only those whose values have arrived. */
 function colourings({ results, method }: Scene): Partial<Record<ColourBy, () => Colouring | undefined>> {
@@ -17,12 +21,13 @@ function colourings({ results, method }: Scene): Partial<Record<ColourBy, () => 
   const replicate = coherence[method]?.replicate.cell;
   const local = wholeFitOf(results.findings, method)?.local?.cell;
   const latentTime = fits[method as Method]?.latentTime;
+  const timeName = (name: string): string => (pseudotime?.oriented === false ? `${name} (unoriented)` : name);
   return {
     group: () => undefined,
     ...(replicate && { coherence: () => byValue("Replicate coherence", replicate, cosineDomain(replicate)) }),
     ...(local && { "local coherence": () => byValue("Local coherence", local, cosineDomain(local)) }),
-    ...(latentTime && { "latent time": () => byValue("Latent time", latentTime, [0, 1]) }),
-    ...(pseudotime && { pseudotime: () => byValue("Pseudotime", pseudotime.time, [0, 1]) }),
+    ...(latentTime && { "latent time": () => byValue(timeName("Latent time"), latentTime, [0, 1]) }),
+    ...(pseudotime && { pseudotime: () => byValue(timeName("Pseudotime"), pseudotime.time, [0, 1]) }),
     ...(pseudotime?.spearman.length && {
       "rank spread": () =>
         byValue(
@@ -52,6 +57,8 @@ export function MainMap({ colourBy, showRoot, onCellClick, children }: MainMapPr
     showRoot ? "none" : "arrows",
     fieldStyles,
   );
+  const [wantedKind, setKind] = useLinked<FieldKind>("field", "method", Object.keys(fieldNames) as FieldKind[]);
+  const [muting, setMuting] = useLinked("mute", "without signal", mutings);
   const { findings, fitsOnly } = scene.results;
   const { cells, map, pseudotime } = findings;
   if (!map)
@@ -60,7 +67,15 @@ export function MainMap({ colourBy, showRoot, onCellClick, children }: MainMapPr
     ) : (
       <Pending what="The map" />
     );
-  const grid = wholeFitOf(findings, scene.method)?.grid;
+  const fields = findings.signal[scene.method]?.fields;
+  const kind = fields ? wantedKind : "method";
+  const grid = kind === "method" ? wholeFitOf(findings, scene.method)?.grid : fields?.[kind];
+  const label = scene.label(scene.method);
+  const drawn = {
+    method: `the ${label} velocities`,
+    resting: `what the ${label} method gives a twin of these cells with no velocity`,
+    excess: `the ${label} velocities less those of a twin with none`,
+  }[kind];
   const available = colourings(scene);
   const shown = Object.hasOwn(available, wanted) ? wanted : "group";
   return (
@@ -76,19 +91,33 @@ export function MainMap({ colourBy, showRoot, onCellClick, children }: MainMapPr
             onChange={setWanted}
           />
           {!fitsOnly && <Choice<FieldStyle> label="Velocity" value={field} choices={fieldStyles} onChange={setField} />}
+          {fields && field !== "none" && (
+            <>
+              <Choice<FieldKind>
+                label="Field"
+                value={kind}
+                choices={Object.keys(fieldNames) as FieldKind[]}
+                named={(choice) => fieldNames[choice]}
+                onChange={setKind}
+              />
+              {kind !== "resting" && <Choice label="Mute" value={muting} choices={mutings} onChange={setMuting} />}
+            </>
+          )}
           {children}
         </>
       }
       caption={
         (field === "none" || !grid
           ? ""
-          : `The ${field} are a projection of the ${scene.label(scene.method)} velocities; coherence is measured in gene space. `) +
+          : `The ${field} are a projection of ${drawn}; every test is made in gene space. `) +
         (scene.still ? "" : "Click a cell to select its group, or drag to select a region.")
       }
       cells={cells}
       map={map}
       grid={grid}
       field={field}
+      support={kind === "resting" || muting === "nowhere" ? undefined : supportOf(scene.results, scene.method)}
+      rootLabel={pseudotime && rootLabelOf(pseudotime)}
       colouring={available[shown]?.()}
       onCellClick={onCellClick}
       end={showRoot ? pseudotime?.end : undefined}

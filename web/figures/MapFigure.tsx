@@ -28,9 +28,12 @@ interface MapProps {
   map: CellMap;
   grid?: ArrowGrid;
   field?: FieldStyle;
+  /** Mutes the field where there is no signal. */
+  support?: Float32Array;
   /** By group if absent. */
   colouring?: Colouring;
   root?: number;
+  rootLabel?: string;
   end?: number;
   overlay?: Overlay;
   onCellClick?(cell: number): void;
@@ -48,11 +51,14 @@ export function MapFigure({
   map,
   grid,
   field = "arrows",
+  support,
+  rootLabel = "Root",
   colouring,
   root,
   end,
   overlay,
   onCellClick,
+  caption,
   ...figure
 }: MapProps): JSX.Element {
   const { groups } = useScene().results;
@@ -72,7 +78,7 @@ export function MapFigure({
       ticks: [],
     });
     const { colour, describe, legend } = colouring ?? byGroup(groups.names, cells.group);
-    const landmarks = Object.entries({ Root: root, End: end }).flatMap(([name, cell]) =>
+    const landmarks = Object.entries({ [rootLabel]: root, End: end }).flatMap(([name, cell]) =>
       cell === undefined ? [] : [[x[cell], y[cell], name]],
     );
     return {
@@ -83,7 +89,7 @@ export function MapFigure({
         y: scale(1),
         marks: [
           Plot.frame({ strokeOpacity: 0.18 }),
-          fieldMarks(grid, field, pixelsPerUnit),
+          fieldMarks(grid, field, pixelsPerUnit, support),
           overlay?.marks(),
           Plot.dot(landmarks, { symbol: "star", r: 8, fill: "white", stroke: "black" }),
           Plot.text(landmarks, {
@@ -111,11 +117,22 @@ export function MapFigure({
   return (
     <Figure
       {...figure}
+      caption={
+        support && grid && field !== "none" ? (
+          <>
+            Faint {field} have no directed signal behind them. {caption}
+          </>
+        ) : (
+          caption
+        )
+      }
       inputs={[
         cells,
         map,
         grid,
         field,
+        support,
+        rootLabel,
         colouring?.values,
         colouring?.key,
         root,

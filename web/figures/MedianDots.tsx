@@ -4,10 +4,11 @@ import { columnsOf } from "../../wasm/io/csv.js";
 import { fixed } from "../format.js";
 import { type Drawing, Figure } from "./Figure.js";
 import { groupAxis } from "./GroupBoxes.js";
-import { accent, amber, cosineDomain, grey, ink } from "./palette.js";
+import { accent, amber, cosineDomain, grey, ink, restingColour } from "./palette.js";
 
 export const measureKeys = {
   replicate: { label: "Replicate coherence", colour: accent },
+  resting: { label: "In a twin at rest", colour: restingColour },
   shuffledWithinGroups: { label: "Shuffled within groups", colour: amber },
   shuffled: { label: "Shuffled", colour: grey },
   local: { label: "Local coherence", colour: ink },

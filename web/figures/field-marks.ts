@@ -1,4 +1,6 @@
 import * as Plot from "@observablehq/plot";
+import { needsSignal } from "../../wasm/analysis/options.js";
+import type { Results } from "../../wasm/analysis/results.js";
 import { range } from "../../wasm/arrays.js";
 import type { ArrowGrid } from "../../wasm/core/fit.js";
 import { ink } from "./palette.js";
@@ -10,19 +12,24 @@ function onMap(grid: ArrowGrid, [column, row]: Position): Position {
   return [grid.left + column * grid.step, grid.bottom + row * grid.step];
 }
 
+const mutedOpacity = 0.22;
+
+/** Whether the cells at a place have a signal. */
+type IsSupported = (position: Position) => boolean;
+
 function bearing(dx: number, dy: number): number {
   return (Math.atan2(dx, dy) * 180) / Math.PI;
 }
 
 /** Lengths are relative: all but the longest tenth fit between two drawn nodes. */
-function arrows(grid: ArrowGrid, pixelsPerUnit: number): Plot.Markish {
+function arrows(grid: ArrowGrid, pixelsPerUnit: number, isSupported: IsSupported): Plot.Markish {
   const nodes = range(grid.dx.length)
     .map((node) => ({
       at: [node % grid.columns, Math.floor(node / grid.columns)] as Position,
       dx: grid.dx[node],
       dy: grid.dy[node],
     }))
-    .filter(({ at, dx }) => !Number.isNaN(dx) && (at[0] + at[1]) % 2 === 0);
+    .filter(({ at, dx, dy }) => !Number.isNaN(dx) && (dx !== 0 || dy !== 0) && (at[0] + at[1]) % 2 === 0);
   const speeds = nodes.map(({ dx, dy }) => Math.hypot(dx, dy)).sort((a, b) => a - b);
   const long = speeds[Math.floor(0.9 * speeds.length)] || 1;
   return Plot.vector(nodes, {
@@ -34,6 +41,7 @@ function arrows(grid: ArrowGrid, pixelsPerUnit: number): Plot.Markish {
       scale: null,
     },
     stroke: ink,
+    strokeOpacity: { value: ({ at }) => (isSupported(at) ? 1 : mutedOpacity), scale: null },
     strokeWidth: 1.2,
   });
 }
@@ -47,18 +55,26 @@ const arrowhead: Plot.VectorShapeImplementation = {
   },
 };
 
-function streams(grid: ArrowGrid): Plot.Markish {
-  const lines = streamLines(grid).map((line) => line.map((position) => onMap(grid, position)));
+function streams(grid: ArrowGrid, isSupported: IsSupported): Plot.Markish {
+  const lines = streamLines(grid).map((line, z) =>
+    line.map((position) => {
+      const [x, y] = onMap(grid, position);
+      return { x, y, z, supported: isSupported(position) };
+    }),
+  );
+  const points = lines.flat();
+  const style = { x: "x", z: "z", stroke: ink, strokeWidth: 0.9 };
   const heads = lines.map((line) => line.slice(line.length >> 1));
   return [
-    Plot.line(
-      lines.flatMap((line, z) => line.map(([x, y]) => ({ x, y, z }))),
-      { x: "x", y: "y", z: "z", stroke: ink, strokeWidth: 0.9 },
-    ),
+    points.some(({ supported }) => !supported)
+      ? Plot.line(points, { ...style, y: "y", strokeOpacity: mutedOpacity })
+      : [],
+    Plot.line(points, { ...style, y: ({ y, supported }) => (supported ? y : Number.NaN) }),
     Plot.vector(heads, {
-      x: ([at]) => at[0],
-      y: ([at]) => at[1],
-      rotate: ([at, next]) => bearing(next[0] - at[0], next[1] - at[1]),
+      x: ([at]) => at.x,
+      y: ([at]) => at.y,
+      rotate: ([at, next]) => bearing(next.x - at.x, next.y - at.y),
+      fillOpacity: { value: ([at]) => (at.supported ? 1 : mutedOpacity), scale: null },
       shape: arrowhead,
       length: 1,
       fill: ink,
@@ -67,7 +83,23 @@ function streams(grid: ArrowGrid): Plot.Markish {
   ];
 }
 
-export function fieldMarks(grid: ArrowGrid | undefined, style: FieldStyle, pixelsPerUnit: number): Plot.Markish {
+/** `support` follows the grid's nodes. Without it nothing is muted. */
+export function fieldMarks(
+  grid: ArrowGrid | undefined,
+  style: FieldStyle,
+  pixelsPerUnit: number,
+  support?: Float32Array,
+): Plot.Markish {
   if (!grid || style === "none") return [];
-  return style === "arrows" ? arrows(grid, pixelsPerUnit) : streams(grid);
+  const isSupported: IsSupported = ([column, row]) =>
+    !support || support[Math.round(row) * grid.columns + Math.round(column)] > 0.5;
+  return style === "arrows" ? arrows(grid, pixelsPerUnit, isSupported) : streams(grid, isSupported);
+}
+
+const nowhere = new Float32Array();
+
+/** Where a method's arrows are backed by a signal. While that test is under way, they are backed nowhere. */
+export function supportOf(results: Results, method: string, findings = results.findings): Float32Array | undefined {
+  const isAwaited = needsSignal(results.options) && !results.complete && !results.withoutTwins;
+  return findings.signal[method]?.fields.support ?? (isAwaited ? nowhere : undefined);
 }

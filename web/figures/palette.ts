@@ -23,6 +23,7 @@ export const grey = "#949aa3";
 export const accent = "#2a7fc1";
 export const amber = "#d98a00";
 export const truthColour = "#d1477a";
+export const restingColour = "#8f6fd6";
 export const noValue = "#a4aab3";
 export const layerColours = { spliced: accent, unspliced: amber };
 

@@ -7,9 +7,18 @@ import { correctLesson, smoothLesson, splittingLesson } from "./coherence.js";
 import { portraitLesson, uncertaintyLesson } from "./genes.js";
 import type { Lesson } from "./lesson.js";
 import { rankLesson } from "./ranks.js";
+import { restingLesson } from "./resting.js";
 import { useExperiment } from "./useExperiment.js";
 
-const lessons = [portraitLesson, splittingLesson, smoothLesson, correctLesson, uncertaintyLesson, rankLesson];
+const lessons = [
+  portraitLesson,
+  splittingLesson,
+  smoothLesson,
+  correctLesson,
+  uncertaintyLesson,
+  rankLesson,
+  restingLesson,
+];
 
 function Outcome({ lesson, found, store }: { lesson: Lesson; found: Experiment; store: Store }): JSX.Element {
   const scene = useNewScene({ results: found.analyses[0] }, store, store.link);

@@ -2,13 +2,13 @@
 
 import type { JSX } from "preact";
 import { dispersions, type Options } from "../../wasm/analysis/options.js";
-import type { Coherence, Fit, Results } from "../../wasm/analysis/results.js";
+import type { Coherence, Distribution, Fit, Results } from "../../wasm/analysis/results.js";
 import type { ArrowGrid } from "../../wasm/core/fit.js";
 import type { FieldStyle } from "../figures/field-marks.js";
 import { GroupBoxes } from "../figures/GroupBoxes.js";
 import { Histogram } from "../figures/Histogram.js";
 import { MapFigure } from "../figures/MapFigure.js";
-import { MedianDots, type MedianRow, measureKeys } from "../figures/MedianDots.js";
+import { MedianDots, measureKeys } from "../figures/MedianDots.js";
 import { accent, amber, cosineDomain, truthColour } from "../figures/palette.js";
 import { fixed } from "../format.js";
 import { useScene } from "../state/context.js";
@@ -16,14 +16,15 @@ import { depthSlider, type Lesson, neighbourSlider, smallFit } from "./lesson.js
 
 const splitting: Partial<Options> = { ...smallFit, only: ["coherence"] };
 const coherenceOf = ({ findings, methods }: Results) => findings.coherence[methods[0]] as Coherence;
-const fitOf = ({ findings, options }: Results) => findings.fits[options.methods[0]] as Fit;
+export const fitOf = ({ findings, options }: Results) => findings.fits[options.methods[0]] as Fit;
 
-function mediansOf(results: Results): Required<Omit<MedianRow["medians"], "shuffledWithinGroups">> {
+export function mediansOf(results: Results) {
   const { replicate, shuffled } = coherenceOf(results);
-  return { replicate: replicate.median, shuffled: shuffled.median, local: fitOf(results).local.median };
+  const resting = results.findings.restingCoherence[results.methods[0]]?.median;
+  return { replicate: replicate.median, shuffled: shuffled.median, resting, local: fitOf(results).local.median };
 }
 
-function Field({
+export function Field({
   id,
   title,
   grid,
@@ -161,7 +162,7 @@ export const smoothLesson: Lesson = {
         id="smoothness"
         title="Three measures of it"
         rows={[{ label: "No dynamics", medians: mediansOf(results) }]}
-        caption="Only a lead of replicate coherence over the shuffled null is evidence."
+        caption="Replicate coherence means something only beside a null."
       />
     </>
   ),
@@ -171,6 +172,9 @@ export const smoothLesson: Lesson = {
     "construction. Ask whether an independent replicate agrees, and by how much more than shuffled cells " +
     "do.",
 };
+
+/** Only picks the wording: one split of so few cells can differ from its nulls by this much. */
+const clearLead = 0.15;
 
 export const correctLesson: Lesson = {
   id: "correct",
@@ -194,12 +198,25 @@ export const correctLesson: Lesson = {
       values: [32],
       text:
         "The model takes the highest cells to be at steady state. Here they are still rising fast, so the " +
-        "slope is too steep and most cells seem to fall. Both halves make that mistake.",
+        "slope is too steep and most cells seem to fall. Given enough molecules, both halves make that mistake. " +
+        "No null catches it, not even a twin with no velocity, because these cells really are moving.",
     },
   ],
-  plan: ([depth]) => ({ simulation: { scenario: "boost", cells: 600, genes: 200, depth }, analyses: [splitting] }),
-  reading: ({ analyses: [results], cosine }) =>
-    `The halves agree with a cosine of ${fixed(mediansOf(results).replicate)}. The fit’s cosine with the truth is ${fixed(cosine.median)}.`,
+  plan: ([depth]) => ({
+    simulation: { scenario: "boost", cells: 600, genes: 200, depth },
+    analyses: [{ ...smallFit, only: ["coherence", "signal"] }],
+  }),
+  reading({ analyses: [results], cosine }) {
+    const { replicate, shuffled, resting = Number.NaN } = mediansOf(results);
+    const lesson =
+      replicate - Math.max(shuffled, resting) < clearLead
+        ? "At this depth the halves hardly beat those nulls, so the fit is not even stable."
+        : `The halves agree beyond those nulls${cosine.median < 0 ? ", on arrows that point backwards" : ""}.`;
+    return (
+      `The halves agree with a cosine of ${fixed(replicate)}, and the fit’s cosine with the truth is ${fixed(cosine.median)}. ` +
+      `Shuffled cells give ${fixed(shuffled)}, and a twin with no velocity ${fixed(resting)}. ${lesson}`
+    );
+  },
   Figures: ({
     found: {
       analyses: [results],
@@ -229,6 +246,12 @@ export const correctLesson: Lesson = {
         domain={cosineDomain}
         series={[
           { ...measureKeys.replicate, values: coherenceOf(results).replicate },
+          { ...measureKeys.shuffled, values: coherenceOf(results).shuffled },
+          {
+            ...measureKeys.resting,
+            values: results.findings.restingCoherence[results.methods[0]] as Distribution,
+            hollow: true,
+          },
           { label: "With the truth", colour: truthColour, values: cosine },
         ]}
       />
@@ -236,7 +259,7 @@ export const correctLesson: Lesson = {
   ),
   question: "Replicate coherence is high in your data. What have you ruled out, and what not?",
   answer:
-    "You have ruled out that the arrows are counting noise. You have not ruled out a wrong model, a batch " +
+    "If it is well above its nulls, you have ruled out counting noise. You have not ruled out a wrong model, a batch " +
     "effect or ambient RNA, which both halves share. Those need outside evidence, such as time points or " +
     "lineage tracing.",
 };

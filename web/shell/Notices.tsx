@@ -1,10 +1,13 @@
 import type { JSX } from "preact";
 import { balancingSentence, ownFitSentence, reductionSentence } from "../../wasm/analysis/direction/words.js";
 import { isTrained } from "../../wasm/analysis/method-traits.js";
+import { readsSentence } from "../../wasm/analysis/signal/words.js";
 import { droppedBarcodes } from "../../wasm/input/account.js";
-import { counted, inWords } from "../format.js";
+import { inWords } from "../../wasm/words.js";
+import { counted } from "../format.js";
 import { useScene } from "../state/context.js";
 import { intakeName } from "../state/intake.js";
+import { Warnings } from "../views/parts.js";
 
 function LeftOut(): JSX.Element | null {
   const { results, data } = useScene();
@@ -73,6 +76,13 @@ export function Notices(): JSX.Element {
         </p>
       )}
       {results.input.reduction && <p class="notice">{reductionSentence(results.input.reduction)}</p>}
+      {results.withoutTwins && (
+        <p class="notice">
+          An earlier release made these results, and did not test them against a twin with no velocity. Its flows, gene
+          intervals and recommendation can be a method’s bias alone. Analyse the counts again to find out.
+        </p>
+      )}
+      <Warnings sentences={[readsSentence(results.findings)]} />
       {balancing && <p class="notice">{balancingSentence(balancing)}</p>}
       {quick.length > 0 && (
         <p class="notice">The training schedule of {inWords(quick)} is a quick one, not the published one.</p>

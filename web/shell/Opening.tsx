@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { type Options, optionTable } from "../../wasm/analysis/options.js";
 import { singleFileName } from "../../wasm/io/report/html.js";
-import { inWords } from "../format.js";
+import { inWords } from "../../wasm/words.js";
 import { isSingleFile } from "../state/assets.js";
 import type { Store } from "../state/store.js";
 import { FileButton } from "./FileButton.js";
@@ -53,8 +53,8 @@ export function Opening({ store }: { store: Store }): JSX.Element {
       </div>
       <dl class="questions">
         <div>
-          <dt>Would a replicate agree?</dt>
-          <dd>Each cell’s coherence between two independent halves, beside what shuffled cells give.</dd>
+          <dt>Do the cells move at all?</dt>
+          <dd>The arrows beside those of a twin with no velocity, and how well two halves of the counts agree.</dd>
         </div>
         <div>
           <dt>Is this gene really rising?</dt>

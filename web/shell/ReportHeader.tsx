@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { Verdict } from "../../wasm/analysis/verify.js";
 import type { About, Report } from "../../wasm/io/report/format.js";
 import { methodsParagraph, reportContents } from "../../wasm/io/report/words.js";
-import { inWords } from "../format.js";
+import { inWords } from "../../wasm/words.js";
 import { useScene } from "../state/context.js";
 import { FileButton } from "./FileButton.js";
 

@@ -92,7 +92,15 @@ export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element |
       offered={{
         groups: { names: columns.map(({ name }) => name), unset: results.groups.column ? undefined : "none" },
         map: { names: maps },
-        root: { names: groups, unset: options.rootCell || options.rootGene ? "none" : "inferred from velocity" },
+        root: {
+          names: groups,
+          unset:
+            options.rootCell || options.rootGene
+              ? "none"
+              : options.time
+                ? "the earliest time"
+                : "inferred from velocity",
+        },
         end: { names: groups, unset: "inferred from velocity" },
         leaveOut: { names: groups },
         at: { names: groups, unset: "the group where it is largest" },
@@ -103,6 +111,7 @@ export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element |
           names: columns.map(({ name }) => name),
           unset: options.samples ? "by its name" : (results.findings.samples?.column ?? "none"),
         },
+        time: { names: columns.map(({ name }) => name), unset: "none" },
         strata: { names: columns.map(({ name }) => name), unset: "none" },
         donors: { names: columns.map(({ name }) => name), unset: "none" },
       }}
@@ -129,6 +138,12 @@ export function NotRun({ analysis }: { analysis: Options["only"][number] }): JSX
       )}
     </div>
   );
+}
+
+/** Warnings that this data has earned. */
+export function Warnings({ sentences }: { sentences: (string | undefined)[] }): JSX.Element | null {
+  const earned = sentences.filter(Boolean);
+  return earned.length > 0 ? <p class="notice">{earned.join(" ")}</p> : null;
 }
 
 export function Table({ label, head, rows }: { label: string; head: string[]; rows: string[][] }): JSX.Element {

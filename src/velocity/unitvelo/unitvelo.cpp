@@ -77,6 +77,7 @@ BlockFit UniTVelo::fit_sample(const FitInput& input) const {
   BlockFit fit = steady_state_start(input, min_r2_);
   const Lines lines = lines_of(fit, min_r2_);
   const std::vector<Index> used = use_genes(fit, lines.suitable);
+  if (used.empty()) return fit;
   const std::vector<float> start = starting_time(input);
   std::vector<FourGenes> genes;
   for (std::size_t first = 0; first < used.size(); first += 4)

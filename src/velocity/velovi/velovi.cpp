@@ -118,6 +118,7 @@ BlockFit VeloVI::fit_sample(const FitInput& input) const {
     chosen = steady_state_genes(moments, min_r2_, fit.slopes.r2);
   }
   const std::vector<Index> used = use_genes(fit, chosen);
+  if (used.empty()) return fit;
   const auto genes = static_cast<Index>(used.size());
   const Matrix expression = side_by_side(moments, used);
   set_own_units(fit, gene_major(moments.spliced, used));

@@ -1,26 +1,25 @@
 // Net flow between groups, and whether it keeps its sign along one lineage.
-import type { Boundary } from "../../core/fit.js";
 import { InputError, listed } from "../../errors.js";
 import { groupNamed, named } from "../groups.js";
-import { priority, type Report, type Run } from "../run.js";
-import { asFailure, builtInFit, type Contender } from "../selection/contenders.js";
-import { type Flow, isClear, type LineageFit, perturbations, type SignTally, type TestedLineage } from "./results.js";
+import type { Report, Run } from "../run.js";
+import { asFailure, builtIn } from "../selection/contenders.js";
+import { type Compared, flowsBetween, type Tested, testedOf, withoutTopGenes } from "../signal/signal.js";
+import {
+  type Boundary,
+  type Flow,
+  isClear,
+  type LineageFit,
+  perturbations,
+  type SignTally,
+  type TestedLineage,
+} from "./results.js";
 import { type Trial, trialsOf } from "./trials.js";
 
-export function flowsOf(run: Run): Promise<Boundary[]> {
-  const { groups, cells, options } = run;
-  const [name] = options.methods;
-  return run.cached(["flows", run.method(name), groups.column, options.seed], async () => {
-    const fit = await builtInFit(run, name);
-    return run.task(
-      priority.checks,
-      "boundaryFlows",
-      ...fit.directed,
-      cells.group,
-      groups.ungrouped ?? groups.names.length,
-      options.seed,
-    );
-  });
+/** Under the first method. */
+export async function flowsOf(run: Run, { withTopGenes = true } = {}): Promise<Boundary[]> {
+  const all = (await testedOf(run, builtIn(run.options.methods[0], run.options.dispersion))) as Tested;
+  const tested = withTopGenes ? all : await withoutTopGenes(run, all);
+  return run.cached(["flows", tested.key], () => flowsBetween(run, tested));
 }
 
 /** An entry is a group, or several with commas or arrows between them. A real name wins. */
@@ -29,8 +28,11 @@ export function lineageOf({ options, groups, cells }: Run): number[] {
     named(entry, groups.names) >= 0 ? [entry] : entry.split(/\s*(?:,|-?>|→)\s*/).map((name) => name.trim()),
   );
   const lineage = names.map((name) => groupNamed(groups, name));
-  if (lineage.length === 1 || new Set(lineage).size < lineage.length)
-    throw new InputError(`A lineage (--lineage) needs two or more different groups, not ${listed(names)}.`);
+  const isLoop = lineage.length > 3 && lineage[0] === lineage.at(-1);
+  if (lineage.length === 1 || new Set(lineage).size < lineage.length - Number(isLoop))
+    throw new InputError(
+      `A lineage (--lineage) needs two or more different groups, not ${listed(names)}. Only a loop of three or more may end where it began.`,
+    );
   const empty = names.filter((_, at) => cells.perGroup[lineage[at]] === 0);
   if (empty.length > 0)
     throw new InputError(`The lineage (--lineage) passes through ${listed(empty)}, where no cell is analysed.`);
@@ -41,32 +43,19 @@ function along(lineage: number[], boundaries: Boundary[]): Flow[] {
   return lineage.slice(1).map((to, at) => {
     const from = lineage[at];
     const found = boundaries.find((own) => own.from === Math.min(from, to) && own.to === Math.max(from, to));
-    return found
-      ? { net: from < to ? found.net : -found.net, null: found.null }
-      : { net: Number.NaN, null: Number.NaN };
+    if (!found) return { net: Number.NaN, raw: Number.NaN, p: Number.NaN, adjustedP: Number.NaN, null: Number.NaN };
+    const sign = from < to ? 1 : -1;
+    return { net: sign * found.net, raw: sign * found.raw, p: found.p, adjustedP: found.adjustedP, null: found.null };
   });
 }
 
-function tried(run: Run, lineage: number[], { key, cells, fit, ...about }: Trial): Promise<LineageFit> {
+async function refitted(run: Run, lineage: number[], { key, flows, ...about }: Trial): Promise<LineageFit> {
   const { options, groups } = run;
-  const count = groups.names.length;
-  const inputs = ["lineage", run.method(options.methods[0]), groups.column, lineage, options.seed, key];
-  return run.cached(inputs, async () => {
-    const group = cells.map((cell) => (lineage.includes(run.cells.group[cell]) ? run.cells.group[cell] : count));
-    try {
-      const directed = await fit();
-      if (!directed) throw new InputError("It has no fit on whole counts.");
-      return {
-        ...about,
-        flows: along(
-          lineage,
-          await run.task(priority.lineage - 0.2, "boundaryFlows", ...directed, group, count, options.seed),
-        ),
-      };
-    } catch (error) {
-      return { ...about, flows: along(lineage, []), ...asFailure(error) };
-    }
-  });
+  const inputs = ["refitted flows", run.method(options.methods[0]), groups.column, options.seed, key];
+  const found = await run.cached(inputs, () => flows().catch(asFailure));
+  return "failure" in found
+    ? { ...about, flows: along(lineage, []), ...found }
+    : { ...about, flows: along(lineage, found) };
 }
 
 function tallyOf(full: Flow, flows: Flow[]): SignTally {
@@ -78,11 +67,7 @@ function tallyOf(full: Flow, flows: Flow[]): SignTally {
   };
 }
 
-export async function lineageStage(
-  run: Run,
-  outside: Pick<Contender, "name" | "key" | "whole">[],
-  report: Report,
-): Promise<void> {
+export async function lineageStage(run: Run, outside: Compared[], report: Report): Promise<void> {
   const groups = lineageOf(run);
   const [flows, trials] = await Promise.all([flowsOf(run), trialsOf(run, groups, outside)]);
   const full = along(groups, flows);
@@ -97,7 +82,7 @@ export async function lineageStage(
     perturbations.map(async (perturbation, at) => {
       if (trials[perturbation].length === 0) return;
       const fits = await Promise.all(
-        trials[perturbation].map((trial) => tried(run, groups, trial).finally(() => report(0.99 / count))),
+        trials[perturbation].map((trial) => refitted(run, groups, trial).finally(() => report(0.99 / count))),
       );
       done[at] = {
         perturbation,

@@ -5,15 +5,22 @@ import { unkeptGenes, wholeFit } from "../fit.js";
 import type { Options } from "../options.js";
 import type { Run } from "../run.js";
 import { aligned, withMissing } from "../selection/aligned.js";
-import type { Contender } from "../selection/contenders.js";
 import { onOurGraph } from "../selection/outside.js";
+import type { Compared } from "../signal/signal.js";
+import { twinVelocities } from "../signal/twins.js";
 import { inMsUnits, withGenes } from "../velocities.js";
 import type { OwnFitComparison } from "./results.js";
 
 const name = "your fit";
 
-export function asContender({ fit }: OwnFit): Pick<Contender, "name" | "key" | "whole"> {
-  return { name, key: name, whole: (run) => onOurGraph(run, fit, aligned(run, fit, "Your fit"), "Your fit") };
+/** The first method is the refit of it, and so stands in for it at rest. */
+export function asContender({ fit }: OwnFit): Compared {
+  return {
+    name,
+    key: name,
+    whole: (run) => onOurGraph(run, fit, aligned(run, fit, "Your fit"), "Your fit"),
+    twins: (run) => twinVelocities(run, run.options.methods[0]),
+  };
 }
 
 export async function compareOwnFit(run: Run, { fit, settings, notes }: OwnFit): Promise<OwnFitComparison> {

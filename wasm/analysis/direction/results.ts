@@ -1,5 +1,5 @@
 // Samples appear here by their places in their column. Their names often come from files, which a report never names.
-import type { Boundary } from "../../core/fit.js";
+import type { Boundary, Flow } from "../../core/direction.js";
 import type { GeneRule } from "../../input/outside-fit.js";
 import type { Options } from "../options.js";
 import type { ByMethod, Distribution, Measure } from "../results.js";
@@ -15,19 +15,18 @@ export const perturbations = [
 ] as const;
 export type Perturbation = (typeof perturbations)[number];
 
-/** Positive along the lineage. Both are NaN where a fit has no such boundary. */
-export type Flow = Pick<Boundary, "net" | "null">;
+export type { Boundary, Flow };
 
 export interface LineageFit {
   label: string;
   sample?: number;
-  /** For each boundary. */
+  /** For each boundary. They are positive along the lineage, and NaN where the fit has no such boundary. */
   flows: Flow[];
   failure?: string;
 }
 
 export interface SignTally {
-  /** The fits that have the boundary; those with the full fit's sign; and those of them that are beyond their null. */
+  /** The fits that have the boundary; those with the full fit's sign; and those of them that call it. */
   of: number;
   kept: number;
   clear: number;
@@ -46,6 +45,26 @@ export interface TestedLineage {
   full: Flow[];
   /** Those that have finished, in the order of `perturbations`. */
   columns: LineageColumn[];
+}
+
+export interface MethodClock {
+  /** Between time points, each from the earlier to the later. Absent for an outside method with no fit of a twin. */
+  flows?: Boundary[];
+  /** Cross-boundary direction correctness on the map: from each time point to the next, the mean, and that at rest. */
+  correctness: { steps: Float32Array; mean: number; restingMean: number };
+  /** Of the method's own time, if it has one, with the clock. */
+  timeSpearman?: number;
+}
+
+export interface Clock {
+  column: string;
+  /** Earliest first, and the analysed cells of each. */
+  points: string[];
+  cells: number[];
+  /** If so, pseudotime and latent time start at the earliest point because they were told to. */
+  setsRoot: boolean;
+  pseudotimeSpearman?: number;
+  methods: ByMethod<MethodClock>;
 }
 
 export interface Samples {
@@ -81,6 +100,7 @@ export interface OwnFitComparison {
   notes: string[];
 }
 
+/** Whether the flow is called. */
 export function isClear({ net, null: bound }: Flow): boolean {
   return Math.abs(net) > bound;
 }

@@ -1,14 +1,17 @@
 // The refits that a lineage's direction is tried on.
 import { positionsWhere, range } from "../../arrays.js";
 import type { PreprocessOptions } from "../../core/fit.js";
+import { InputError } from "../../errors.js";
 import { fitOf, requireVelocityGenes, type Sample, wholeSample } from "../fit.js";
 import { methodLabel, traits } from "../method-traits.js";
 import { methods } from "../options.js";
 import { allCells, subsampleOf } from "../pseudotime/draws.js";
 import { priority, type Run } from "../run.js";
-import { builtIn, type Contender, type WholeFit } from "../selection/contenders.js";
+import { builtIn } from "../selection/contenders.js";
+import { type Compared, flowsBetween, labelledGroups, testedOf } from "../signal/signal.js";
+import { restingFit, twinOf } from "../signal/twins.js";
 import { halvesOf } from "../split.js";
-import type { Perturbation } from "./results.js";
+import type { Boundary, Perturbation } from "./results.js";
 import { samplesOf } from "./samples.js";
 
 export interface Trial {
@@ -16,20 +19,40 @@ export interface Trial {
   sample?: number;
   /** Tells it apart in the cache. */
   key: unknown;
-  /** Positions among the analysed cells. */
-  cells: Uint32Array;
-  fit(): Promise<WholeFit["directed"] | undefined>;
+  /** Across all of its boundaries, since a call is corrected for their number. */
+  flows(): Promise<Boundary[]>;
 }
 
 const shrunk = 1 / 2;
 const grown = 5 / 3;
 
-async function fitted(run: Run, sample: Sample): Promise<WholeFit["directed"]> {
+/** Makes the same sample of the data and of its first twin. `cells` are its positions among the analysed cells. */
+function perturbed(
+  run: Run,
+  label: string,
+  key: unknown,
+  cells: Uint32Array,
+  sampleOf: (source: Run) => Promise<Sample>,
+): Trial {
   const [name] = run.options.methods;
   // Ahead of other trials' preprocessing, so that few are in memory at once.
-  const fit = await fitOf(run, { ...sample, order: priority.lineage - 0.1 }, name);
-  requireVelocityGenes(run, fit);
-  return [fit.velocities, sample.preprocessed.neighbours, run.method(name)];
+  const order = priority.lineage - 0.1;
+  const flows = async (): Promise<Boundary[]> => {
+    const twin = await twinOf(run, 0);
+    const [own, resting] = await Promise.all(
+      [run, twin].map(async (source) => ({ ...(await sampleOf(source)), order })),
+    );
+    const fit = await fitOf(run, own, name);
+    requireVelocityGenes(fit);
+    const { velocities } = await restingFit(twin, resting, name, own, fit);
+    const excess = await run.task(order - 0.1, "excessOver", fit.velocities, [velocities], run.method(name));
+    const group = cells.map((cell) => run.cells.group[cell]);
+    // A refit only says whether a call repeats, so its directed signal is not tested again.
+    const testing = { seed: run.options.seed, signalP: 0 };
+    const { neighbours } = own.preprocessed;
+    return run.task(order - 0.1, "boundaryFlows", excess, neighbours, group, labelledGroups(run), testing);
+  };
+  return { label, key, flows };
 }
 
 function afresh(
@@ -39,33 +62,32 @@ function afresh(
   cells: Uint32Array,
   changes: Partial<PreprocessOptions> = {},
 ): Trial {
-  const selection = { cells: cells.map((cell) => run.cells.index[cell]), half: undefined };
   const order = priority.lineage;
-  const fit = async () =>
-    fitted(run, {
-      key,
-      order,
-      selection,
-      preprocessed: await run.task(order, "preprocess", selection, { ...run.preprocessing, ...changes }),
-    });
-  return { label, key, cells, fit };
+  return perturbed(run, label, key, cells, async (source) => {
+    const selection = { ...source.selection, cells: cells.map((cell) => run.cells.index[cell]) };
+    const preprocessed = await run.task(order, "preprocess", selection, { ...run.preprocessing, ...changes });
+    return { key, order, selection, preprocessed };
+  });
 }
 
 function halves(run: Run): Trial[] {
   const { seeds, dispersion } = run.options;
-  return range(2 * seeds).map((at) => ({
-    label: `Seed ${(at >> 1) + 1}, half ${(at % 2) + 1}`,
-    key: [dispersion, at],
-    cells: allCells(run),
-    fit: async () => fitted(run, (await halvesOf(run, dispersion, at >> 1, priority.lineage))[at % 2]),
-  }));
+  return range(2 * seeds).map((at) =>
+    perturbed(
+      run,
+      `Seed ${(at >> 1) + 1}, half ${(at % 2) + 1}`,
+      [dispersion, at],
+      allCells(run),
+      async (source) => (await halvesOf(source, dispersion, at >> 1, priority.lineage))[at % 2],
+    ),
+  );
 }
 
 function subsamples(run: Run): Trial[] {
-  const unheld = run.with({ holdPreprocessing: false });
   return range(run.options.refits).map((refit) => {
-    const { key, cells, sample } = subsampleOf(unheld, refit, run.options.fraction);
-    return { label: `Subsample ${refit + 1}`, key, cells, fit: async () => fitted(run, await sample()) };
+    const drawOf = (source: Run) => subsampleOf(source.with({ holdPreprocessing: false }), refit, run.options.fraction);
+    const { key, cells } = drawOf(run);
+    return perturbed(run, `Subsample ${refit + 1}`, key, cells, (source) => drawOf(source).sample());
   });
 }
 
@@ -112,7 +134,7 @@ async function settings(run: Run): Promise<Trial[]> {
 }
 
 /** The quick built-in methods always take part. */
-function otherMethods(run: Run, outside: Pick<Contender, "name" | "key" | "whole">[]): Trial[] {
+function otherMethods(run: Run, outside: Compared[]): Trial[] {
   const { options } = run;
   const others = methods.filter(
     (name) =>
@@ -122,16 +144,19 @@ function otherMethods(run: Run, outside: Pick<Contender, "name" | "key" | "whole
   );
   return [...others.map((name) => builtIn(name, options.dispersion)), ...outside].map((contender) => ({
     label: methodLabel(options, contender.name),
-    key: ["method", contender.key],
-    cells: allCells(run),
-    fit: async () => (await contender.whole(run))?.directed,
+    key: ["method", contender.key, others.map((name) => run.method(name))],
+    async flows() {
+      const tested = await testedOf(run, contender);
+      if (!tested) throw new InputError("It needs fits of the whole counts and of a resting twin.");
+      return flowsBetween(run, tested);
+    },
   }));
 }
 
 export async function trialsOf(
   run: Run,
   lineage: number[],
-  outside: Pick<Contender, "name" | "key" | "whole">[],
+  outside: Compared[],
 ): Promise<Record<Perturbation, Trial[]>> {
   const own = positionsWhere(run.cells.group, (group) => lineage.includes(group));
   return {
@@ -141,6 +166,7 @@ export async function trialsOf(
     "sample left out": bySample(run, false),
     settings: await settings(run),
     methods: otherMethods(run, outside),
-    "lineage alone": own.length < run.cells.index.length ? [afresh(run, "Its groups alone", "alone", own)] : [],
+    "lineage alone":
+      own.length < run.cells.index.length ? [afresh(run, "Its groups alone", ["alone", lineage], own)] : [],
   };
 }

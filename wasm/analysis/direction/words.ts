@@ -1,8 +1,13 @@
 // The findings on direction in words, for the page, the terminal and a reply to a reviewer.
+import { inWords, percent, pText } from "../../words.js";
 import { methodLabel } from "../method-traits.js";
 import type { Results } from "../results.js";
+import { changeInWords, geneList, signalSentence } from "../signal/words.js";
+import { cyclesIn } from "./cycles.js";
 import {
   type Balancing,
+  type Boundary,
+  type Clock,
   type Flow,
   isClear,
   type LineageColumn,
@@ -12,9 +17,6 @@ import {
   type Samples,
   type TestedLineage,
 } from "./results.js";
-
-const inWords = (parts: string[]): string => new Intl.ListFormat("en-GB").format(parts);
-const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
 export const perturbationTitles: Record<Perturbation, string> = {
   halves: "Count-split halves",
@@ -40,6 +42,86 @@ export function directionOf(flow: Flow): "forward" | "backward" | "within the nu
   return flow.net > 0 ? "forward" : "backward";
 }
 
+/** A boundary the way round that its flow points, with its groups' names. */
+export function pointed({ from, to, net, raw, ...rest }: Boundary, names: string[]) {
+  return net < 0
+    ? { ...rest, from: to, to: from, net: -net, raw: -raw, name: `${names[to]} → ${names[from]}` }
+    : { ...rest, from, to, net, raw, name: `${names[from]} → ${names[to]}` };
+}
+
+function calledNames(flows: Boundary[], names: string[]): string[] {
+  return flows
+    .filter(isClear)
+    .map((flow) => pointed(flow, names).name)
+    .sort();
+}
+
+export function cycleSentences({ findings: { flows = [] }, groups }: Results): string[] {
+  return cyclesIn(flows, groups.names).map((loop) => `The called flows form a cycle: ${loop.join(" → ")}.`);
+}
+
+export function flowsSentence({ findings: { flows = [] }, groups }: Results): string {
+  const called = calledNames(flows, groups.names);
+  if (flows.length === 0) return "No two groups are neighbours, so there is no boundary to test.";
+  const boundaries = flows.length === 1 ? "the one boundary" : `the ${flows.length} boundaries`;
+  return called.length === 0
+    ? `No flow is called across ${boundaries} between groups.`
+    : `Flow is called across ${flows.length === 1 ? "" : `${called.length} of `}${boundaries} between groups: ${called.join("; ")}.`;
+}
+
+/** Nothing if leaving out the top genes changes no call. */
+export function flowsTopGenesSentence(results: Results): string | undefined {
+  const { flows, flowsWithoutTopGenes, signal } = results.findings;
+  const topGenes = signal[results.options.methods[0]]?.topGenes;
+  if (!flows || !flowsWithoutTopGenes || !topGenes) return undefined;
+  const change = changeInWords(
+    calledNames(flows, results.groups.names),
+    calledNames(flowsWithoutTopGenes, results.groups.names),
+  );
+  return change ? `Without the top genes (${geneList(results, topGenes)}), the list of calls ${change}.` : undefined;
+}
+
+export function clockSentence({ options }: Results, clock: Clock, method: string): string | undefined {
+  const found = clock.methods[method];
+  if (!found) return undefined;
+  const { flows, correctness, timeSpearman } = found;
+  const against = calledNames(flows?.filter(({ net }) => net < 0) ?? [], clock.points);
+  const along = flows?.filter((flow) => directionOf(flow) === "forward");
+  return [
+    flows &&
+      `Of ${flows.length} boundaries between the times in ${clock.column}, the ${methodLabel(options, method)} method calls ${along?.length} with the clock and ` +
+        `${against.length} against it${against.length > 0 ? ` (${against.join("; ")})` : ""}.`,
+    !Number.isNaN(correctness.mean) &&
+      `${flows ? "Its" : `The ${method} method’s`} arrows have a cross-boundary direction correctness of ${correctness.mean.toFixed(2)}` +
+        `${Number.isNaN(correctness.restingMean) ? "" : ` (at rest ${correctness.restingMean.toFixed(2)})`}.`,
+    timeSpearman !== undefined &&
+      `Its own time has a Spearman correlation of ${timeSpearman.toFixed(2)} with the clock.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function clockPseudotimeSentence({ pseudotimeSpearman, setsRoot, points }: Clock): string | undefined {
+  if (pseudotimeSpearman === undefined) return undefined;
+  const start = setsRoot ? `, having been told to start in ${points[0]}` : "";
+  return `Pseudotime has a Spearman correlation of ${pseudotimeSpearman.toFixed(2)} with the clock${start}.`;
+}
+
+/** What a call means, for both paragraphs. */
+export function callRule({ withoutTwins }: Results): string {
+  if (withoutTwins)
+    return "Net flow between groups was that of the transition matrix, and was compared with that under random signs of the genes’ velocities.";
+  return (
+    "Net flow between groups was that of the excess of the velocities over those of resting twins, in which the molecules’ spliced and unspliced labels were dealt again at random. " +
+    "A boundary was called if random signs of the genes’ excess gave a Benjamini-Hochberg adjusted p of at most 0.05, the data had a directed signal, and the method’s own velocities pointed the same way."
+  );
+}
+
+function evidenceFor({ net, null: bound, adjustedP }: Flow): string {
+  const test = Number.isNaN(adjustedP) ? `null ±${bound.toFixed(2)}` : `adjusted ${pText(adjustedP)}`;
+  return `net flow ${net.toFixed(2)}, ${test}`;
+}
+
 /** Such as "9/10 (7)". */
 export function tallyText({ tallies }: LineageColumn, full: Flow[], boundary: number): string {
   const { kept, of, clear } = tallies[boundary];
@@ -49,7 +131,7 @@ export function tallyText({ tallies }: LineageColumn, full: Flow[], boundary: nu
 function boundarySentence(name: string, at: number, { full, columns }: TestedLineage, sampleNames?: string[]): string {
   const flow = full[at];
   if (Number.isNaN(flow.net)) return `${name}: these groups are not neighbours, so no flow could be measured.`;
-  const direction = isClear(flow) ? directionOf(flow) : "no direction beyond the null";
+  const direction = isClear(flow) ? directionOf(flow) : "not called";
   const tested = columns.filter(({ tallies }) => tallies[at].of > 0);
   const lapses = tested.filter(({ tallies }) => tallies[at].kept < tallies[at].of);
   const counts = lapses.map(
@@ -66,7 +148,7 @@ function boundarySentence(name: string, at: number, { full, columns }: TestedLin
     driving.length > 0
       ? ` It was no longer clearly ${direction} without ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(driving.map((fit) => fitLabel(fit, sampleNames)))}.`
       : "";
-  return `${name}: ${direction} (net flow ${flow.net.toFixed(2)}, null ±${flow.null.toFixed(2)}). ${sign}.${driven}`;
+  return `${name}: ${direction} (${evidenceFor(flow)}). ${sign}.${driven}`;
 }
 
 export function lineageParagraph(results: Results, lineage: TestedLineage, sampleNames?: string[]): string {
@@ -83,8 +165,9 @@ export function lineageParagraph(results: Results, lineage: TestedLineage, sampl
   const failed = lineage.columns.flatMap(({ fits }) => fits).filter(({ failure }) => failure).length;
   const hasSamples = lineage.columns.some(({ perturbation }) => perturbation === "sample alone");
   return [
-    `We tested the direction of each boundary with velosplit ${version}, as the net flow of the ${methodLabel(options, options.methods[0])} model’s transition matrix in gene space, ` +
-      "on a scale from −1 to 1, against a null in which each gene’s velocity takes a random sign.",
+    `We tested the direction of each boundary with velosplit ${version} and the ${methodLabel(options, options.methods[0])} model, in gene space and on a scale from −1 to 1.`,
+    callRule(results),
+    signalSentence(results, findings, options.methods[0]),
     findings.ownFit &&
       `Our refit matched the original fit with a median cosine per cell of ${findings.ownFit.cosine.median.toFixed(2)}.`,
     findings.balancing && `Neighbours were balanced over ${findings.balancing.column}.`,
@@ -92,6 +175,7 @@ export function lineageParagraph(results: Results, lineage: TestedLineage, sampl
     `We refitted on ${inWords(lineage.columns.map(({ perturbation, fits }) => designs[perturbation](fits)))}.`,
     failed > 0 && `Of these refits, ${failed} failed and are not counted.`,
     ...boundaryNames(results, lineage).map((name, at) => boundarySentence(name, at, lineage, sampleNames)),
+    flowsTopGenesSentence(results),
     `These counts describe stability under each perturbation, not the probability that a direction is true${hasSamples ? "" : ", and no variation between samples was tested"}.`,
   ]
     .filter(Boolean)

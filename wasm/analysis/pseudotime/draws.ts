@@ -29,7 +29,7 @@ function keepsPreprocessing({ cells, options }: Run): boolean {
 }
 
 function ofCells(run: Run, key: unknown, cells: Uint32Array, neighbours: number, keep: boolean): Draw {
-  const selection: Selection = { cells: cells.map((cell) => run.cells.index[cell]), half: undefined };
+  const selection: Selection = { ...run.selection, cells: cells.map((cell) => run.cells.index[cell]) };
   const order = priority.pseudotime;
   const afresh = () => run.task(order, "preprocess", selection, { ...run.preprocessing, neighbours });
   const preprocessed = async (): Promise<Preprocessed> => {

@@ -102,7 +102,7 @@ async function ordered(plan: Plan, sample: Sample, cells: Uint32Array, trajector
   };
   const fitted = async () => {
     const fit = isWhole ? await wholeFit(run, method) : await fitOf(run, sample, method);
-    requireVelocityGenes(run, fit);
+    requireVelocityGenes(fit);
     return { velocities: fit.velocities, method: run.method(method) };
   };
   const end = trajectory === "velocity" ? namedEndRegion(run) : undefined;

@@ -1,4 +1,6 @@
+import { positionsWhere } from "../../arrays.js";
 import { InputError, listed } from "../../errors.js";
+import { timePointsOf } from "../direction/time-points.js";
 import type { Sample } from "../fit.js";
 import { groupNamed } from "../groups.js";
 import type { Run } from "../run.js";
@@ -11,10 +13,11 @@ function keptGroup(run: Run, name: string, role: string): Uint32Array {
   return region;
 }
 
-/** The cells of the root group, or the root cell, if the user named one. Refuses any rule that does not suit the data. */
+/** The root group, the root cell or the earliest time, if the user named one. Refuses any rule that does not suit the data. */
 export function namedRootRegion(run: Run): Uint32Array | undefined {
   const { root, rootCell, rootGene } = run.options;
-  rootRuleOf(run.options);
+  if (rootRuleOf(run.options) === "time")
+    return positionsWhere(timePointsOf(run)?.ofCell ?? [], (point) => point === 0);
   if (rootGene !== undefined) run.geneNamed(rootGene);
   if (rootCell === undefined) return root === undefined ? undefined : keptGroup(run, root, "root");
   const cell = run.cells.index.indexOf(run.cellNamed(rootCell));

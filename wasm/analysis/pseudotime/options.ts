@@ -29,14 +29,14 @@ export interface PseudotimeOptions extends RootOptions {
   compare: Comparison[];
 }
 
-export type RootRule = "group" | "cell" | "gene" | "inferred";
+export type RootRule = "group" | "cell" | "gene" | "time" | "inferred";
 
-export function rootRuleOf({ root, rootCell, rootGene }: RootOptions): RootRule {
+export function rootRuleOf({ root, rootCell, rootGene, time }: RootOptions & { time?: string }): RootRule {
   const given = Object.entries({ group: root, cell: rootCell, gene: rootGene }).filter(
     ([, name]) => name !== undefined,
   );
   if (given.length > 1) throw new InputError("Give only one of --root, --root-cell and --root-gene.");
-  return (given[0]?.[0] as RootRule | undefined) ?? "inferred";
+  return (given[0]?.[0] as RootRule | undefined) ?? (time === undefined ? "inferred" : "time");
 }
 
 export const rootOptionTable: OptionTable<RootOptions> = {
@@ -45,7 +45,7 @@ export const rootOptionTable: OptionTable<RootOptions> = {
     default: undefined,
     placeholder: "group",
     label: "Root group",
-    help: "group where pseudotime and latent time start (default: inferred from the velocities)",
+    help: "group where pseudotime and latent time start (default: the earliest --time, else inferred from the velocities)",
   },
   rootCell: {
     kind: "name",

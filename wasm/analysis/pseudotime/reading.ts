@@ -1,5 +1,5 @@
 // What the page, the terminal and the files all pick out of the results.
-import type { Diagnostics, FittedRefit, Part, Pseudotime, Refit } from "./results.js";
+import type { Diagnostics, FittedRefit, Part, Pseudotime, Refit, RootDoubt } from "./results.js";
 
 export const diagnosticWords: Record<keyof Diagnostics, string> = {
   failed: "failed",
@@ -28,4 +28,23 @@ export function failureCauses({ refits }: Pseudotime): string[] {
 export function leastStable(parts: Part[] = []): Part | undefined {
   const measured = parts.filter(({ spearmanMedian }) => !Number.isNaN(spearmanMedian));
   return measured.sort((a, b) => a.spearmanMedian - b.spearmanMedian)[0];
+}
+
+const doubtWords: Record<RootDoubt, string> = {
+  "no signal": "the velocities that its root was inferred from have no directed signal",
+  cycle: "the called flows form a cycle, which has no start",
+  "flow against it": "in part of it the cells flow towards the inferred root",
+  "no flow along it": "the cells do not flow along it more than they would at rest",
+  "halves disagree": "a half of the counts does not put the root at the same end",
+  "not tested": "its inferred root was never tested against a resting twin",
+};
+
+export function unorientedSentence({ rootDoubt }: Pseudotime): string | undefined {
+  return (
+    rootDoubt && `The order is unoriented, and may run the other way or start elsewhere: ${doubtWords[rootDoubt]}.`
+  );
+}
+
+export function rootLabelOf({ oriented }: Pseudotime): string {
+  return oriented ? "Root" : "Origin (unoriented)";
 }

@@ -17,6 +17,10 @@ export interface Root {
   share: number;
 }
 
+/** Why an inferred root does not say which end of the order comes first. */
+export type RootDoubt =
+  "no signal" | "cycle" | "flow against it" | "no flow along it" | "halves disagree" | "not tested";
+
 export const measures = ["spearman", "displacement", "pairwise"] as const;
 export type RankMeasure = (typeof measures)[number];
 
@@ -113,6 +117,9 @@ export interface CellTree {
 
 export interface Pseudotime extends Stability {
   root: Root;
+  /** False if the order may as well run the other way, or start elsewhere. `rootDoubt` then says why. */
+  oriented: boolean;
+  rootDoubt?: RootDoubt;
   end?: number;
   time: Float32Array;
   components: number;

@@ -1,5 +1,5 @@
 import { InputError, listed } from "../../errors.js";
-import { wholeField, wholeSample } from "../fit.js";
+import { farEnd, wholeField, wholeSample } from "../fit.js";
 import { cellsPerGroup } from "../groups.js";
 import { geneMethod } from "../method-traits.js";
 import type { CellMap } from "../results.js";
@@ -16,12 +16,14 @@ export interface RootRegion {
 
 /** Where pseudotime and latent time start in the full fit. */
 export async function rootRegion(run: Run, map: Promise<CellMap>): Promise<RootRegion> {
-  const { root, rootCell, rootGene } = run.options;
+  const { root, rootCell, rootGene, time } = run.options;
   const named = namedRootRegion(run);
-  if (named) return { region: named, key: rootCell === undefined ? [run.groups.column, root] : named[0] };
+  if (named) return { region: named, key: rootCell === undefined ? [run.groups.column, root, time] : named[0] };
   const method = geneMethod(run.options);
-  if (rootGene === undefined)
-    return { region: (await wholeField(run, method, map)).rootRegion, key: run.method(method) };
+  if (rootGene === undefined) {
+    const { genes, rootRegion: inferred } = await wholeField(run, method, map);
+    return { region: genes.length > 0 ? inferred : farEnd(run, await wholeSample(run)), key: run.method(method) };
+  }
   const region = await run.cached(["marker", rootGene], async () =>
     markerRegion(run, await wholeSample(run), rootGene),
   );
@@ -31,7 +33,7 @@ export async function rootRegion(run: Run, map: Promise<CellMap>): Promise<RootR
 }
 
 export function redoesRoot({ options }: Run): boolean {
-  return options.redoRoot && options.root === undefined && options.rootCell === undefined;
+  return options.redoRoot && ["inferred", "gene"].includes(rootRuleOf(options));
 }
 
 export function describeRoot(run: Run, region: Uint32Array, cell: number): Root {

@@ -7,6 +7,7 @@ import type { CellMap } from "../results.js";
 import type { Report, Run } from "../run.js";
 import { drawOf } from "./draws.js";
 import { planOf, refitsVelocities } from "./fits.js";
+import { rootDoubt } from "./orientation.js";
 import { cellEdges, cellTreeOf, groupEdges, layoutOf } from "./paths.js";
 import { succeeded } from "./reading.js";
 import { diagnose, type Judged, judged, referenceOf } from "./refits.js";
@@ -25,6 +26,7 @@ export async function pseudotimeStage(run: Run, map: Promise<CellMap>, report: R
   const reference = await referenceOf(plan);
   const { time, end } = reference.trajectory;
   const root = describeRoot(run, plan.root.region, reference.root);
+  const doubt = await rootDoubt(plan, time);
   const layout = layoutOf(plan, reference, await map);
 
   const finished: Judged[] = [];
@@ -35,6 +37,8 @@ export async function pseudotimeStage(run: Run, map: Promise<CellMap>, report: R
       const stability = stabilityOf(core, time, succeeded(refits));
       findings.pseudotime = {
         root,
+        oriented: doubt === undefined,
+        rootDoubt: doubt,
         end,
         time,
         components: reference.components,

@@ -1,11 +1,13 @@
 // Built-in and outside methods behind one interface, for everything that compares them.
 
-import type { Graph, MethodOptions, Velocities } from "../../core/fit.js";
+import type { Field, Graph, MethodOptions, Velocities } from "../../core/fit.js";
 import { InputError } from "../../errors.js";
 import { oneSeed, type SeedResult, seedKey } from "../coherence.js";
-import { wholeFit, wholeSample } from "../fit.js";
+import { wholeField, wholeFit, wholeSample } from "../fit.js";
 import type { Dispersion, Method } from "../options.js";
+import type { CellMap } from "../results.js";
 import type { Run, Ticks } from "../run.js";
+import { twinVelocities } from "../signal/twins.js";
 import { inMsUnits } from "../velocities.js";
 import type { Failure } from "./results.js";
 
@@ -32,9 +34,14 @@ export interface Contender {
   seed(run: Run, replicate: number, ticks?: Ticks): Promise<SeedResult>;
   /** Nothing if an outside method was not fitted on whole counts. */
   whole(run: Run): Promise<WholeFit | undefined>;
+  field(run: Run, map: Promise<CellMap>): Promise<Field | undefined>;
+  /** Its fits of the resting twins, in the units of `directed`. Nothing if an outside method has none. */
+  twins(run: Run): Promise<Velocities[] | undefined>;
+  /** False if `seed` cannot be given the first twin. */
+  hasTwinHalves?: boolean;
 }
 
-export async function builtInFit(run: Run, name: Method): Promise<WholeFit> {
+async function builtInFit(run: Run, name: Method): Promise<WholeFit> {
   const [{ preprocessed }, { velocities }] = await Promise.all([wholeSample(run), wholeFit(run, name)]);
   return {
     velocities: inMsUnits(velocities),
@@ -52,6 +59,8 @@ export function builtIn(name: Method, dispersion: Dispersion): Contender {
     holds: (run, replicate) => run.holds(seedKey(run, dispersion, name, replicate)),
     seed: (run, replicate, ticks) => oneSeed(run, dispersion, name, replicate, ticks),
     whole: (run) => builtInFit(run, name),
+    field: (run, map) => wholeField(run, name, map),
+    twins: (run) => twinVelocities(run, name),
   };
 }
 

@@ -12,7 +12,7 @@ import { combined } from "../coherence.js";
 import { chooseMap, restrictedMap } from "../map.js";
 import { withDefaults } from "../option-table.js";
 import { type Options, optionTable } from "../options.js";
-import type { Results } from "../results.js";
+import { noFindings, type Results } from "../results.js";
 import { priority, Run } from "../run.js";
 import { aligned, comparedFits, requireTwoFits } from "./aligned.js";
 import { requireMethodName } from "./outside.js";
@@ -75,10 +75,8 @@ function resultsOf(run: Run, name: string, fits: OutsideFit[], paths: string[]):
     groups: run.groups,
     leftOut: run.leftOut,
     findings: {
-      cells,
+      ...noFindings(cells),
       map: embedding && restrictedMap(embedding, cells.index),
-      fits: {},
-      losses: {},
       coherence: { [name]: combined(run, [comparedFits(run, halves, 0)]) },
       outside: {
         [name]: {

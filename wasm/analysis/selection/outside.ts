@@ -1,7 +1,7 @@
 // A method that another program ran on the files of `split`.
 
 import { joined, range } from "../../arrays.js";
-import type { Velocities } from "../../core/fit.js";
+import type { Field, Velocities } from "../../core/fit.js";
 import { InputError, listed } from "../../errors.js";
 import type { InputFile } from "../../input/entries.js";
 import type { FitParts, GeneRule, OutsideFit } from "../../input/outside-fit.js";
@@ -11,6 +11,7 @@ import { fewestVelocityGenes, wholeSample } from "../fit.js";
 import { geneBlocks } from "../method-traits.js";
 import type { CellMap } from "../results.js";
 import { priority, type Run } from "../run.js";
+import { twinCount } from "../signal/twins.js";
 import { withGenes } from "../velocities.js";
 import { type Aligned, aligned, comparedFits, requireTwoFits, withMissing } from "./aligned.js";
 import { fileKey } from "./attachments.js";
@@ -40,7 +41,7 @@ function requireMark(
   if (mark && mark.checksum !== engine.input.checksum)
     wrong("It was split from other counts. Give the same input, read the same way, as to split.");
   if (mark && mark.path !== path) wrong(`It is a fit of ${listed([mark.path])}, not of ${path}.`);
-  if (mark && path.startsWith("seed") && (mark.seed !== options.seed || mark.dispersion !== options.dispersion))
+  if (mark && !path.startsWith("whole") && (mark.seed !== options.seed || mark.dispersion !== options.dispersion))
     wrong(
       `It was split with --seed ${Number(mark.seed)} and --dispersion ${listed([mark.dispersion])}. Analyse with the same.`,
     );
@@ -94,6 +95,7 @@ interface Read {
 export class OutsideMethod implements Contender {
   readonly cost = () => 0.2;
   readonly key: unknown;
+  readonly hasTwinHalves: boolean;
 
   constructor(
     readonly name: string,
@@ -102,6 +104,7 @@ export class OutsideMethod implements Contender {
   ) {
     requireMethodName(name, options.methods);
     this.key = [files.map(fileKey), options.externalGenes, options.seed, options.dispersion];
+    this.hasTwinHalves = [0, 1].every((side) => this.fileAt(halfPath(0, side, undefined, 0)));
     const lacking = range(2 * options.seeds)
       .map((at) => halfPath(at >> 1, at % 2))
       .filter((path) => !this.fileAt(path));
@@ -113,7 +116,7 @@ export class OutsideMethod implements Contender {
 
   seed(run: Run, replicate: number): Promise<SeedResult & Read> {
     return run.cached(["outside seed", this.key, replicate, run.groups.column], async () => {
-      const paths = [0, 1].map((side) => halfPath(replicate, side, run.cut?.subset));
+      const paths = [0, 1].map((side) => halfPath(replicate, side, run.cut?.subset, run.selection.twin?.replicate));
       const halves = await Promise.all(paths.map((path) => this.read(run, path, {})));
       const fits = halves.map(({ fit }) => fit);
       requireTwoFits(
@@ -141,6 +144,25 @@ export class OutsideMethod implements Contender {
     });
   }
 
+  async twins(run: Run): Promise<Velocities[] | undefined> {
+    const paths = range(twinCount)
+      .map((twin) => wholePath(undefined, twin))
+      .filter((path) => this.fileAt(path));
+    if (paths.length === 0) return undefined;
+    return run.cached(["outside twins", this.key], () =>
+      Promise.all(paths.map(async (path) => (await this.read(run, path, {})).velocities)),
+    );
+  }
+
+  async field(run: Run, map: Promise<CellMap>): Promise<Field | undefined> {
+    const [whole, { name, coordinates }] = await Promise.all([this.whole(run), map]);
+    if (!whole) return undefined;
+    const [velocities, neighbours, method] = whole.directed;
+    return run.cached(["outside field", this.key, name], () =>
+      run.task(priority.checks, "field", velocities, neighbours, { dimensions: 2, coordinates }, method, false),
+    );
+  }
+
   async summary(run: Run, map: Promise<CellMap>): Promise<OutsideSummary> {
     const [whole, ...seeds] = await Promise.all([
       this.whole(run),
@@ -151,11 +173,9 @@ export class OutsideMethod implements Contender {
       rules: [...new Set(all.flatMap(({ rules }) => rules))],
       lackingCells: Math.max(...all.map(({ lackingCells }) => lackingCells)),
     };
-    if (!whole) return read;
-    const [[velocities, neighbours, method], { name, coordinates }] = [whole.directed, await map];
-    const { grid, localCoherence } = await run.cached(["outside field", this.key, name], () =>
-      run.task(priority.checks, "field", velocities, neighbours, { dimensions: 2, coordinates }, method, false),
-    );
+    const field = await this.field(run, map);
+    if (!whole || !field) return read;
+    const { grid, localCoherence } = field;
     return {
       ...read,
       usedGenes: whole.velocities.genes.length,

@@ -29,7 +29,7 @@ export interface MethodScore extends SignalToRandom {
 }
 
 export interface Verdict {
-  /** The method with the highest score. */
+  /** Of the methods with a directed signal, the one with the highest score. */
   best: string;
   /** Those whose scores are within the noise of its score. */
   rivals: string[];
@@ -41,7 +41,7 @@ export interface MethodSelection {
   informative: Informative;
   matching: Matching;
   scores: ByMethod<MethodScore | Failure>;
-  /** Absent until every method is done, and if none has a score. */
+  /** Absent until every method is done, and if none has both a score and a directed signal. */
   verdict?: Verdict;
 }
 

@@ -3,6 +3,8 @@ import { InputError } from "../../errors.js";
 import { controlSets } from "../../io/h5ad/split-mark.js";
 import { fewestVelocityGenes } from "../fit.js";
 import type { Report, Run } from "../run.js";
+import { isCalled } from "../signal/results.js";
+import { testedOf } from "../signal/signal.js";
 import type { Attached } from "./attachments.js";
 import { asFailure, type Contender, WrongFit } from "./contenders.js";
 import { informativeOf, matchingOf } from "./informative.js";
@@ -101,10 +103,12 @@ export async function scoreStage(run: Run, contenders: Contender[], attached: At
     }),
   );
   const names = contenders.map(({ name }) => name);
+  const tested = await Promise.all(contenders.map((contender) => testedOf(run, contender)));
+  const withSignal = names.filter((_, at) => isCalled(tested[at]?.signal.p ?? 1));
   selection = {
     ...selection,
     scores: Object.fromEntries(names.map((name) => [name, selection.scores[name]])),
-    verdict: verdictOn(run, names, selection),
+    verdict: verdictOn(run, withSignal, selection),
   };
   show(0.01);
 }

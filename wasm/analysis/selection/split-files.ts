@@ -5,6 +5,7 @@ import { restricted, uniqueNames } from "../../io/annotations.js";
 import { controlSets, halfPath, type Subset, wholePath } from "../../io/h5ad/split-mark.js";
 import type { Options } from "../options.js";
 import { priority, type Run } from "../run.js";
+import { twinCount, twinOf } from "../signal/twins.js";
 import { splitOf } from "../split.js";
 import type { Attached } from "./attachments.js";
 import { informativeOf, matchingOf } from "./informative.js";
@@ -20,16 +21,22 @@ interface Planned {
   path: string;
   subset?: Subset;
   half?: { replicate: number; side: number };
+  twin?: number;
 }
 
 export function plannedFiles(options: Options): Planned[] {
   const subsets = hasInformative(options) ? ([undefined, "informative", ...controlSets] as const) : [undefined];
-  return subsets.flatMap((subset) => [
+  const ofData = subsets.flatMap((subset) => [
     ...(subset?.startsWith("control") ? [] : [{ path: wholePath(subset), subset }]),
     ...range(options.seeds).flatMap((replicate) =>
       [0, 1].map((side) => ({ path: halfPath(replicate, side, subset), subset, half: { replicate, side } })),
     ),
   ]);
+  return [
+    ...ofData,
+    ...range(twinCount).map((twin) => ({ path: wholePath(undefined, twin), twin })),
+    ...[0, 1].map((side) => ({ path: halfPath(0, side, undefined, 0), twin: 0, half: { replicate: 0, side } })),
+  ];
 }
 
 export interface SplitFiles {
@@ -51,13 +58,14 @@ export async function splitFiles(
   const named = { ...engine.annotations, cells: uniqueNames(engine.annotations.cells) };
   const plan = plannedFiles(options);
   let done = 0;
-  const files = plan.map(async ({ path, subset, half }) => {
+  const files = plan.map(async ({ path, subset, half, twin }) => {
     const sets = controls?.[half?.replicate ?? 0].sets;
     const chosen = subset && (subset === "informative" ? informative?.genes : sets?.[controlSets.indexOf(subset)]);
     const genes = chosen ?? Uint32Array.from(named.genes.keys());
+    const source = twin === undefined ? run : await twinOf(run, twin);
     const selection = {
-      ...run.selection,
-      half: half && { split: await splitOf(run, dispersion, half.replicate), side: half.side },
+      ...source.selection,
+      half: half && { split: await splitOf(source, dispersion, half.replicate), side: half.side },
     };
     const mark = { checksum: engine.input.checksum, seed, dispersion, path };
     const stored = await run.task(

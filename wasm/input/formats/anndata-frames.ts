@@ -1,6 +1,6 @@
 // obs, var and obsm, as each generation of anndata wrote them.
 import { InputError } from "../../errors.js";
-import { type Column, codedColumn, type Embedding, labelledColumn } from "../../io/annotations.js";
+import { type Column, codedColumn, type Embedding, holdsTimePoints, labelledColumn } from "../../io/annotations.js";
 import { arrayAt, child, isArray, isGroup, type StoredArray, type StoredGroup, type StoredNode } from "./store.js";
 
 /** A plain array; a nullable one, which is values and a mask; or a categorical one. */
@@ -42,11 +42,13 @@ export async function readGeneIds(file: StoredGroup): Promise<string[] | undefin
 export async function plainColumn(name: string, array: StoredArray): Promise<Column | undefined> {
   if (array.shape.length !== 1) return undefined;
   if (array.kind === "text" || array.kind === "integer") return labelledColumn(name, await array.labels());
-  const floats = array.kind === "float" ? Array.from(await array.numbers()) : [0.5];
-  if (!floats.every((value) => Number.isInteger(value) || Number.isNaN(value))) return undefined;
+  if (array.kind !== "float") return undefined;
+  const floats = Array.from(await array.numbers());
+  const areWhole = floats.every((value) => Number.isInteger(value) || Number.isNaN(value));
+  if (!areWhole && !holdsTimePoints(name, floats)) return undefined;
   return labelledColumn(
     name,
-    floats.map((value) => (Number.isNaN(value) ? undefined : String(value))),
+    floats.map((value) => (Number.isNaN(value) ? undefined : String(areWhole ? value : Number(value.toPrecision(7))))),
   );
 }
 

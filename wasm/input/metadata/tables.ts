@@ -1,7 +1,7 @@
 // All the tables of cells that came with the counts, and what they add to them.
 
 import { InputError, listed } from "../../errors.js";
-import { type Column, type Embedding, labelledColumn } from "../../io/annotations.js";
+import { type Column, type Embedding, holdsTimePoints, labelledColumn } from "../../io/annotations.js";
 import { type Access, about, baseName, type Entry } from "../entries.js";
 import { numberOf } from "../formats/text.js";
 import type { ReadOptions } from "../options.js";
@@ -150,7 +150,7 @@ function groupColumn(name: string, values: (string | undefined)[]): Column[] {
   const numbers = values.map((value) => (value === undefined ? undefined : numberOf(value)));
   const isNumeric = !numbers.some(Number.isNaN);
   const fractions = numbers.filter((number) => number !== undefined && number % 1).length;
-  if (fractions > (isNumeric ? 0 : values.length / 2)) return [];
+  if (fractions > (isNumeric ? 0 : values.length / 2) && !holdsTimePoints(name, numbers)) return [];
   // pandas writes whole numbers as 1.0 once one is missing.
   const column = labelledColumn(name, isNumeric ? values.map((value) => value?.replace(/[.,]0+$/, "")) : values);
   return column?.levels.length ? [column] : [];

@@ -12,10 +12,12 @@ export interface SplitMark {
 export const controlSets = ["control-1", "control-2"] as const;
 export type Subset = "informative" | (typeof controlSets)[number];
 
-export function halfPath(replicate: number, side: number, subset?: Subset): string {
-  return `seed-${replicate + 1}/${subset ? `${subset}/` : ""}half-${side + 1}.h5ad`;
+/** Of a seed's split, or with `twin` of that twin's only split. */
+export function halfPath(replicate: number, side: number, subset?: Subset, twin?: number): string {
+  const folder = twin === undefined ? `seed-${replicate + 1}` : `twin-${twin + 1}`;
+  return `${folder}/${subset ? `${subset}/` : ""}half-${side + 1}.h5ad`;
 }
 
-export function wholePath(subset?: Subset): string {
-  return `whole/${subset ?? "counts"}.h5ad`;
+export function wholePath(subset?: Subset, twin?: number): string {
+  return `${twin === undefined ? "whole" : `twin-${twin + 1}`}/${subset ?? "counts"}.h5ad`;
 }

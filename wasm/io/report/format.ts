@@ -2,6 +2,7 @@
 import type { Portraits } from "../../analysis/portraits.js";
 import type { Results } from "../../analysis/results.js";
 import { InputError } from "../../errors.js";
+import { fromVersion1 } from "./migrations.js";
 
 export const viewNames = ["data", "coherence", "direction", "genes", "pseudotime", "methods"] as const;
 export type ViewName = (typeof viewNames)[number];
@@ -24,7 +25,7 @@ export interface StoredReport extends Report {
   counts?: Uint8Array;
 }
 
-const formatVersion = 1;
+const formatVersion = 2;
 /** A browser's longest string holds little more. */
 const mostCountBytes = 300e6;
 const arrayTypes = { Float32Array, Uint32Array, Uint8Array };
@@ -98,9 +99,10 @@ export async function storedIn(html: string): Promise<StoredReport | undefined> 
   const { format, ...report } = await read().catch(() => {
     throw new InputError("The report is damaged or cut short. Copy or download it again.");
   });
+  if (format === 1) return { ...report, results: fromVersion1(report.results) };
   if (format !== formatVersion)
     throw new InputError(
-      `The report has format version ${format}, and this release reads version ${formatVersion}. Update velosplit.`,
+      `The report has format version ${format}, and this release reads versions up to ${formatVersion}. Update velosplit.`,
     );
   return report;
 }

@@ -1,12 +1,19 @@
 // What a report says of itself, from what was run.
-import { boundaryNames } from "../../analysis/direction/words.js";
+import {
+  boundaryNames,
+  callRule,
+  clockSentence,
+  cycleSentences,
+  flowsSentence,
+} from "../../analysis/direction/words.js";
 import { geneMethod, isTrained, methodLabel } from "../../analysis/method-traits.js";
 import type { Method } from "../../analysis/options.js";
 import { rootRuleOf, type Trajectory } from "../../analysis/pseudotime/options.js";
+import { unorientedSentence } from "../../analysis/pseudotime/reading.js";
 import type { Results } from "../../analysis/results.js";
+import { readsSentence, signalSentence } from "../../analysis/signal/words.js";
 import { designInWords } from "../../study/sentence.js";
-
-const inWords = (parts: string[]): string => new Intl.ListFormat("en-GB").format(parts);
+import { inWords } from "../../words.js";
 
 const scVelo = "Bergen et al. 2020, Nature Biotechnology";
 const veloVi = "Gayoso et al. 2024, Nature Methods";
@@ -55,6 +62,7 @@ function pseudotimeSentence({ options }: Results): string {
     group: `the group ${options.root}`,
     cell: `cell ${options.rootCell}`,
     gene: `the cells highest in ${options.rootGene}`,
+    time: `the earliest cells by ${options.time}`,
     inferred: `a region inferred from the ${geneMethod(options)} velocities`,
   }[rootRuleOf(options)];
   const draws = {
@@ -66,9 +74,18 @@ function pseudotimeSentence({ options }: Results): string {
   return `${trajectoryWords[options.trajectory]}, rooted in ${root}, was refitted on ${options.refits} ${draws}, with preprocessing ${options.holdPreprocessing ? "held fixed" : "redone"}.`;
 }
 
+function coherenceSentence({ options, findings }: Results, method: string): string | undefined {
+  const [found, resting] = [findings.coherence[method], findings.restingCoherence[method]];
+  return (
+    found &&
+    resting &&
+    `Its median under the ${methodLabel(options, method)} method was ${found.replicate.median.toFixed(2)}, and ${resting.median.toFixed(2)} in a twin of the data with no velocity.`
+  );
+}
+
 export function methodsParagraph(results: Results): string {
   const { options, findings, methods, version } = results;
-  const { intervals, pseudotime, flows, lineage, selection, pathways } = findings;
+  const { intervals, pseudotime, flows, lineage, clock, geneExcess, selection, pathways } = findings;
   const cosine = `Replicate coherence is the cosine between a cell’s velocities in the two halves, following ${coherenceSource}.`;
   if (results.fitsOnly) return `We compared two outside fits with velosplit ${version}. ${cosine}`;
   const outside = methods.filter((name) => findings.outside[name]);
@@ -78,10 +95,22 @@ export function methodsParagraph(results: Results): string {
     Object.keys(findings.coherence).length > 0 &&
       `Every count was divided into two halves with ${options.dispersion} dispersions, ${options.seeds === 1 ? "once" : `${options.seeds} times`}, ` +
         `and each half was preprocessed and fitted alone. ${cosine}`,
+    ...methods.map((method) => coherenceSentence(results, method)),
+    readsSentence(findings),
+    Object.keys(findings.signal).length > 0 &&
+      "Each method was also fitted on resting twins of the data, which keep every cell’s total of every gene and have no velocity. " +
+        "The directed signal is how much more the genes’ excess over those fits agrees on a cell’s next step than it does with random signs.",
+    ...methods.map((method) => signalSentence(results, findings, method)),
+    geneExcess &&
+      "A gene was flagged as beyond rest if its excess differed from zero in a group with a directed signal, at a false discovery rate of 0.05.",
     intervals &&
       `Intervals for the ${geneMethod(options)} model’s slopes and velocities are from ${designInWords(intervals.design)}.`,
     pseudotime && pseudotimeSentence(results),
-    flows && "Net flow between groups was compared with that under random signs of the genes’ velocities.",
+    pseudotime && unorientedSentence(pseudotime),
+    (flows || clock) && callRule(results),
+    flows && flowsSentence(results),
+    ...cycleSentences(results),
+    ...methods.map((method) => clock && clockSentence(results, clock, method)),
     lineage &&
       `The direction of ${boundaryNames(results, lineage).join(", ")} was tested in refits on halves, subsamples, other settings and other methods.`,
     selection &&
@@ -101,6 +130,7 @@ export function reportContents({ groups, findings, geneNames }: Results, withCou
     groups.column === undefined
       ? ""
       : `The column name “${groups.column}”, and its groups: ${groups.names.filter((_, group) => withCounts || findings.cells.perGroup[group] > 0).join(", ")}`,
+    findings.clock ? `The times in “${findings.clock.column}”: ${findings.clock.points.join(", ")}` : "",
     `The names of ${geneNames.length} genes, the gene table, and binned phase portraits of up to 50`,
     "The options, with any names in them, and the total and checksum of the counts",
     "The velosplit engine",

@@ -2,10 +2,11 @@ import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import type { Coherence, CoherenceGenes } from "../../../wasm/analysis/results.js";
 import { range } from "../../../wasm/arrays.js";
+import { inWords } from "../../../wasm/words.js";
 import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
 import { groupAxis } from "../../figures/GroupBoxes.js";
 import { accent, amber, cosineDomain, extent } from "../../figures/palette.js";
-import { counted, fixed, inWords, percent, whole } from "../../format.js";
+import { counted, fixed, percent, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { Section } from "../parts.js";
 

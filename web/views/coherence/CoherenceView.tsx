@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { type Coherence, wholeFitOf } from "../../../wasm/analysis/results.js";
+import { signalSentence, unseenSentence } from "../../../wasm/analysis/signal/words.js";
 import { type BoxSeries, GroupBoxes } from "../../figures/GroupBoxes.js";
 import { Histogram } from "../../figures/Histogram.js";
 import { MainMap } from "../../figures/MainMap.js";
@@ -8,7 +9,7 @@ import { cosineDomain, grey } from "../../figures/palette.js";
 import { counted, fixed } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { outsideSentence } from "../methods/words.js";
-import { MethodChoice, NotRun, Pending, Section, Settings } from "../parts.js";
+import { MethodChoice, NotRun, Pending, Section, Settings, Warnings } from "../parts.js";
 import { BySample } from "./BySample.js";
 import { CarryingGenes } from "./CarryingGenes.js";
 import { Halves } from "./Halves.js";
@@ -19,7 +20,9 @@ import { SplitChecks } from "./SplitChecks.js";
 import { Uncertainty } from "./Uncertainty.js";
 
 function Lead({ coherence }: { coherence: Coherence }): JSX.Element {
-  const { groups } = useScene().results;
+  const { results, method } = useScene();
+  const { groups, findings } = results;
+  const resting = findings.restingCoherence[method];
   const { replicate, shuffled, shuffledWithinGroups } = coherence;
   const ranked = replicate.byGroup
     .map((box, group) => ({ median: box[2], name: groups.names[group] }))
@@ -28,8 +31,15 @@ function Lead({ coherence }: { coherence: Coherence }): JSX.Element {
   const [lowest, highest] = [ranked[0], ranked[ranked.length - 1]];
   return (
     <p class="lead">
-      Fitted on two halves of the counts, a cell’s two velocities have a median cosine of{" "}
-      <strong>{fixed(replicate.median)}</strong>, against <strong>{fixed(shuffled.median)}</strong> for shuffled cells
+      {signalSentence(results, findings, method)} Fitted on two halves of the counts, a cell’s two velocities have a
+      median cosine of <strong>{fixed(replicate.median)}</strong>, against{" "}
+      {resting && (
+        <>
+          <strong>{fixed(resting.median)}</strong> in a twin of the data with no velocity
+          {ranked.length > 1 ? ", " : " and "}
+        </>
+      )}
+      <strong>{fixed(shuffled.median)}</strong> for shuffled cells
       {ranked.length > 1
         ? ` and ${fixed(shuffledWithinGroups.median)} for cells shuffled within their group. It is lowest in ` +
           `${lowest.name} (${fixed(lowest.median)}) and highest in ${highest.name} (${fixed(highest.median)}).`
@@ -39,8 +49,11 @@ function Lead({ coherence }: { coherence: Coherence }): JSX.Element {
 }
 
 function ByGroup({ coherence }: { coherence: Coherence }): JSX.Element {
+  const { results, method } = useScene();
+  const resting = results.findings.restingCoherence[method];
   const series: BoxSeries[] = [
     { label: measureKeys.replicate.label, values: coherence.replicate },
+    ...(resting ? [{ ...measureKeys.resting, values: resting, hollow: true }] : []),
     {
       label: measureKeys.shuffledWithinGroups.label,
       values: coherence.shuffledWithinGroups,
@@ -128,9 +141,10 @@ export function CoherenceView(): JSX.Element {
         <p class="lead">If each cell were measured twice, would its two velocities agree?</p>
       )}
       <p class="caveat">
-        Each half has half the depth, so coherence understates the stability of the full fit. Stable is not correct: a
-        wrong model can be wrong in both halves.
+        Coherence is repeatability, and a method’s bias repeats too. Whether the cells move is the question of{" "}
+        <a href="#direction">the Direction view</a>.
       </p>
+      <Warnings sentences={[unseenSentence(results, results.findings, method)]} />
       {outside && <p>{outsideSentence(method, outside)}</p>}
       <div class="toolbar">
         <MethodChoice />
@@ -162,7 +176,8 @@ export function CoherenceView(): JSX.Element {
         </p>
         <p>
           Splitting sees counting noise only. Whatever both halves share, such as a batch effect, ambient RNA or a
-          misspecified model, raises coherence as real dynamics do.
+          misspecified model, raises coherence as real dynamics do. The twin shows what the method’s own bias gives,
+          from one split. Each half has half the depth, so coherence understates the stability of the full fit.
         </p>
       </Section>
     </>

@@ -1,13 +1,16 @@
 import type { JSX } from "preact";
 import { methodLabel } from "../../../wasm/analysis/method-traits.js";
+import { supportOf } from "../../figures/field-marks.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { useScene } from "../../state/context.js";
 import { Pending, Section, Settings } from "../parts.js";
 
 export function Halves(): JSX.Element {
-  const { findings, options } = useScene().results;
+  const { results } = useScene();
+  const { findings, options } = results;
   const { cells, map, halves, fits } = findings;
   const [method] = options.methods;
+  const support = supportOf(results, method);
   return (
     <Section title="The two halves, side by side">
       <p>
@@ -26,6 +29,7 @@ export function Halves(): JSX.Element {
               cells={cells}
               map={half.map}
               grid={half.grid}
+              support={options.halfMaps === "shared" ? support : undefined}
               field="streams"
               caption={half.grid ? undefined : "This half has too few velocity genes for a field."}
             />
@@ -36,6 +40,7 @@ export function Halves(): JSX.Element {
             cells={cells}
             map={map}
             grid={fits[method]?.grid}
+            support={support}
             field="streams"
           />
         </div>

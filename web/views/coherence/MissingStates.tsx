@@ -1,11 +1,14 @@
 import type { JSX } from "preact";
 import type { Method } from "../../../wasm/analysis/options.js";
 import type { Findings, Without } from "../../../wasm/analysis/results.js";
+import { inWords } from "../../../wasm/words.js";
+import { supportOf } from "../../figures/field-marks.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { cosineDomain, grey } from "../../figures/palette.js";
-import { fixed, inWords, percent, whole } from "../../format.js";
+import { fixed, percent, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
+import { coherenceNulls } from "../methods/words.js";
 import { Pending, Section, Settings, Table } from "../parts.js";
 
 function Comparison({ without }: { without: Without }): JSX.Element {
@@ -22,14 +25,16 @@ function Comparison({ without }: { without: Without }): JSX.Element {
     value: (findings: Findings) => number | undefined,
     format = (number: number) => fixed(number, 3),
   ): string[] => [name, ...[full, reduced].map((findings) => format(value(findings) ?? Number.NaN))];
-  const field = (id: string, title: string, { cells, map, fits }: Findings) =>
-    map && (
+  const nulls = (findings: Findings): string => coherenceNulls(findings, method);
+  const field = (id: string, title: string, findings: Findings) =>
+    findings.map && (
       <MapFigure
         id={id}
         title={title}
-        cells={cells}
-        map={map}
-        grid={fits[method]?.grid}
+        cells={findings.cells}
+        map={findings.map}
+        grid={findings.fits[method]?.grid}
+        support={supportOf(results, method, findings)}
         field="streams"
         caption="The streams are a projection."
       />
@@ -37,9 +42,8 @@ function Comparison({ without }: { without: Without }): JSX.Element {
   return (
     <>
       <p>
-        {label}, median coherence is <strong>{fixed(after.replicate.median)}</strong> (shuffled{" "}
-        {fixed(after.shuffled.median)}), against {fixed(before.replicate.median)} (shuffled{" "}
-        {fixed(before.shuffled.median)}) with all cells.
+        {label}, median coherence is <strong>{fixed(after.replicate.median)}</strong> ({nulls(reduced)}), against{" "}
+        {fixed(before.replicate.median)} ({nulls(full)}) with all cells.
         {cosine &&
           ` The remaining cells’ velocities have a median cosine of ${fixed(cosine.median)} with those of the full fit.`}
         {without.pseudotimeSpearman !== undefined &&
@@ -65,7 +69,13 @@ function Comparison({ without }: { without: Without }): JSX.Element {
           rows={[
             row("Cells", ({ cells }) => cells.index.length, whole),
             row("Velocity genes", ({ fits }) => fits[method]?.usedGenes, whole),
+            row(
+              "Directed signal",
+              ({ signal }) => signal[method]?.ratio,
+              (ratio) => fixed(ratio, 1),
+            ),
             row("Replicate coherence", ({ coherence }) => coherence[method]?.replicate.median),
+            row("In a twin at rest", ({ restingCoherence }) => restingCoherence[method]?.median),
             row("Shuffled within groups", ({ coherence }) => coherence[method]?.shuffledWithinGroups.median),
             row("Shuffled", ({ coherence }) => coherence[method]?.shuffled.median),
             row("Local coherence", ({ fits }) => fits[method]?.local.median),
@@ -74,6 +84,11 @@ function Comparison({ without }: { without: Without }): JSX.Element {
               "Root group",
               ({ pseudotime }) => pseudotime?.root.group,
               (group) => results.groups.names[group] ?? "–",
+            ),
+            row(
+              "Pseudotime is",
+              ({ pseudotime }) => pseudotime && Number(pseudotime.oriented),
+              (oriented) => ["unoriented", "oriented"][oriented] ?? "–",
             ),
             row("Pseudotime refits, Spearman", ({ pseudotime }) => pseudotime?.spearmanMedian),
             row("Cells not joined to the root", ({ pseudotime }) => pseudotime?.unreachable, whole),

@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
 import { optionTable } from "../../../wasm/analysis/options.js";
+import { inWords } from "../../../wasm/words.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { byValue, cosineDomain } from "../../figures/palette.js";
-import { counted, fixed, inWords, significant, whole } from "../../format.js";
+import { counted, fixed, significant, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 
 export function OwnFit(): JSX.Element | null {

@@ -5,11 +5,12 @@ import { simulationOptionTable } from "../../../wasm/analysis/simulation-options
 import type { SimulationOptions } from "../../../wasm/core/counts.js";
 import { listed } from "../../../wasm/errors.js";
 import { ambiguousWords } from "../../../wasm/input/account.js";
+import { inWords } from "../../../wasm/words.js";
 import { type Drawing, Figure } from "../../figures/Figure.js";
 import { groupAxis } from "../../figures/GroupBoxes.js";
 import { MainMap } from "../../figures/MainMap.js";
 import { groupColour } from "../../figures/palette.js";
-import { counted, inWords, percent, whole } from "../../format.js";
+import { counted, percent, whole } from "../../format.js";
 import { Fields } from "../../shell/Fields.js";
 import { useScene } from "../../state/context.js";
 import { Section, Settings } from "../parts.js";
@@ -26,7 +27,9 @@ const scenarios: Record<SimulationOptions["scenario"], string> = {
     "The cells are one population at steady state. Every true velocity is zero, so the arrows are noise, however smooth they look.",
   "resting-states":
     "The cells differ along a continuum, but each is at steady state. Every true velocity is zero, yet a " +
-    "model’s bias in each state is the same in both halves, and only the null within groups reveals it.",
+    "model’s bias in each state is the same in both halves, and so beats the shuffled null.",
+  "resting-types":
+    "Eight cell types at steady state, with a few genes that hold much of their RNA. Every true velocity is zero, yet the arrows are orderly and coherent.",
   batches:
     "Three batches of the same lineage, each of which captures every gene with its own efficiency. Both halves share that, so coherence does not warn of it.",
   stages:

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { joinSentence } from "../../../wasm/input/account.js";
-import { inWords } from "../../format.js";
+import { inWords } from "../../../wasm/words.js";
 import { FileButton } from "../../shell/FileButton.js";
 import { MatchTable } from "../../shell/MatchTable.js";
 import { useScene } from "../../state/context.js";

@@ -1,23 +1,31 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { isClear, type TestedLineage } from "../../../wasm/analysis/direction/results.js";
+import type { TestedLineage } from "../../../wasm/analysis/direction/results.js";
 import {
   boundaryNames,
+  cycleSentences,
   directionOf,
   fitLabel,
+  flowsSentence,
+  flowsTopGenesSentence,
   lineageParagraph,
   perturbationTitles,
   tallyText,
 } from "../../../wasm/analysis/direction/words.js";
 import { methodLabel } from "../../../wasm/analysis/method-traits.js";
+import { needsSignal } from "../../../wasm/analysis/options.js";
+import { signalSentence, topGenesSentence } from "../../../wasm/analysis/signal/words.js";
 import { sampleNames } from "../../../wasm/io/direction-files.js";
 import { download } from "../../download.js";
+import { MainMap } from "../../figures/MainMap.js";
 import { groupColour } from "../../figures/palette.js";
-import { counted, fixed, whole } from "../../format.js";
+import { counted, fixed } from "../../format.js";
 import { useScene } from "../../state/context.js";
-import { NotRun, Pending, Section, Settings, Table } from "../parts.js";
+import { MethodChoice, NotRun, Pending, Section, Settings, Table, Warnings } from "../parts.js";
+import { ClockOffer, ClockSection } from "./ClockSection.js";
 import { FlowGraph } from "./FlowGraph.js";
 import { LineageFigure } from "./LineageFigure.js";
+import { SignalFigure } from "./SignalFigure.js";
 
 function LineageChoice(): JSX.Element | null {
   const { results, data, store, options } = useScene();
@@ -39,7 +47,7 @@ function LineageChoice(): JSX.Element | null {
               aria-pressed={draft.includes(name)}
               style={{ borderLeftColor: groupColour(group) }}
               onClick={() =>
-                setDraft(draft.includes(name) ? draft.filter((other) => other !== name) : [...draft, name])
+                setDraft(draft.includes(name) ? draft.filter((other) => other !== name) : [...new Set(draft), name])
               }
             >
               {name}
@@ -56,6 +64,11 @@ function LineageChoice(): JSX.Element | null {
         >
           Test this lineage
         </button>
+        {draft.length > 2 && draft[0] !== draft.at(-1) && (
+          <button type="button" onClick={() => setDraft([...draft, draft[0]])}>
+            Close the loop
+          </button>
+        )}
         <span>{draft.join(" → ")}</span>
       </p>
     </>
@@ -85,7 +98,7 @@ function Tested({ lineage }: { lineage: TestedLineage }): JSX.Element {
       />
       <p class="muted">
         Each entry counts the refits that keep the full fit’s sign, of those that have the boundary. In brackets are
-        those that are also beyond their null.
+        those that also call it.
         {!results.findings.samples &&
           results.complete &&
           " No column of samples was found, so nothing here speaks of other animals or donors."}
@@ -117,37 +130,32 @@ function Tested({ lineage }: { lineage: TestedLineage }): JSX.Element {
   );
 }
 
-export function DirectionView(): JSX.Element {
+function Boundaries(): JSX.Element {
   const { results, data } = useScene();
   const { options, groups, findings } = results;
   const { flows, lineage, map } = findings;
-  if (!options.only.includes("direction") && !options.lineage?.length) return <NotRun analysis="direction" />;
+  const title = "Which group flows to which?";
   if (groups.names.length < 2) {
     return (
-      <>
-        <p class="lead">Does one group of cells flow to another? That needs a column of groups, such as cell types.</p>
+      <Section title={title}>
+        <p>That needs a column of groups, such as cell types.</p>
         <Settings names={["groups"]} />
-      </>
+      </Section>
     );
   }
+  if (!options.only.includes("direction") && !options.lineage?.length) return <NotRun analysis="direction" />;
   return (
     <>
-      <p class="lead">
-        {flows ? (
-          <>
-            Under the {methodLabel(options, options.methods[0])} model,{" "}
-            <strong>{whole(flows.filter(isClear).length)}</strong> of the {whole(flows.length)} boundaries between
-            neighbouring groups have a net flow beyond what velocities with no direction give.
-          </>
-        ) : (
-          "Does one group of cells flow to another?"
+      <Section title={title}>
+        {flows && (
+          <p>
+            {results.methods.length > 1 && `These are the ${methodLabel(options, options.methods[0])} method’s flows. `}
+            {flowsSentence(results)} <strong>{cycleSentences(results).join(" ")}</strong>
+          </p>
         )}
-      </p>
-      <p class="caveat">
-        A direction that holds is stable, which is not the same as true. A wrong model can point the wrong way in every
-        refit.
-      </p>
-      {flows && map ? <FlowGraph map={map} /> : <Pending what="The flows" />}
+        <Warnings sentences={[flowsTopGenesSentence(results)]} />
+        {flows && map ? <FlowGraph map={map} /> : <Pending what="The flows" />}
+      </Section>
       {(data || lineage) && (
         <Section title="Does a lineage’s direction hold?">
           <LineageChoice />
@@ -155,19 +163,60 @@ export function DirectionView(): JSX.Element {
           {lineage ? <Tested lineage={lineage} /> : options.lineage?.length ? <Pending what="The refits" /> : null}
         </Section>
       )}
-      <Section title="How this is computed">
-        <p>
-          Each cell steps to its neighbours with chances that favour those its velocity points at, in gene space. Net
-          flow is the steps across a boundary one way less those back, over all steps across. The same count with every
-          velocity reversed is taken away, so that a dense group draws no flow by its density alone. It runs from −1 to
-          1.
-        </p>
-        <p>
-          The null gives each gene’s velocity a random sign in all cells at once, 63 times. That keeps the velocities as
-          large and as smooth as they were, and takes away their direction. About one boundary in ten passes it by
-          chance.
-        </p>
-      </Section>
+    </>
+  );
+}
+
+function HowComputed(): JSX.Element {
+  return (
+    <Section title="How this is computed">
+      <p>
+        A resting twin has the same cells and the same total of every gene in each, but the labels “spliced” and
+        “unspliced” are dealt again at random, so it has no velocity. Two twins are fitted from scratch. What the method
+        draws there is its resting field, and the data’s velocities less that are the excess.
+      </p>
+      <p>
+        For each step between neighbouring cells, every gene votes by how well its excess matches its change in
+        expression. The directed signal is how much more the votes agree than they do when each gene takes a random
+        sign. Net flow is the votes across a boundary one way less those the other way, from −1 to 1. A boundary is
+        called if the data has a signal, random signs rarely give such a flow (with a correction for the number of
+        boundaries), and the method’s own arrows point the same way.
+      </p>
+      <p>
+        A twin exposes what a method makes out of nothing. It cannot expose real dynamics that the model misreads, which
+        can be called in reverse. Only another model or a known clock can.
+      </p>
+    </Section>
+  );
+}
+
+export function DirectionView(): JSX.Element {
+  const { results, method } = useScene();
+  const { options, findings, withoutTwins, complete } = results;
+  if (!needsSignal(options)) return <NotRun analysis="direction" />;
+  if (withoutTwins) return <Boundaries />;
+  const signal = findings.signal[method];
+  const lacking =
+    findings.outside[method] && complete ? (
+      <p class="pending">The signal of {method} needs its fits of the whole counts and of a resting twin.</p>
+    ) : (
+      <Pending what="The signal" />
+    );
+  return (
+    <>
+      <p class="lead">{signalSentence(results, findings, method) ?? "Do these cells move at all, and which way?"}</p>
+      <Warnings sentences={[topGenesSentence(results, findings, method)]} />
+      <ClockOffer />
+      <div class="toolbar">
+        <MethodChoice />
+      </div>
+      <div class="figures">
+        <MainMap colourBy="group" />
+        {signal ? signal.genes > 0 && <SignalFigure signal={signal} /> : lacking}
+      </div>
+      <Boundaries />
+      <ClockSection />
+      <HowComputed />
     </>
   );
 }

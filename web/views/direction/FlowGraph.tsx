@@ -7,13 +7,13 @@ import { directedFlows } from "../../../wasm/io/direction-files.js";
 import type { Key } from "../../figures/legend.js";
 import { MapFigure, type Overlay } from "../../figures/MapFigure.js";
 import { groupColour, ink } from "../../figures/palette.js";
-import { fixed, whole } from "../../format.js";
+import { fixed, smallNumber, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { Table } from "../parts.js";
 
 const keys: Key[] = [
-  { label: "Beyond the null", colour: ink, shape: "line" },
-  { label: "Within the null", colour: ink, shape: "dashed" },
+  { label: "Called", colour: ink, shape: "line" },
+  { label: "Not called", colour: ink, shape: "dashed" },
 ];
 
 function middleOf({ coordinates }: CellMap, groupOf: Uint32Array, group: number): number[] {
@@ -27,7 +27,9 @@ export function FlowGraph({ map }: { map: CellMap }): JSX.Element {
   const { results } = useScene();
   const { cells, flows } = results.findings;
   const { names } = results.groups;
-  const edges = directedFlows(results).sort((a, b) => b.net - b.null - (a.net - a.null));
+  const edges = directedFlows(results).sort(
+    (a, b) => Number(isClear(b)) - Number(isClear(a)) || a.p - b.p || b.net - a.net,
+  );
   type Edge = (typeof edges)[0];
   const marks = (): Plot.Markish => {
     const places = names.map((_, group) => middleOf(map, cells.group, group));
@@ -36,7 +38,8 @@ export function FlowGraph({ map }: { map: CellMap }): JSX.Element {
       y1: ({ from }: Edge) => places[from][1],
       x2: ({ to }: Edge) => places[to][0],
       y2: ({ to }: Edge) => places[to][1],
-      title: (edge: Edge) => `${names[edge.from]} → ${names[edge.to]}: ${fixed(edge.net)} (null ±${fixed(edge.null)})`,
+      title: (edge: Edge) =>
+        `${names[edge.from]} → ${names[edge.to]}: ${fixed(edge.net)}, ${isClear(edge) ? "called" : "not called"}`,
     };
     return [
       Plot.link(
@@ -64,6 +67,9 @@ export function FlowGraph({ map }: { map: CellMap }): JSX.Element {
         to: names[edge.to],
         net_flow: edge.net,
         null: edge.null,
+        raw_flow: edge.raw,
+        p: edge.p,
+        adjusted_p: edge.adjustedP,
         cells: edge.cells,
       })),
     );
@@ -73,7 +79,7 @@ export function FlowGraph({ map }: { map: CellMap }): JSX.Element {
       <MapFigure
         id="flows"
         title="Net flow between groups"
-        caption="Flow is measured in gene space; the map only places the groups. Thicker arrows are more one-way."
+        caption={`Flow is measured in gene space; the map only places the groups. Thicker arrows are more one-way. ${results.withoutTwins ? "" : "Net flow is that of the excess over rest, and is never called against the method’s own flow."}`}
         cells={cells}
         map={map}
         overlay={overlay}
@@ -81,11 +87,16 @@ export function FlowGraph({ map }: { map: CellMap }): JSX.Element {
       <div class="scrolling">
         <Table
           label="Flows"
-          head={["Boundary", "Net flow", "Null", "Cells"]}
+          head={[
+            "Boundary",
+            "Net flow",
+            ...(results.withoutTwins ? ["Null"] : ["Method’s own", "Adjusted p"]),
+            "Cells",
+          ]}
           rows={edges.map((edge) => [
             `${names[edge.from]} ${isClear(edge) ? "→" : "~"} ${names[edge.to]}`,
             fixed(edge.net),
-            `±${fixed(edge.null)}`,
+            ...(results.withoutTwins ? [`±${fixed(edge.null)}`] : [fixed(edge.raw), smallNumber(edge.adjustedP)]),
             whole(edge.cells),
           ])}
         />

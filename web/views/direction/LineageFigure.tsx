@@ -99,7 +99,7 @@ export function LineageFigure({ lineage, samples }: { lineage: TestedLineage; sa
         keys: [
           { label: "Forward", colour: colours.forward },
           { label: "Backward", colour: colours.backward },
-          { label: "Within its null", colour: grey, shape: "outline" },
+          { label: "Not called", colour: grey, shape: "outline" },
           { label: "The full fit’s null", colour: `${grey}55`, shape: "box" },
         ],
       },

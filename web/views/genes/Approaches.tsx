@@ -3,9 +3,10 @@ import type { JSX } from "preact";
 import { columnsOf } from "../../../wasm/io/csv.js";
 import type { GeneStudy } from "../../../wasm/study/results.js";
 import { curvatureDoubts, intervalName } from "../../../wasm/study/sentence.js";
+import { inWords } from "../../../wasm/words.js";
 import { type Drawing, Figure } from "../../figures/Figure.js";
 import { accent, amber, extent, grey, truthColour } from "../../figures/palette.js";
-import { inWords, significant } from "../../format.js";
+import { significant } from "../../format.js";
 
 export const velocityAxis = "Velocity (normalised counts per splicing time)";
 

@@ -17,11 +17,11 @@ function plain(title: string, help: string, column: string, format: (value: numb
 }
 
 /** Sorts by its width relative to the estimate. */
-function interval(title: string, column: string): Column {
+function interval(title: string, column: string, source = "From the bootstrap"): Column {
   const ends = (row: GeneRow): number[] => [row.value(`${column}_low`), row.value(`${column}_high`)];
   return {
     title,
-    help: "From the bootstrap; sorts by its width relative to the estimate",
+    help: `${source}; sorts by its width relative to the estimate`,
     value: (row) => (ends(row)[1] - ends(row)[0]) / Math.abs(row.value(column)),
     text: (row) => (Number.isNaN(ends(row)[0]) ? "–" : ends(row).map(significant).join(" to ")),
   };
@@ -29,9 +29,26 @@ function interval(title: string, column: string): Column {
 
 function columnsFor({ findings, groups }: Results): Column[] {
   const name = findings.intervals?.design.isRange ? "Range" : "95% interval";
+  const groupName = (group: number): string => groups.names[group] ?? "–";
+  const beyondRest: Column[] = [
+    {
+      title: "Beyond rest",
+      help: "Whether its velocity exceeds that in a twin with none, at a false discovery rate of 5%; sorts by the evidence",
+      value: ({ place }) => -place,
+      text: (row) => (row.value("beyond_rest") === 1 ? `yes, in ${groupName(row.value("excess_group"))}` : "no"),
+    },
+    plain(
+      "Excess",
+      "Its velocity less the twin’s, in the group where the evidence is strongest",
+      "excess",
+      significant,
+    ),
+    interval("Excess’s 95% interval", "excess", "From the scatter of the group’s cells"),
+  ];
   return [
+    ...(findings.geneExcess ? beyondRest : []),
     plain("Speed", "Root mean square of the velocity over all cells", "speed", fixed),
-    plain("In", "The group at which the velocity is given", "group", (group) => groups.names[group] ?? "–"),
+    plain("In", "The group at which the velocity is given", "group", groupName),
     plain("Velocity", "The group’s mean, in normalised counts per splicing time", "velocity", significant),
     interval(name, "velocity"),
     plain("Sign kept", "Share of resamples that keep the velocity’s sign", "sign_kept", percent),

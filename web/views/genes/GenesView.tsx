@@ -2,9 +2,11 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { geneMethod, geneMethods, traits } from "../../../wasm/analysis/method-traits.js";
 import type { Method } from "../../../wasm/analysis/options.js";
+import { isCalled } from "../../../wasm/analysis/signal/results.js";
+import { signsDisagreeFlag } from "../../../wasm/io/tables.js";
 import type { GeneStudy } from "../../../wasm/study/results.js";
-import { designInWords, intervalName } from "../../../wasm/study/sentence.js";
-import { percent, whole } from "../../format.js";
+import { designInWords, intervalName, signsDisagree } from "../../../wasm/study/sentence.js";
+import { counted, percent, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { Choice, NotRun, Pending, Section, Settings } from "../parts.js";
 import { GeneTable } from "./GeneTable.js";
@@ -15,24 +17,32 @@ import { useStudy } from "./useStudy.js";
 
 function Lead(): JSX.Element {
   const { findings, options } = useScene().results;
-  const { intervals, fits } = findings;
+  const { intervals, fits, geneExcess } = findings;
   const method = geneMethod(options);
   const fit = fits[method];
+  const beyondRest = geneExcess && fit && (
+    <>
+      <strong>{whole(geneExcess.adjustedP.filter(isCalled).length)}</strong> of the{" "}
+      {counted(fit.usedGenes, "velocity gene")} can be told from rest: they move more than in a twin of the data with no
+      velocity.{" "}
+    </>
+  );
   if (fit && traits[method].slow) {
     return (
       <p class="lead">
+        {beyondRest}
         The {method} model fitted {whole(fit.usedGenes)} genes. It is slow, so only the genes that you pick are
         bootstrapped.
       </p>
     );
   }
   if (!intervals || !fit || Number.isNaN(intervals.medianSigned))
-    return <p class="lead">Which genes have a velocity whose sign survives resampling, and in which cells?</p>;
+    return <p class="lead">{beyondRest ?? "Which genes move, and in which cells?"}</p>;
   return (
     <p class="lead">
-      For the typical one of the {whole(fit.usedGenes)} velocity genes, the slope’s {intervalName(intervals.design)} is{" "}
-      <strong>{percent(intervals.medianRelativeWidth)}</strong> as wide as the slope, and the velocity has a clear sign
-      in <strong>{percent(intervals.medianSigned)}</strong> of the cells.
+      {beyondRest}For the typical velocity gene, the slope’s {intervalName(intervals.design)} is{" "}
+      {percent(intervals.medianRelativeWidth)} as wide as the slope, and the velocity has a clear sign in{" "}
+      {percent(intervals.medianSigned)} of the cells; a method’s bias alone can give that.
     </p>
   );
 }
@@ -43,7 +53,7 @@ function PortraitPanel({ row, study, failure }: { row: GeneRow; study?: GeneStud
   if (portraits?.[row.gene]) return <BinnedPortraitFigure row={row} portrait={portraits[row.gene]} />;
   const absent =
     `This report holds no counts, and has portraits of only ${Object.keys(portraits ?? {}).length} ` +
-    "genes: those with the highest speed, and any that its author picked.";
+    "genes: those that lead the table, and any that its author picked.";
   return <p class="pending tall">{failure ?? (data ? `Fitting ${row.name}…` : absent)}</p>;
 }
 
@@ -74,6 +84,11 @@ function HowComputed(): JSX.Element {
         which flatters the estimate a little.
       </p>
       <p>
+        A gene’s excess is its mean velocity in a group’s own cells, less the same in two twins of the data that have no
+        velocity. It is beyond rest if that differs from zero, at a false discovery rate of 5%, in a group with a
+        directed signal. A gene that is merely spliced at another rate in that group passes too.
+      </p>
+      <p>
         The intervals are conditional on the model and the choice of genes
         {design?.redone ? "" : ", and on the neighbour graph"}.
         {design?.unit === "donors"
@@ -87,10 +102,14 @@ function HowComputed(): JSX.Element {
 
 export function GenesView(): JSX.Element {
   const { results, gene } = useScene();
-  const { findings, options } = results;
-  const rows = useMemo(() => (findings.fits[geneMethod(options)] ? geneRows(results) : []), [results]);
+  const { options } = results;
+  const rows = useMemo(() => geneRows(results), [results]);
   const row = rows.find((candidate) => candidate.gene === gene) ?? rows.at(0);
   const { study, failure, stopped, toggle } = useStudy(row?.name);
+  const disputed = study && signsDisagree(study) ? study.gene : undefined;
+  const flagged = rows.map((own) =>
+    own.name === disputed ? { ...own, flags: [...new Set([signsDisagreeFlag, ...own.flags])] } : own,
+  );
   return (
     <>
       <Lead />
@@ -102,12 +121,18 @@ export function GenesView(): JSX.Element {
       {row ? (
         <>
           <div class="figures wide-first">
-            <GeneTable rows={rows} current={row.gene} />
+            <GeneTable rows={flagged} current={row.gene} />
             <PortraitPanel row={row} study={study} failure={failure} />
           </div>
           {!row.used && (
             <p class="notice">
               {row.name} is not a velocity gene: the model fits it poorly, so it takes no part in the arrows.
+            </p>
+          )}
+          {disputed && (
+            <p class="notice">
+              The bootstrap and the likelihood disagree on the sign of {disputed}’s velocity, so its direction is not
+              established.
             </p>
           )}
           {study && <StudyPanel study={study} stopped={stopped} onToggle={toggle} />}

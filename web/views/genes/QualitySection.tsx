@@ -3,9 +3,10 @@ import type { JSX } from "preact";
 import { type Layer, layers } from "../../../wasm/core/counts.js";
 import type { CurvatureStudy, FitQuality, GeneStudy } from "../../../wasm/study/results.js";
 import { curvatureDoubts } from "../../../wasm/study/sentence.js";
+import { inWords } from "../../../wasm/words.js";
 import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
 import { extent, groupColour, ink } from "../../figures/palette.js";
-import { fixed, inWords, percent, significant, whole } from "../../format.js";
+import { fixed, percent, significant, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { Section } from "../parts.js";
 

@@ -1,4 +1,6 @@
+import { geneMethod } from "../../../wasm/analysis/method-traits.js";
 import type { Results } from "../../../wasm/analysis/results.js";
+import { byEvidence } from "../../../wasm/analysis/signal/results.js";
 import { geneColumns, geneFlags } from "../../../wasm/io/tables.js";
 
 /** One fitted gene, under the first method. Values not computed are NaN. */
@@ -6,19 +8,29 @@ export interface GeneRow {
   gene: number;
   name: string;
   used: boolean;
+  /** In the order of evidence, from 0. */
+  place: number;
   flags: string[];
   /** A column of genes.csv. */
   value(column: string): number;
 }
 
-/** Velocity genes first, each kind by falling speed. */
+/** Velocity genes first, each kind by its evidence. */
 export function geneRows(results: Results): GeneRow[] {
   const columns = geneColumns(results);
-  return Array.from(results.findings.genes?.fitted ?? [], (gene) => ({
-    gene,
-    name: results.geneNames[gene],
-    used: columns.velocity_gene[gene] === 1,
-    flags: geneFlags(columns, gene),
-    value: (column: string) => columns[column][gene],
-  })).sort((a, b) => Number(b.used) - Number(a.used) || b.value("speed") - a.value("speed"));
+  const { genes, fits, geneExcess } = results.findings;
+  const fit = fits[geneMethod(results.options)];
+  if (!genes || !fit) return [];
+  const stronger = byEvidence(fit.speed, geneExcess);
+  return [...genes.fitted.keys()]
+    .sort((a, b) => fit.used[b] - fit.used[a] || stronger(a, b))
+    .map((at) => genes.fitted[at])
+    .map((gene, place) => ({
+      gene,
+      place,
+      name: results.geneNames[gene],
+      used: columns.velocity_gene[gene] === 1,
+      flags: geneFlags(columns, gene),
+      value: (column: string) => columns[column][gene],
+    }));
 }

@@ -3,9 +3,12 @@ import type { Method } from "../../../wasm/analysis/options.js";
 import { wholeFitOf } from "../../../wasm/analysis/results.js";
 import { succeeded } from "../../../wasm/analysis/selection/results.js";
 import { verdictSentence } from "../../../wasm/analysis/selection/words.js";
+import { isCalled } from "../../../wasm/analysis/signal/results.js";
+import { inWords } from "../../../wasm/words.js";
+import { supportOf } from "../../figures/field-marks.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { MedianDots } from "../../figures/MedianDots.js";
-import { fixed, inWords, whole } from "../../format.js";
+import { fixed, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { Pending, Section, Settings, Table } from "../parts.js";
 import { AngleFigures } from "./Angles.js";
@@ -13,13 +16,11 @@ import { OutsideMethods } from "./OutsideMethods.js";
 import { PathwaySection } from "./Pathways.js";
 import { Score } from "./Score.js";
 import { TrainingSection, trainingSettings } from "./Training.js";
-import { descriptions } from "./words.js";
+import { coherenceNulls, descriptions } from "./words.js";
 
 function Field({ method }: { method: string }): JSX.Element {
-  const {
-    results: { findings },
-    label,
-  } = useScene();
+  const { results, label } = useScene();
+  const { findings } = results;
   const { cells, map, outside } = findings;
   const grid = wholeFitOf(findings, method)?.grid;
   if (outside[method] && !grid) return <p class="pending">The {method} field needs its fit of whole/counts.h5ad.</p>;
@@ -35,6 +36,7 @@ function Field({ method }: { method: string }): JSX.Element {
       cells={cells}
       map={map}
       grid={grid}
+      support={supportOf(results, method)}
       field="streams"
     />
   );
@@ -49,22 +51,23 @@ export function MethodsView(): JSX.Element {
     label: labelOf(method),
     medians: {
       replicate: coherence[method]?.replicate.median,
+      resting: findings.restingCoherence[method]?.median,
       shuffled: coherence[method]?.shuffled.median,
       local: wholeFitOf(findings, method)?.local?.median,
     },
   }));
-  const sentences = rows.flatMap(({ label, medians: { replicate, shuffled } }) =>
-    replicate === undefined || shuffled === undefined
-      ? []
-      : [`${fixed(replicate)} (shuffled ${fixed(shuffled)}) with ${label}`],
+  const sentences = rows.flatMap(({ method, label, medians: { replicate } }) =>
+    replicate === undefined ? [] : [`${fixed(replicate)} (${coherenceNulls(findings, method)}) with ${label}`],
   );
+  const signalText = (method: string): string => {
+    const signal = findings.signal[method];
+    return signal ? `${fixed(signal.ratio, 1)}${isCalled(signal.p) ? "" : " (none)"}` : "–";
+  };
   const shown = (value: number | undefined, digits = 3): string => fixed(value ?? Number.NaN, digits);
   return (
     <>
       <p class="lead">
-        {selection && (selection.verdict || complete) && (
-          <strong>{verdictSentence(selection, results.options)} </strong>
-        )}
+        {selection && (selection.verdict || complete) && <strong>{verdictSentence(selection, results)} </strong>}
         {sentences.length > 0 && `Median replicate coherence is ${inWords(sentences)}. `}A more coherent method is more
         repeatable on this data, which does not make it more accurate.
       </p>
@@ -78,11 +81,22 @@ export function MethodsView(): JSX.Element {
         />
         <Table
           label="Methods"
-          head={["Method", "Genes used", "Replicate", "Shuffled", "Local", ...(selection ? ["Score"] : [])]}
+          head={[
+            "Method",
+            "Genes used",
+            "Signal",
+            "Replicate",
+            "At rest",
+            "Shuffled",
+            "Local",
+            ...(selection ? ["Score"] : []),
+          ]}
           rows={rows.map(({ method, label, medians }) => [
             label,
             whole(wholeFitOf(findings, method)?.usedGenes ?? Number.NaN),
+            signalText(method),
             shown(medians.replicate),
+            shown(medians.resting),
             shown(medians.shuffled),
             shown(medians.local),
             ...(selection ? [shown(succeeded(selection.scores[method])?.score, 1)] : []),

@@ -32,8 +32,8 @@ export function OutsideMethods(): JSX.Element | null {
         <>
           <p>
             Any program that writes a velocity layer can stand beside these methods. Save the halves, fit each file, and
-            save the fits under the same names in a folder named after the method. The zip holds your counts and
-            barcodes
+            save the fits under the same names in a folder named after the method. The resting twins are among the
+            files, and without their fits a method is not tested for a signal. The zip holds your counts and barcodes
             {results.findings.selection
               ? ", with the informative and control subsets"
               : "; choose informative genes first if you want a score"}

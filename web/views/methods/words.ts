@@ -1,7 +1,8 @@
 import type { Method } from "../../../wasm/analysis/options.js";
+import type { Findings } from "../../../wasm/analysis/results.js";
 import type { OutsideSummary } from "../../../wasm/analysis/selection/results.js";
 import type { GeneRule } from "../../../wasm/input/outside-fit.js";
-import { counted } from "../../format.js";
+import { counted, fixed } from "../../format.js";
 
 export const descriptions: Record<Method, string> = {
   "steady-state":
@@ -34,4 +35,12 @@ export function outsideSentence(name: string, { rules, lackingCells }: OutsideSu
   const lacking =
     lackingCells > 0 ? ` Up to ${counted(lackingCells, "cell")} are not in every fit, and have no value there.` : "";
   return `The ${name} fits come from another program. Their cosines are over ${rules.map((rule) => ruleWords[rule]).join(", or ")}.${lacking}`;
+}
+
+/** What stands in brackets after a median coherence. */
+export function coherenceNulls({ coherence, restingCoherence }: Findings, method: string): string {
+  const nulls = { "at rest": restingCoherence[method], shuffled: coherence[method]?.shuffled };
+  return Object.entries(nulls)
+    .flatMap(([name, found]) => (found ? [`${name} ${fixed(found.median)}`] : []))
+    .join(", ");
 }

@@ -24,7 +24,11 @@ export function OwnTimes(): JSX.Element | null {
             title={`The ${label(method)} time`}
             cells={cells}
             map={map}
-            colouring={byValue("Latent time", time, [0, 1])}
+            colouring={byValue(
+              pseudotime?.oriented === false ? "Latent time (unoriented)" : "Latent time",
+              time,
+              [0, 1],
+            )}
             caption={spearman !== undefined && `Its Spearman correlation with the pseudotime is ${fixed(spearman, 3)}.`}
           />
         ))}

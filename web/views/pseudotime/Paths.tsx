@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { rootLabelOf } from "../../../wasm/analysis/pseudotime/reading.js";
 import type { Pseudotime, Tree } from "../../../wasm/analysis/pseudotime/results.js";
 import { range } from "../../../wasm/arrays.js";
 import type { EdgeCounts } from "../../../wasm/core/pseudotime.js";
@@ -29,7 +30,8 @@ function useCellEdges(wanted: boolean): EdgeCounts | undefined {
   return found?.options === options ? found.edges : undefined;
 }
 
-function TreeMap({ pseudotime: { tree, root } }: { pseudotime: Pseudotime }): JSX.Element | null {
+function TreeMap({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element | null {
+  const { tree, root } = pseudotime;
   const { data, results } = useScene();
   const { cells, map } = results.findings;
   const [over, setOver] = useLinked("tree", "groups", ["groups", "cells"]);
@@ -74,6 +76,7 @@ function TreeMap({ pseudotime: { tree, root } }: { pseudotime: Pseudotime }): JS
       map={map}
       colouring={tree.clustered ? byGroup(tree.names, tree.group, false) : undefined}
       root={root.cell}
+      rootLabel={rootLabelOf(pseudotime)}
       overlay={
         over === "groups"
           ? groupTreeOverlay(tree, threshold)
@@ -129,7 +132,9 @@ export function Paths({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
           </p>
           <ul class="caveat">
             {tree.lineages.map(({ nodes }) => (
-              <li key={String(nodes)}>{Array.from(nodes, (node) => tree.names[node]).join(" → ")}</li>
+              <li key={String(nodes)}>
+                {Array.from(nodes, (node) => tree.names[node]).join(pseudotime.oriented ? " → " : " – ")}
+              </li>
             ))}
           </ul>
         </div>

@@ -2,12 +2,13 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { geneMethod } from "../../../wasm/analysis/method-traits.js";
 import type { Options } from "../../../wasm/analysis/options.js";
-import { failureCauses, leastStable } from "../../../wasm/analysis/pseudotime/reading.js";
+import { failureCauses, leastStable, unorientedSentence } from "../../../wasm/analysis/pseudotime/reading.js";
 import type { Pseudotime } from "../../../wasm/analysis/pseudotime/results.js";
 import { MainMap } from "../../figures/MainMap.js";
 import { extent } from "../../figures/palette.js";
 import { counted, fixed, percent, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
+import { ClockOffer } from "../direction/ClockSection.js";
 import { NotRun, Pending, Section, Settings } from "../parts.js";
 import { Comparisons } from "./Comparisons.js";
 import { Distributions, RankIntervals } from "./Orderings.js";
@@ -17,10 +18,12 @@ import { SingleRefit } from "./SingleRefit.js";
 import { Within } from "./Within.js";
 import { drawnWords, nodeNoun, perturbationMethod, trajectoryMethods } from "./words.js";
 
-function RootSentence({ pseudotime: { root } }: { pseudotime: Pseudotime }): JSX.Element {
+function RootSentence({ pseudotime: { root, oriented } }: { pseudotime: Pseudotime }): JSX.Element | null {
   const { groups, options } = useScene().results;
   const group = <strong>{groups.names[root.group]}</strong>;
+  if (!oriented) return null;
   if (root.rule === "group") return <>The root is the group {group}.</>;
+  if (root.rule === "time") return <>The root is the earliest cells by “{options.time}”.</>;
   if (root.rule === "cell") return <>The root is a chosen cell{groups.column && <>, in {group}</>}.</>;
   return (
     <>
@@ -42,11 +45,13 @@ function Lead({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
   const least = leastStable(within?.groups);
   return (
     <p class="lead">
+      {!pseudotime.oriented && <strong>{unorientedSentence(pseudotime)} </strong>}
       {spearman.length > 0 && (
         <>
           Over {counted(spearman.length, "refit")} on {drawnWords(options)}
           {options.holdPreprocessing && ", with preprocessing held fixed"}, the order has a median Spearman correlation
-          of <strong>{fixed(spearmanMedian, 3)}</strong> with the full fit
+          of {pseudotime.oriented ? <strong>{fixed(spearmanMedian, 3)}</strong> : fixed(spearmanMedian, 3)} with the
+          full fit
           {betweenHalves?.spearman.length
             ? `, and of ${fixed(betweenHalves.spearmanMedian, 3)} between two halves`
             : ""}
@@ -80,7 +85,7 @@ function Troubles({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element | nul
 /** Only those that the other choices leave any use for. */
 function PseudotimeSettings({ clustered }: { clustered: boolean }): JSX.Element {
   const { options, data } = useScene();
-  const { trajectory, perturbation, root, rootCell } = options;
+  const { trajectory, perturbation, root, rootCell, rootGene, time } = options;
   const used = (names: Partial<Record<keyof Options, boolean>>) =>
     (Object.keys(names) as (keyof Options)[]).filter((name) => names[name]);
   return (
@@ -97,7 +102,14 @@ function PseudotimeSettings({ clustered }: { clustered: boolean }): JSX.Element 
           holdPreprocessing: true,
         })}
       />
-      <Settings names={used({ root: true, rootGene: true, rootCell: true, redoRoot: !root && !rootCell })} />
+      <Settings
+        names={used({
+          root: true,
+          rootGene: true,
+          rootCell: true,
+          redoRoot: !root && !rootCell && Boolean(rootGene || !time),
+        })}
+      />
     </>
   );
 }
@@ -129,9 +141,10 @@ function Method({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
     : "It was found once, so the refits do not test it.";
   const rootRule = {
     group: "The root region is the chosen group, and the refits do not test that choice.",
+    time: "The root region is the earliest time, and the refits do not test that choice.",
     cell: "A refit that lacks the root cell starts from the nearest cell that it has.",
     gene: `The root region is the 3% of cells where smoothed ${options.rootGene} is highest. ${found}`,
-    inferred: `The root region is where a walk against the ${geneMethod(options)} velocities spends most time, and is only as good as they are. ${found}`,
+    inferred: `The root region is where a walk against the ${geneMethod(options)} velocities spends most time. It orients the order only if the excess over a resting twin flows along it, nowhere against it and in no cycle, and both halves of a split put the root at the same end. ${found}`,
   }[root.rule];
   return (
     <>
@@ -158,7 +171,8 @@ function Method({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
 }
 
 export function PseudotimeView(): JSX.Element {
-  const { findings, options } = useScene().results;
+  const { results, data } = useScene();
+  const { findings, options } = results;
   const { pseudotime } = findings;
   if (!options.only.includes("pseudotime")) return <NotRun analysis="pseudotime" />;
   const refitted = pseudotime?.spearman.length ? pseudotime : undefined;
@@ -169,6 +183,10 @@ export function PseudotimeView(): JSX.Element {
       ) : (
         <p class="lead">Which cells keep their place, and which branches survive, when the analysis is redone?</p>
       )}
+      {pseudotime?.oriented === false && data && (
+        <p class="notice">Where does the process start? Choose a root group, gene or cell below.</p>
+      )}
+      <ClockOffer />
       <p class="caveat">
         Ranks are not time, and an edge’s frequency is not the probability that a transition is real. Resampling cells
         says nothing about other donors. Instability may only mean that a region was sparsely sampled.

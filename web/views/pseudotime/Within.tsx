@@ -21,7 +21,10 @@ export function Within({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element 
   const noun = nodeNoun(tree);
   const labelled = (parts: Part[], prefix: string) =>
     parts.map((part) => ({ part, label: prefix + tree.names[part.node] }));
-  const [groups, lineages] = [labelled(within.groups, ""), labelled(within.lineages, "Root → ")];
+  const [groups, lineages] = [
+    labelled(within.groups, ""),
+    labelled(within.lineages, pseudotime.oriented ? "Root → " : "Origin – "),
+  ];
   const all = [...groups, ...lineages];
   const followed = tree.clustered ? undefined : groups.find(({ part }) => part.node === picked?.group);
   const least = leastStable(within.groups);

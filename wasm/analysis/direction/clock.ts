@@ -1,0 +1,67 @@
+// Each method's flows and times against the days or stages at which the cells were collected.
+import { latentTime } from "../fit-stage.js";
+import { cellsPerGroup } from "../groups.js";
+import type { Method } from "../options.js";
+import { planOf } from "../pseudotime/fits.js";
+import { rootRuleOf } from "../pseudotime/options.js";
+import { referenceOf } from "../pseudotime/refits.js";
+import type { CellMap } from "../results.js";
+import type { Run } from "../run.js";
+import type { Contender } from "../selection/contenders.js";
+import { asPoints, flowsBetween, restingArrows, testedOf } from "../signal/signal.js";
+import type { Clock, MethodClock } from "./results.js";
+import type { TimePoints } from "./time-points.js";
+
+function spearmanWith({ core }: Run, { ofCell, names }: TimePoints, time?: Float32Array): number | undefined {
+  const clock = Float32Array.from(ofCell, (point) => (point < names.length ? point : Number.NaN));
+  return time && core.compareOrderings(clock, time).spearman;
+}
+
+async function methodClock(
+  run: Run,
+  points: TimePoints,
+  contender: Contender,
+  map: Promise<CellMap>,
+): Promise<MethodClock | undefined> {
+  const [whole, field, tested] = await Promise.all([
+    contender.whole(run),
+    contender.field(run, map),
+    testedOf(run, contender),
+  ]);
+  if (!whole || !field) return undefined;
+  const timed = [points.ofCell, points.names.length] as const;
+  const onMap = asPoints(await map);
+  const correctnessOf = (arrows: typeof onMap) =>
+    run.core.directionCorrectness(arrows, onMap, whole.directed[1], ...timed);
+  const steps = correctnessOf(field.arrows);
+  const resting = tested && correctnessOf(await restingArrows(run, tested, await map, false));
+  const isBuiltIn = run.options.methods.includes(contender.name as Method);
+  return {
+    flows: tested && (await flowsBetween(run, tested, ...timed)),
+    correctness: { steps, mean: run.core.mean(steps), restingMean: run.core.mean(resting ?? []) },
+    timeSpearman: isBuiltIn
+      ? spearmanWith(run, points, await latentTime(run, contender.name as Method, map))
+      : undefined,
+  };
+}
+
+export async function clockOf(
+  run: Run,
+  points: TimePoints,
+  contenders: Contender[],
+  map: Promise<CellMap>,
+): Promise<Clock> {
+  const { column, names, ofCell } = points;
+  const [reference, ...methods] = await Promise.all([
+    run.options.only.includes("pseudotime") ? planOf(run, map).then(referenceOf) : undefined,
+    ...contenders.map(async (own) => [own.name, await methodClock(run, points, own, map)] as const),
+  ]);
+  return {
+    column,
+    points: names,
+    cells: cellsPerGroup(ofCell, names.length + 1).slice(0, -1),
+    setsRoot: rootRuleOf(run.options) === "time",
+    pseudotimeSpearman: spearmanWith(run, points, reference?.trajectory.time),
+    methods: Object.fromEntries(methods),
+  };
+}

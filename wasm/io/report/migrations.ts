@@ -1,0 +1,42 @@
+// Brings the results of earlier reports up to today's type. Nothing that they hold is dropped or changed.
+import type { Flow } from "../../analysis/direction/results.js";
+import { type Findings, noFindings, type Results } from "../../analysis/results.js";
+
+/** Its `net` and `null` still say whether it was called. */
+function untested<Own extends Flow>(flow: Own): Own {
+  return { ...flow, raw: Number.NaN, p: Number.NaN, adjustedP: Number.NaN };
+}
+
+function findingsFromVersion1(findings: Findings): Findings {
+  const { flows, lineage, pseudotime } = findings;
+  const isInferred = pseudotime?.root.rule === "inferred";
+  return {
+    ...noFindings(findings.cells),
+    ...findings,
+    flows: flows?.map(untested),
+    lineage: lineage && {
+      ...lineage,
+      full: lineage.full.map(untested),
+      columns: lineage.columns.map((column) => ({
+        ...column,
+        fits: column.fits.map((fit) => ({ ...fit, flows: fit.flows.map(untested) })),
+      })),
+    },
+    pseudotime: pseudotime && {
+      ...pseudotime,
+      oriented: !isInferred,
+      rootDoubt: isInferred ? "not tested" : undefined,
+    },
+  };
+}
+
+/** Version 1 had no resting twins. */
+export function fromVersion1(results: Results): Results {
+  const { findings, without } = results;
+  return {
+    ...results,
+    withoutTwins: true,
+    findings: findingsFromVersion1(findings),
+    without: without && { ...without, findings: findingsFromVersion1(without.findings) },
+  };
+}

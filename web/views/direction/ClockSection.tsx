@@ -1,0 +1,76 @@
+import type { JSX } from "preact";
+import type { Clock } from "../../../wasm/analysis/direction/results.js";
+import { likelyTimeColumns } from "../../../wasm/analysis/direction/time-points.js";
+import { clockPseudotimeSentence, clockSentence, directionOf } from "../../../wasm/analysis/direction/words.js";
+import { fixed, smallNumber, whole } from "../../format.js";
+import { useScene } from "../../state/context.js";
+import { Pending, Section, Settings, Table } from "../parts.js";
+
+const calls = {
+  forward: "with the clock",
+  backward: "against the clock",
+  "within the null": "no",
+  "no boundary": "–",
+};
+
+/** A button for each column that looks like a day or a stage, until one is chosen. */
+export function ClockOffer(): JSX.Element | null {
+  const { data, options, store } = useScene();
+  const columns = likelyTimeColumns(data?.engine.contents.columns ?? []);
+  if (options.time !== undefined || columns.length === 0) return null;
+  return (
+    <div class="notice row">
+      <p>
+        If you know when the cells were collected, the flows can be checked against that, and pseudotime can start
+        there.
+      </p>
+      {columns.slice(0, 2).map((time) => (
+        <button type="button" key={time} onClick={() => store.change({ time })}>
+          Use “{time}” as the clock
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Compared({ clock }: { clock: Clock }): JSX.Element {
+  const { results, method } = useScene();
+  const { flows = [], correctness } = clock.methods[method] ?? {};
+  return (
+    <>
+      {results.methods.map((name) => (
+        <p key={name}>{clockSentence(results, clock, name)}</p>
+      ))}
+      <p>{clockPseudotimeSentence(clock)}</p>
+      <Table
+        label="Clock"
+        head={["Times", "Called", "Net flow", "Adjusted p", "Direction correctness", "Cells"]}
+        rows={flows.map((flow) => [
+          `${clock.points[flow.from]} to ${clock.points[flow.to]}`,
+          calls[directionOf(flow)],
+          fixed(flow.net),
+          smallNumber(flow.adjustedP),
+          fixed(flow.to === flow.from + 1 && correctness ? correctness.steps[flow.from] : Number.NaN),
+          whole(flow.cells),
+        ])}
+      />
+      <p class="muted">
+        Direction correctness is the usual benchmark: the cosine, on the map, between a cell’s arrow and the way to its
+        neighbours of the next time. It is no test, so read it beside its value at rest. Each time is often also a
+        batch.
+      </p>
+    </>
+  );
+}
+
+export function ClockSection(): JSX.Element | null {
+  const { results, data, options } = useScene();
+  const { clock } = results.findings;
+  if (!clock && !data?.engine.contents.columns.length) return null;
+  return (
+    <Section title="Does it run with a known clock?">
+      <Settings names={["time"]} />
+      {clock ? <Compared clock={clock} /> : options.time !== undefined && <Pending what="The comparison" />}
+    </Section>
+  );
+}
