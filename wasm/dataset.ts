@@ -195,9 +195,8 @@ export class Dataset {
     { cell, withoutCells, approaches, ...options }: Partial<Options> & StudyRequest = {},
     { signal, onUpdate }: { signal?: AbortSignal; onUpdate?(study: GeneStudy): void } = {},
   ): Promise<GeneStudy> {
-    return structuredClone(
-      await studyGene(this.request(options, signal), name, { cell, withoutCells, approaches }, onUpdate),
-    );
+    const run = this.request(options, signal);
+    return structuredClone(await studyGene(run, run.geneNamed(name), { cell, withoutCells, approaches }, onUpdate));
   }
 
   /** Every edge of the pseudotime refits' spanning trees over cells. Its ends are positions in `findings.cells`. */
@@ -236,6 +235,6 @@ export class Dataset {
   /** @internal */
   request(options: Partial<Options>, signal?: AbortSignal): Run {
     const stopped = signal ? AbortSignal.any([this.closing.signal, signal]) : this.closing.signal;
-    return new Run(this.engine, this.completed(options), stopped, { urgent: true });
+    return new Run(this.engine, this.completed(options), stopped, { priority: priority.request });
   }
 }

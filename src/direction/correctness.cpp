@@ -1,6 +1,8 @@
 #include "direction/correctness.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "stats/summary.hpp"
 

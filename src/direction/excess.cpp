@@ -64,7 +64,8 @@ Excess without_genes(const Excess& excess, const std::vector<Index>& genes) {
   Excess kept{{},
               picked_rows(excess.ms, cells, rows),
               picked_rows(excess.velocity, cells, rows),
-              picked_rows(excess.resting, cells, rows)};
+              picked_rows(excess.resting, cells, rows),
+              excess.judged};
   for (const Index row : rows) kept.genes.push_back(excess.genes[row]);
   return kept;
 }

@@ -4,12 +4,21 @@
 
 namespace velosplit {
 
+/// A method's arrows in its own genes. The matrices run gene after gene.
+struct OwnField {
+  std::vector<float> ms;
+  std::vector<float> velocity;
+};
+
 /// A fit's velocity genes beside what the method gives at rest. The matrices run gene after gene.
 struct Excess {
   std::vector<Index> genes;  ///< Ascending. None if there are too few for a direction.
   std::vector<float> ms;
   std::vector<float> velocity;
   std::vector<float> resting;  ///< The mean over the twins that use the gene.
+  /// Empty unless another method's arrows are judged by this excess. A model in which all genes follow one time makes
+  /// them agree on any data, so flipping its own genes' signs is no test.
+  OwnField judged;
 
   /// Velocity less resting.
   [[nodiscard]] std::vector<float> values() const;

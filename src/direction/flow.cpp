@@ -30,11 +30,6 @@ void each_pair(const Neighbours& neighbours, Visit visit) {
   }
 }
 
-VELOSPLIT_KERNEL void add_votes(std::span<Float4> votes, std::span<const Float4> change,
-                                std::span<const Float4> velocity) {
-  for (std::size_t at = 0; at < votes.size(); ++at) votes[at] += change[at] * velocity[at];
-}
-
 /// Scales votes so that their sizes add up to 1, and returns their sum.
 float as_shares(std::span<Float4> votes) {
   Float4 sizes{};
@@ -91,18 +86,17 @@ std::vector<Flow> tested_flows(const Excess& excess, Index cells, const std::vec
   std::vector<Flow> flows(paths.size());
   if (excess.genes.empty() || paths.empty()) return flows;
   const Steps steps(excess, cells);
-  const CellVectors velocity(excess.velocity, cells);
+  OwnSteps own(excess, cells);
   Matrix votes(static_cast<Index>(paths.size()), steps.genes());
   std::vector<Float4> change(votes.fours());
   std::vector<Float4> moving(votes.fours());
   for (Index row = 0; row < paths.size(); ++row) {
-    std::vector<Float4> raw_votes(votes.fours());
+    std::vector<Float4> raw_votes(divide_up(own.genes(), 4));
     for (const auto [from, to] : paths[row]) {
       steps.change(from, to, change);
       steps.excess(from, to, moving);
-      add_votes(votes.row(row), change, moving);
-      midway(velocity, from, to, moving);
-      add_votes(raw_votes, change, moving);
+      add_products(votes.row(row), change, moving);
+      own.add_votes(from, to, raw_votes);
     }
     as_shares(votes.row(row));
     flows[row].raw = as_shares(raw_votes);

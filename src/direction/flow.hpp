@@ -20,7 +20,8 @@ struct Flow {
   float null = 1;
 };
 
-/// Where the neighbour graph joins two groups. `from` is below `to`, and the flow is positive from the one to the other.
+/// Where the neighbour graph joins two groups. `from` is below `to`, and the flow is positive from the one to the
+/// other.
 struct Boundary : Flow {
   Index from = 0;
   Index to = 0;

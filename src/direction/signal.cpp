@@ -1,6 +1,7 @@
 #include "direction/signal.hpp"
 
 #include <functional>
+#include <optional>
 
 #include "direction/steps.hpp"
 #include "stats/summary.hpp"
@@ -14,7 +15,7 @@ constexpr Index sampled_cells = 1024;
 constexpr Index fewest_sampled_in_group = 32;
 /// A twin is not a perfect copy, and leaves resting data a ratio a little above 1. The test is of a ratio above this.
 /// docs/accuracy.md has the false-call rates that result.
-constexpr float resting_ratio = 1.3F;
+constexpr float resting_ratio = 1.5F;
 
 /// A ratio for each flip. The first is the data's own.
 using Ratios = std::vector<float>;
@@ -33,10 +34,29 @@ void centre_columns(Matrix& matrix) {
   }
 }
 
+/// The share of a cell's squared step that lies along the step that another method's arrows give it. `along` is the
+/// first step's product with each change.
+float share_along(OwnSteps& judged, Index cell, std::span<const Index> others, const Matrix& overlap,
+                  const Matrix& along, float squared) {
+  std::vector<float> cosines;
+  for (const Index other : others) {
+    std::vector<Float4> votes(divide_up(judged.genes(), 4));
+    judged.add_votes(cell, other, votes);
+    cosines.push_back(total(std::accumulate(votes.begin(), votes.end(), Float4{})));
+  }
+  float product = 0;
+  float own_squared = 0;
+  for (Index at = 0; at < cosines.size(); ++at) {
+    product += cosines[at] * along[at][0];
+    own_squared += cosines[at] * std::inner_product(cosines.begin(), cosines.end(), overlap[at], 0.0F);
+  }
+  return product > 0 && own_squared * squared > 0 ? product * product / (own_squared * squared) : 0;
+}
+
 /// With d the change towards a neighbour, less its mean over the neighbours, and c its product with the excess, the
 /// cell's step is the sum of c d. Adds that step's squared length, over its mean under all possible flips.
-VELOSPLIT_KERNEL void add_cell(const Steps& steps, const Neighbours& neighbours, Index cell, const Matrix& signs,
-                               Ratios& sums) {
+VELOSPLIT_KERNEL void add_cell(const Steps& steps, std::optional<OwnSteps>& judged, const Neighbours& neighbours,
+                               Index cell, const Matrix& signs, Ratios& sums) {
   const Index* others = neighbours.index.data() + neighbours.start[cell];
   const Index count = neighbours.start[cell + 1] - neighbours.start[cell];
   Matrix changes(count, steps.genes());
@@ -50,8 +70,8 @@ VELOSPLIT_KERNEL void add_cell(const Steps& steps, const Neighbours& neighbours,
 
   const Matrix overlap = inner_products(changes);
   const Matrix covariance = inner_products(votes);
-  const float expected = total(std::inner_product(overlap.all().begin(), overlap.all().end(), covariance.all().begin(),
-                                                  Float4{}));
+  const float expected =
+      total(std::inner_product(overlap.all().begin(), overlap.all().end(), covariance.all().begin(), Float4{}));
   Matrix cosines(count, flips);
   add_product(cosines, votes, signs);
   Matrix weighted(count, flips);
@@ -59,6 +79,7 @@ VELOSPLIT_KERNEL void add_cell(const Steps& steps, const Neighbours& neighbours,
   for (Index flip = 0; flip < flips; ++flip) {
     float squared = 0;
     for (Index at = 0; at < count; ++at) squared += cosines[at][flip] * weighted[at][flip];
+    if (judged && flip == 0) squared *= share_along(*judged, cell, {others, count}, overlap, weighted, squared);
     sums[flip] += expected > 0 ? squared / expected : 1;
   }
 }
@@ -107,6 +128,8 @@ Signal directed_signal(const Excess& excess, const Neighbours& neighbours, const
   if (excess.genes.empty()) return {.groups = std::vector<GroupSignal>(groups)};
   const Index cells = neighbours.lists();
   const Steps steps(excess, cells);
+  std::optional<OwnSteps> judged;
+  if (!excess.judged.ms.empty()) judged.emplace(excess, cells);
   const Matrix signs = sign_flips(excess.genes, flips, seed);
   std::vector<std::vector<Index>> members(groups);
   for (Index cell = 0; cell < cells; ++cell) members.at(group[cell]).push_back(cell);
@@ -120,7 +143,8 @@ Signal directed_signal(const Excess& excess, const Neighbours& neighbours, const
     const std::size_t taken =
         std::min(own.size(), std::max<std::size_t>(fewest_sampled_in_group, own.size() * sampled_cells / cells));
     Ratios& ratios = tests[group[cell]] = Ratios(flips);
-    for (std::size_t at = 0; at < taken; ++at) add_cell(steps, neighbours, own[at * own.size() / taken], signs, ratios);
+    for (std::size_t at = 0; at < taken; ++at)
+      add_cell(steps, judged, neighbours, own[at * own.size() / taken], signs, ratios);
     for (Index flip = 0; flip < flips; ++flip) {
       ratios[flip] /= static_cast<float>(taken);
       tests[groups][flip] += ratios[flip] * static_cast<float>(own.size()) / static_cast<float>(cells);

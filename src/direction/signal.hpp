@@ -19,6 +19,7 @@ struct Signal {
 };
 
 /// Whether the genes' excess velocities agree on where each cell goes next. It needs no boundary and no order.
+/// If another method is judged, only the part of each step that lies along that method's arrows counts.
 Signal directed_signal(const Excess& excess, const Neighbours& neighbours, const std::vector<Index>& group,
                        Index groups, std::uint32_t seed);
 

@@ -22,6 +22,13 @@ void normalise(std::span<Float4> values) {
   for (Float4& four : values) four *= scale;
 }
 
+VELOSPLIT_KERNEL void midway(const CellVectors& values, Index from, Index to, std::span<Float4> into) {
+  const auto first = values[from];
+  const auto second = values[to];
+  for (std::size_t at = 0; at < into.size(); ++at) into[at] = signed_root(first[at] + second[at]);
+  normalise(into);
+}
+
 }  // namespace
 
 Steps::Steps(const Excess& excess, Index cells)
@@ -47,11 +54,21 @@ VELOSPLIT_KERNEL void Steps::change(Index from, Index to, std::span<Float4> into
 
 void Steps::excess(Index from, Index to, std::span<Float4> into) const { midway(excess_, from, to, into); }
 
-VELOSPLIT_KERNEL void midway(const CellVectors& values, Index from, Index to, std::span<Float4> into) {
-  const auto first = values[from];
-  const auto second = values[to];
-  for (std::size_t at = 0; at < into.size(); ++at) into[at] = signed_root(first[at] + second[at]);
-  normalise(into);
+OwnSteps::OwnSteps(const Excess& excess, Index cells)
+    : ms_(excess.judged.ms.empty() ? excess.ms : excess.judged.ms, cells),
+      velocity_(excess.judged.ms.empty() ? excess.velocity : excess.judged.velocity, cells),
+      change_(ms_[0].size()),
+      moving_(change_) {}
+
+VELOSPLIT_KERNEL void OwnSteps::add_votes(Index from, Index to, std::span<Float4> votes) {
+  std::ranges::transform(ms_[to], ms_[from], change_.begin(), [](Float4 a, Float4 b) { return signed_root(a - b); });
+  normalise(change_);
+  midway(velocity_, from, to, moving_);
+  add_products(votes, change_, moving_);
+}
+
+VELOSPLIT_KERNEL void add_products(std::span<Float4> sums, std::span<const Float4> a, std::span<const Float4> b) {
+  for (std::size_t at = 0; at < sums.size(); ++at) sums[at] += a[at] * b[at];
 }
 
 VELOSPLIT_KERNEL Matrix sign_flips(const std::vector<Index>& genes, Index flips, std::uint32_t seed, Index batch) {

@@ -26,8 +26,24 @@ class Steps {
   CellVectors excess_;
 };
 
-/// Signed roots of the sum of two cells' values, scaled to length 1.
-void midway(const CellVectors& values, Index from, Index to, std::span<Float4> into);
+/// The same for the arrows that a method draws, with nothing taken away.
+class OwnSteps {
+ public:
+  OwnSteps(const Excess& excess, Index cells);
+
+  [[nodiscard]] Index genes() const { return ms_.genes(); }
+
+  /// Adds each gene's part of the cosine between the change and the velocity midway.
+  void add_votes(Index from, Index to, std::span<Float4> votes);
+
+ private:
+  CellVectors ms_;
+  CellVectors velocity_;
+  std::vector<Float4> change_;
+  std::vector<Float4> moving_;
+};
+
+void add_products(std::span<Float4> sums, std::span<const Float4> a, std::span<const Float4> b);
 
 /// A row for each gene, and a column for each flip: a random sign for every gene, which keeps the velocities' sizes
 /// and smoothness and leaves no direction. The first column keeps every sign. `flips` is a multiple of 64.

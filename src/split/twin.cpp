@@ -36,7 +36,8 @@ VELOSPLIT_KERNEL void merge_gene(const PerLayer<GeneCounts>& counts, Index list,
   Index next = unspliced.start[list];
   const Index end = unspliced.start[list + 1];
   spliced.each(list, [&](Index cell, std::uint32_t count) {
-    for (; next < end && unspliced.index[next] < cell; ++next) totals.push(unspliced.index[next], unspliced.value[next]);
+    for (; next < end && unspliced.index[next] < cell; ++next)
+      totals.push(unspliced.index[next], unspliced.value[next]);
     totals.push(cell, count + (next < end && unspliced.index[next] == cell ? unspliced.value[next++] : 0));
   });
   for (; next < end; ++next) totals.push(unspliced.index[next], unspliced.value[next]);

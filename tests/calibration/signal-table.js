@@ -1,7 +1,8 @@
-// Prints the manual's tables of false calls and of power. Arguments pick among: resting, slow, power.
+// Prints the manual's tables of false calls and of power. Arguments pick among: resting, slow, power, genes.
 import { analyze } from "velosplit";
 import { range } from "../support/numbers.js";
 import { shared } from "../support/shared.js";
+import { withTruth } from "../support/truth.js";
 import { claimsOf, totalOf } from "./claims.js";
 import { freshCounts, realDealtAgain, restingKinds, simulated } from "./resting-data.js";
 
@@ -30,9 +31,6 @@ async function resting() {
     const claims = [];
     for (const at of range(dataSets)) claims.push(await claimsOf({ counts: await make(firstSeed + at) }, linear));
     for (const method of linear) row(kind, method, ...falseCalls(claims.map((claim) => claim[method])));
-    if (process.env.DETAIL)
-      for (const m of linear)
-        console.log(m, claims.map((c) => `${c[m].ratio.toFixed(2)}${c[m].signals ? `*${c[m].called}` : ""}`).join(" "));
   }
 }
 
@@ -103,5 +101,19 @@ async function power() {
   }
 }
 
-const parts = { resting, slow, power };
+async function genes() {
+  table("Simulation", "Method", "Genes flagged", "Of them, at rest everywhere", "Moving, with the wrong sign");
+  for (const scenario of ["lineage", "branching", "boost"]) {
+    const found = { stochastic: [], "steady-state": [] };
+    for (const at of range(5)) {
+      const { data, flagged } = await withTruth({ scenario, genes: 800, seed: firstSeed + at });
+      for (const method of linear)
+        found[method].push(flagged((await data.analyze({ methods: [method], only: ["signal"], map: "pca" })).findings));
+      data.close();
+    }
+    for (const method of linear) row(`\`${scenario}\``, method, ...Object.values(totalOf(found[method])));
+  }
+}
+
+const parts = { resting, slow, power, genes };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts)) await parts[name]();

@@ -129,8 +129,7 @@ TEST_CASE("Residuals of the halves are uncorrelated only when the size is right"
   const TwoStates data(4);
   const auto diagnosed = [&](float size) {
     return diagnose_split(
-        Sample(data.counts)
-            .read_halves(sequence(0, TwoStates::genes), split_with(size, TwoStates::genes)).spliced,
+        Sample(data.counts).read_halves(sequence(0, TwoStates::genes), split_with(size, TwoStates::genes)).spliced,
         data.means());
   };
   const SplitDiagnostics right = diagnosed(4);

@@ -114,16 +114,16 @@ test("a browser without SIMD is told what it needs", async (context) => {
 test("each lesson's simulation shows what its words say", async (context) => {
   const tab = await opened(context, "#lessons");
   const readings = [];
-  for (let step = 0; step < 18; step++) {
+  for (let step = 0; step < 21; step++) {
     await tab.waitFor('.lessons[aria-busy="false"] figure svg');
     readings.push(
       [...(await tab.text(".reading")).replaceAll("−", "-").matchAll(/-?\d+(\.\d+)?/g)].map(([text]) => Number(text)),
     );
     if (step % 3 === 0) assert.deepEqual(await seriousFaults(tab), []);
-    if (step < 17) await tab.press("Next");
+    if (step < 20) await tab.press("Next");
   }
   context.diagnostic(JSON.stringify(readings));
-  const [portrait, split, smooth, correct, uncertainty, ranks] = [0, 3, 6, 9, 12, 15].map((at) =>
+  const [portrait, split, smooth, correct, uncertainty, ranks, rest] = [0, 3, 6, 9, 12, 15, 18].map((at) =>
     readings.slice(at, at + 3),
   );
   assertNear(portrait[0][0] / portrait[0][1], 1, 0.3, "slope");
@@ -135,6 +135,26 @@ test("each lesson's simulation shows what its words say", async (context) => {
   assert.ok(correct[1][0] > correct[0][0] && correct[1][1] < -0.5);
   assert.ok(uncertainty.every(([estimate, truth]) => estimate * truth > 0));
   assert.ok(ranks[0][1] === 0 && ranks[2][1] > 0);
+  const [[coherence, shuffled, twin, signal], , [, , , movingSignal]] = rest;
+  assert.ok(coherence > shuffled + 0.15 && Math.abs(coherence - twin) < 0.15 && signal < 1.5 && movingSignal > 5);
+});
+
+test("the readings of the lessons on correctness and on rest are true at every stop", async (context) => {
+  const tab = await opened(context, "#lessons");
+  const readingAt = async (lesson, stop) => {
+    await tab.page.goto(`${host.url}#lessons?lesson=${lesson}&step=3&slider1=${stop}`);
+    await tab.frames();
+    await tab.waitFor('.lessons[aria-busy="false"] figure svg');
+    return tab.text(".reading");
+  };
+  for (const depth of [1, 2, 4, 8, 16, 32]) {
+    const reading = await readingAt("correct", depth);
+    const coherence = Number(/cosine of (\S+),/.exec(reading)[1].replace("−", "-"));
+    assert.match(reading, /truth is −0.*Shuffled cells give .* twin/);
+    assert.equal(/hardly agree/.test(reading), coherence < 0.2, reading);
+  }
+  assert.match(await readingAt("resting", 0), /no movement is found/);
+  assert.match(await readingAt("resting", 1), /found to move/);
 });
 
 test("a lesson's link leaves the analysis alone, and another example's link replaces it", async (context) => {

@@ -198,6 +198,34 @@ test("a report of format version 1 opens whole, with every view", async () => {
   await tab.page.close();
 });
 
+test("a version 1 lineage keeps its calls, and is marked as not tested against a twin", async () => {
+  const { results } = await readReport(fixture("report-1-lineage.html"));
+  const { flows, lineage, pseudotime, selection } = results.findings;
+  assert.ok(results.withoutTwins && !pseudotime.oriented && flows.every(({ p }) => Number.isNaN(p)));
+  const tab = await Tab.open(browser, host.url);
+  await tab.drop(fixture("report-1-lineage.html"));
+  await tab.settled();
+  await tab.view("Direction");
+  assert.match(await tab.text(".notice"), /earlier release.*did not test/);
+  const { net, null: bound } = lineage.full[0];
+  assert.match(
+    await tab.text("blockquote"),
+    new RegExp(`forward \\(net flow ${net.toFixed(2)}, null ±${bound.toFixed(2)}`),
+  );
+  assert.doesNotMatch(await tab.text("main"), /NaN|resting twins|had not been computed/);
+  await tab.view("Methods");
+  assert.match(await tab.text(".lead strong"), new RegExp(selection.verdict.best));
+  assert.deepEqual(tab.errors, []);
+  await tab.page.close();
+});
+
+test("a report of format version 2 opens with its signal, calls and clock", async () => {
+  const { results } = await readReport(fixture("report-2.html"));
+  const { signal, flows, clock, geneExcess } = results.findings;
+  assert.ok(signal.stochastic.p <= 0.05 && flows.some(({ adjustedP }) => adjustedP <= 0.05));
+  assert.deepEqual([clock.points.length, geneExcess.excess.length], [4, results.findings.genes.fitted.length]);
+});
+
 test("the offline file reads an .h5ad from disk, writes one, and saves a report, with no request", async (context) => {
   const file = await h5adOf(counts, { cell_type: counts.groups });
   const tab = await openReport(context, join(root, "dist/page/velosplit-offline.html"), "velosplit");

@@ -1,6 +1,6 @@
 import { open, simulate } from "velosplit";
 import { scratch } from "./files.js";
-import { cosine, median, range, spearman } from "./numbers.js";
+import { cosine, median, range, spearman, sum } from "./numbers.js";
 
 /** A simulated file, and a function that scores one method's fit of it against the truth. */
 export async function withTruth(options) {
@@ -35,5 +35,22 @@ export async function withTruth(options) {
       time: fit.latentTime && spearman(fit.latentTime, trueTime),
     };
   };
-  return { data, score };
+  /** The genes flagged as beyond rest; those of them that never move; and the others whose sign in that group is wrong. */
+  const flagged = ({ cells, genes, geneExcess: { adjustedP, excess, group } }) => {
+    const found = range(genes.fitted.length)
+      .filter((at) => adjustedP[at] <= 0.05)
+      .map((at) => {
+        const own = Array.from(cells.index, (cell) => velocity[cell * options.genes + genes.fitted[at]]);
+        return {
+          moves: own.some(Boolean),
+          isRight: excess[at] * sum(own.filter((_, cell) => cells.group[cell] === group[at])) > 0,
+        };
+      });
+    return {
+      all: found.length,
+      resting: found.filter(({ moves }) => !moves).length,
+      wrongSign: found.filter(({ moves, isRight }) => moves && !isRight).length,
+    };
+  };
+  return { data, score, flagged };
 }

@@ -91,7 +91,7 @@ export function oneSeed(
   });
 }
 
-function overSeeds(run: Run, cellsBySeed: Float32Array[]): SeededMeasure {
+export function overSeeds(run: Run, cellsBySeed: Float32Array[]): SeededMeasure {
   const { core } = run;
   const seeds = cellsBySeed.map((cell) => run.measure(cell));
   return {

@@ -13,6 +13,8 @@ interface Traits {
   hasTime: boolean;
   /** It couples all genes in one model, which has a quick and a published schedule. */
   trained: boolean;
+  /** All genes follow one time, and so agree on a direction in any data. */
+  sharesTime?: true;
   /** Set if the fit itself gives a time, directed by the root: by any rule, or only by one that the user names. */
   root?: "any" | "named";
 }
@@ -47,6 +49,7 @@ export const traits: Record<Method, Traits> = {
   },
   unitvelo: {
     ...trained,
+    sharesTime: true,
     root: "any",
     operations: (cells, genes, published) => chosenShare * genes * (published ? cells * 1e6 : 1.2e8 + cells * 6e4),
   },
@@ -54,6 +57,7 @@ export const traits: Record<Method, Traits> = {
   "velovi-raw": { ...trained, operations: velovi },
   sctour: {
     ...trained,
+    sharesTime: true,
     root: "named",
     operations: (cells, genes, published) =>
       genes * (published ? Math.min(4e6, 360 * cells) * 3000 : 2.8e8 + cells * 4000),

@@ -144,7 +144,7 @@ export interface Findings {
   /** The negative binomial size of every gene in the file. */
   sizes?: PerLayer<Float32Array>;
   coherence: ByMethod<Coherence>;
-  /** What one split of a resting twin gives. */
+  /** What a resting twin gives. */
   restingCoherence: ByMethod<Distribution>;
   unseenSpeed: ByMethod<UnseenSpeed>;
   /** The typical count of a rare gene where it is seen: 1 for molecules, and more for reads. */
@@ -157,6 +157,8 @@ export interface Findings {
   split?: PerLayer<SplitCheck>;
   halves?: HalfField[];
   intervals?: Intervals;
+  /** Those checked whose likelihood gives their velocity the other sign, as positions in the file. */
+  disputedGenes?: Uint32Array;
   pseudotime?: Pseudotime;
   comparisons?: Comparisons;
   outside: ByMethod<OutsideSummary>;

@@ -60,7 +60,8 @@ export interface Cut {
 
 interface Scope {
   leftOut?: string[];
-  urgent?: boolean;
+  /** Takes the place of every task's own priority. */
+  priority?: number;
   cut?: Cut;
   twin?: Twin;
 }
@@ -166,6 +167,10 @@ export class Run {
     return new Run(this.engine, { ...this.options, ...changes }, this.signal, this.scope);
   }
 
+  delayed(order: number): Run {
+    return new Run(this.engine, this.options, this.signal, { ...this.scope, priority: order });
+  }
+
   without(leftOut: string[]): Run {
     return new Run(this.engine, this.options, this.signal, { ...this.scope, leftOut });
   }
@@ -206,7 +211,7 @@ export class Run {
     // A twin's fits and halves wait for those of the data.
     const own = this.scope.twin && order < priority.signal ? order + priority.signal : order;
     const delayed = own + (this.scope.leftOut ? afterFullData : 0) + (this.cut ? afterUncut : 0);
-    return { priority: this.scope.urgent ? priority.request : delayed, signal: this.signal };
+    return { priority: this.scope.priority ?? delayed, signal: this.signal };
   }
 
   holds(inputs: unknown[]): boolean {

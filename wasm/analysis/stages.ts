@@ -23,6 +23,7 @@ import { hasInformative } from "./selection/options.js";
 import type { OutsideMethod } from "./selection/outside.js";
 import { pathwaysStage } from "./selection/pathways.js";
 import { scoreStage } from "./selection/score.js";
+import { disputedGenes } from "./sign-check.js";
 import { geneEvidence } from "./signal/genes.js";
 import { restingCoherence, signalOf } from "./signal/signal.js";
 import { twinCount } from "./signal/twins.js";
@@ -89,7 +90,7 @@ function signalStages(run: Run, contenders: Contender[], map: Promise<CellMap>, 
     return [
       ofMethod(name, 4 + twinCount * perFit, "signal", own.name, () => signalOf(run, own, map)),
       ...(withCoherence
-        ? [ofMethod(name, 2 * perFit, "restingCoherence", own.name, () => restingCoherence(run, own))]
+        ? [ofMethod(name, 2 * own.twinSplits * perFit, "restingCoherence", own.name, () => restingCoherence(run, own))]
         : []),
     ];
   });
@@ -153,11 +154,14 @@ export function stagesOf(run: Run, map: Promise<CellMap>): Stage[] {
     );
   }
   if (only.includes("intervals"))
-    stages.push({
-      name: "Bootstrapping genes",
-      cost: resamples * (perResample + (redoPreprocessing ? 1 : 0)),
-      work: (report) => intervalsStage(run, report),
-    });
+    stages.push(
+      {
+        name: "Bootstrapping genes",
+        cost: resamples * (perResample + (redoPreprocessing ? 1 : 0)),
+        work: (report) => intervalsStage(run, report),
+      },
+      single("Bootstrapping genes", 3, "disputedGenes", () => disputedGenes(run)),
+    );
   return stages;
 }
 

@@ -29,8 +29,7 @@ void bind_splitting() {
                             const std::vector<Index>& genes) {
         const PerLayer<GeneCounts> block = Sample(counts, selection).read(genes);
         return per_layer([&](Layer layer) {
-          return cell_aware_sizes(block[layer],
-                                  LocalMeans(whole.neighbours, whole.depth[layer]));
+          return cell_aware_sizes(block[layer], LocalMeans(whole.neighbours, whole.depth[layer]));
         });
       });
   value_object<PerLayer<GeneCounts>>("LayerCounts")
@@ -53,8 +52,7 @@ void bind_splitting() {
                            const std::vector<Index>& genes, const Split& split) {
         const auto halves = Sample(counts, selection).read_halves(genes, split);
         return per_layer([&](Layer layer) {
-          return diagnose_split(halves[layer],
-                                LocalMeans(whole.neighbours, whole.depth[layer]));
+          return diagnose_split(halves[layer], LocalMeans(whole.neighbours, whole.depth[layer]));
         });
       });
 }

@@ -87,14 +87,17 @@ EMSCRIPTEN_BINDINGS(direction) {
         return label_correlations(Sample(counts, selection).read(genes), whole.neighbours, whole.depth);
       });
   function(
-      "rareGeneCount",
-      +[](const PackedCounts& counts, const Selection& selection) { return rare_gene_count(Sample(counts, selection)); });
+      "rareGeneCount", +[](const PackedCounts& counts, const Selection& selection) {
+        return rare_gene_count(Sample(counts, selection));
+      });
 
+  value_object<OwnField>("OwnField").field("ms", &OwnField::ms).field("velocity", &OwnField::velocity);
   value_object<Excess>("Excess")
       .field("genes", &Excess::genes)
       .field("ms", &Excess::ms)
       .field("velocity", &Excess::velocity)
-      .field("resting", &Excess::resting);
+      .field("resting", &Excess::resting)
+      .field("judged", &Excess::judged);
   function(
       "excessOver", +[](const Velocities& fit, const std::vector<Velocities>& twins, const MethodOptions& method) {
         return excess_over(fit, twins, *make_method(method));
@@ -104,7 +107,8 @@ EMSCRIPTEN_BINDINGS(direction) {
   function(
       "restingArrows", +[](const Excess& excess, const Neighbours& neighbours, const Points& map,
                            const MethodOptions& method, bool of_excess) {
-        return arrows_of(excess.ms, of_excess ? excess.values() : excess.resting, neighbours, map, *make_method(method));
+        return arrows_of(excess.ms, of_excess ? excess.values() : excess.resting, neighbours, map,
+                         *make_method(method));
       });
   function("meanSquares", &mean_squares);
   function("arrowGrid", &arrow_grid);

@@ -27,8 +27,14 @@ void bind_preprocessing() {
       .field("geneOdds", &RestingModel::gene_odds)
       .field("cellOdds", &RestingModel::cell_odds)
       .field("correlation", &RestingModel::correlation);
-  value_object<Twin>("Twin").field("seed", &Twin::seed).field("replicate", &Twin::replicate).field("model", &Twin::model);
-  value_object<Selection>("Selection").field("cells", &Selection::cells).field("half", &Selection::half).field("twin", &Selection::twin);
+  value_object<Twin>("Twin")
+      .field("seed", &Twin::seed)
+      .field("replicate", &Twin::replicate)
+      .field("model", &Twin::model);
+  value_object<Selection>("Selection")
+      .field("cells", &Selection::cells)
+      .field("half", &Selection::half)
+      .field("twin", &Selection::twin);
   value_object<Points>("Points").field("dimensions", &Points::dimensions).field("coordinates", &Points::coordinates);
   value_object<PreprocessOptions>("PreprocessOptions")
       .field("minSharedCounts", &PreprocessOptions::min_shared_counts)

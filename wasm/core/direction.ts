@@ -16,6 +16,7 @@ export interface Excess {
   ms: Float32Array;
   velocity: Float32Array;
   resting: Float32Array;
+  judged: { ms: Float32Array; velocity: Float32Array };
 }
 
 export interface Signal {

@@ -16,6 +16,7 @@ export function signalSummary(results: Results, signal: MethodSignal): Json {
   return {
     ...testSummary(results, signal),
     genes: signal.genes,
+    judged_by: signal.judgedBy,
     top_genes: namesOf(results, signal.topGenes),
     without_top_genes: testSummary(results, signal.withoutTopGenes),
   };

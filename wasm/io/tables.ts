@@ -90,11 +90,12 @@ export function geneColumns({ findings, options, methods, input }: Results): Rec
   };
 }
 
-export const signsDisagreeFlag = "likelihood disagrees in sign";
+export const signsDisagreeFlag = "curvature disagrees in sign";
 
 /** Reasons to doubt one gene's row of `geneColumns`. */
-export function geneFlags(columns: Record<string, Float32Array>, gene: number): string[] {
+export function geneFlags({ findings }: Results, columns: Record<string, Float32Array>, gene: number): string[] {
   const doubts = {
+    [signsDisagreeFlag]: findings.disputedGenes?.includes(gene),
     "poor fit": columns.velocity_gene[gene] === 0 || columns.fit_likelihood?.[gene] < 0.1,
     "wide slope": columns.gamma_high[gene] > 2 * columns.gamma_low[gene],
     "sign unsettled": columns.velocity_low[gene] <= 0 && columns.velocity_high[gene] >= 0,
@@ -109,7 +110,7 @@ export function genesCsv(results: Results): string {
   const columns = geneColumns(results);
   if (results.fitsOnly)
     return csv({ gene: geneNames, agreement: columns.agreement, cosine_share: columns.cosine_share });
-  const flags = geneNames.map((_, gene) => geneFlags(columns, gene).join("; "));
+  const flags = geneNames.map((_, gene) => geneFlags(results, columns, gene).join("; "));
   return csv({
     gene: geneNames,
     ...columns,

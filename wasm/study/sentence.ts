@@ -54,9 +54,9 @@ function ofCurvature({ intervals, flags }: CurvatureStudy): string {
   );
 }
 
-/** Whether the bootstrap's estimate and the likelihood's have opposite signs. */
-export function signsDisagree({ velocity, bootstrap, curvature }: GeneStudy): boolean {
-  return bootstrap !== undefined && velocity * (curvature?.intervals?.fixedState.estimate ?? 0) < 0;
+/** Whether the likelihood's estimate has the opposite sign to the model's, around which the bootstrap is drawn. */
+export function signsDisagree({ velocity, curvature }: GeneStudy): boolean {
+  return velocity * (curvature?.intervals?.fixedState.estimate ?? 0) < 0;
 }
 
 function ofSensitivity({ ranges, subsets }: Sensitivity): string {
@@ -94,7 +94,7 @@ export function sentenceFor(study: GeneStudy): string {
     bootstrap ? ofBootstrap(bootstrap) : "",
     curvature ? ofCurvature(curvature) : "",
     signsDisagree(study)
-      ? "The bootstrap and the likelihood disagree in sign, so the direction of this gene is not established."
+      ? `The ${bootstrap ? "bootstrap" : "model"} and the likelihood’s curvature disagree in sign, so the direction of this gene is not established.`
       : "",
     sensitivity ? ofSensitivity(sensitivity) : "",
     `This is a model-based instantaneous rate, conditional on the model.${donors}`,

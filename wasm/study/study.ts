@@ -76,7 +76,7 @@ async function bootstrapStudy({ run, gene, placeCells, group, study }: Subject):
 /** Calls `onUpdate` with the study so far as each part finishes. */
 export async function studyGene(
   run: Run,
-  name: string,
+  gene: number,
   request: StudyRequest,
   onUpdate?: (study: GeneStudy) => void,
 ): Promise<GeneStudy> {
@@ -84,7 +84,7 @@ export async function studyGene(
   if (!wanted.every((approach) => approaches.includes(approach)))
     throw new InputError(`The approaches are ${approaches.join(", ")}.`);
   designOf(run);
-  const subject = await subjectOf(run, name, request);
+  const subject = await subjectOf(run, gene, request);
   const { study } = subject;
   const add = async <Part extends keyof GeneStudy>(part: Part, value: Promise<GeneStudy[Part]>): Promise<void> => {
     study[part] = await value;

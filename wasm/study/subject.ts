@@ -32,9 +32,9 @@ function analysedCell({ engine, cells }: Run, cell: string | number): number {
   return cells.index.indexOf(inFile);
 }
 
-export async function subjectOf(run: Run, name: string, request: StudyRequest): Promise<Subject> {
+export async function subjectOf(run: Run, gene: number, request: StudyRequest): Promise<Subject> {
   const { core, options, cells, groups } = run;
-  const gene = run.geneNamed(name);
+  const name = run.engine.annotations.genes[gene];
   requireReportedGroup(run);
   const cell = request.cell === undefined ? undefined : analysedCell(run, request.cell);
   const sample = await wholeSample(run);
@@ -71,7 +71,7 @@ export async function subjectOf(run: Run, name: string, request: StudyRequest): 
       : undefined;
   const placeCells = group === undefined ? Uint32Array.of(cell ?? 0) : run.cellsOfGroup(group);
   const study: GeneStudy = {
-    gene: run.engine.annotations.genes[gene],
+    gene: name,
     method: geneMethod(options),
     used,
     alpha,

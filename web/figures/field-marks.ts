@@ -12,7 +12,7 @@ function onMap(grid: ArrowGrid, [column, row]: Position): Position {
   return [grid.left + column * grid.step, grid.bottom + row * grid.step];
 }
 
-const mutedOpacity = 0.22;
+const mutedOpacity = 0.35;
 
 /** Whether the cells at a place have a signal. */
 type IsSupported = (position: Position) => boolean;

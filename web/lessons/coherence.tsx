@@ -173,8 +173,8 @@ export const smoothLesson: Lesson = {
     "do.",
 };
 
-/** Only picks the wording: one split of so few cells can differ from its nulls by this much. */
-const clearLead = 0.15;
+/** Only picks the wording. */
+const leastAgreement = 0.2;
 
 export const correctLesson: Lesson = {
   id: "correct",
@@ -199,7 +199,7 @@ export const correctLesson: Lesson = {
       text:
         "The model takes the highest cells to be at steady state. Here they are still rising fast, so the " +
         "slope is too steep and most cells seem to fall. Given enough molecules, both halves make that mistake. " +
-        "No null catches it, not even a twin with no velocity, because these cells really are moving.",
+        "A twin with no velocity cannot expose it, because these cells really are moving.",
     },
   ],
   plan: ([depth]) => ({
@@ -209,9 +209,11 @@ export const correctLesson: Lesson = {
   reading({ analyses: [results], cosine }) {
     const { replicate, shuffled, resting = Number.NaN } = mediansOf(results);
     const lesson =
-      replicate - Math.max(shuffled, resting) < clearLead
-        ? "At this depth the halves hardly beat those nulls, so the fit is not even stable."
-        : `The halves agree beyond those nulls${cosine.median < 0 ? ", on arrows that point backwards" : ""}.`;
+      replicate < leastAgreement
+        ? "At this depth noise swamps the fit, and the halves hardly agree."
+        : replicate - shuffled < leastAgreement / 2
+          ? "The halves share one error, so much the same in every cell that shuffled cells agree nearly as well."
+          : "The halves agree well beyond shuffled cells.";
     return (
       `The halves agree with a cosine of ${fixed(replicate)}, and the fit’s cosine with the truth is ${fixed(cosine.median)}. ` +
       `Shuffled cells give ${fixed(shuffled)}, and a twin with no velocity ${fixed(resting)}. ${lesson}`

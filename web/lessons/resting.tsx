@@ -35,7 +35,7 @@ export const restingLesson: Lesson = {
     },
   ],
   plan: ([moving]) => ({
-    simulation: { scenario: moving ? "branching" : "resting-types", cells: 600, genes: 250, depth: 4 },
+    simulation: { scenario: moving ? "branching" : "resting-types", cells: 600, genes: 250, depth: 4, seed: 2 },
     analyses: [{ ...smallFit, methods: ["stochastic"], only: ["coherence", "signal"] }],
   }),
   reading({ analyses: [results] }) {

@@ -1,6 +1,7 @@
 // Net flow between groups, and whether it keeps its sign along one lineage.
 import { InputError, listed } from "../../errors.js";
 import { groupNamed, named } from "../groups.js";
+import { geneMethod } from "../method-traits.js";
 import type { Report, Run } from "../run.js";
 import { asFailure, builtIn } from "../selection/contenders.js";
 import { type Compared, flowsBetween, type Tested, testedOf, withoutTopGenes } from "../signal/signal.js";
@@ -51,7 +52,14 @@ function along(lineage: number[], boundaries: Boundary[]): Flow[] {
 
 async function refitted(run: Run, lineage: number[], { key, flows, ...about }: Trial): Promise<LineageFit> {
   const { options, groups } = run;
-  const inputs = ["refitted flows", run.method(options.methods[0]), groups.column, options.seed, key];
+  const inputs = [
+    "refitted flows",
+    run.method(options.methods[0]),
+    geneMethod(options),
+    groups.column,
+    options.seed,
+    key,
+  ];
   const found = await run.cached(inputs, () => flows().catch(asFailure));
   return "failure" in found
     ? { ...about, flows: along(lineage, []), ...found }

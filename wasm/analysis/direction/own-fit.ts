@@ -18,6 +18,7 @@ export function asContender({ fit }: OwnFit): Compared {
   return {
     name,
     key: name,
+    sharesTime: false,
     whole: (run) => onOurGraph(run, fit, aligned(run, fit, "Your fit"), "Your fit"),
     twins: (run) => twinVelocities(run, run.options.methods[0]),
   };

@@ -3,7 +3,7 @@ import { positionsWhere, range } from "../../arrays.js";
 import type { PreprocessOptions } from "../../core/fit.js";
 import { InputError } from "../../errors.js";
 import { fitOf, requireVelocityGenes, type Sample, wholeSample } from "../fit.js";
-import { methodLabel, traits } from "../method-traits.js";
+import { geneMethod, methodLabel, traits } from "../method-traits.js";
 import { methods } from "../options.js";
 import { allCells, subsampleOf } from "../pseudotime/draws.js";
 import { priority, type Run } from "../run.js";
@@ -35,6 +35,7 @@ function perturbed(
   sampleOf: (source: Run) => Promise<Sample>,
 ): Trial {
   const [name] = run.options.methods;
+  const evidence = traits[name].sharesTime ? geneMethod(run.options) : name;
   // Ahead of other trials' preprocessing, so that few are in memory at once.
   const order = priority.lineage - 0.1;
   const flows = async (): Promise<Boundary[]> => {
@@ -42,10 +43,15 @@ function perturbed(
     const [own, resting] = await Promise.all(
       [run, twin].map(async (source) => ({ ...(await sampleOf(source)), order })),
     );
-    const fit = await fitOf(run, own, name);
+    const fit = await fitOf(run, own, evidence);
     requireVelocityGenes(fit);
-    const { velocities } = await restingFit(twin, resting, name, own, fit);
-    const excess = await run.task(order - 0.1, "excessOver", fit.velocities, [velocities], run.method(name));
+    const { velocities } = await restingFit(twin, resting, evidence, own, fit);
+    const excess = await run.task(order - 0.1, "excessOver", fit.velocities, [velocities], run.method(evidence));
+    if (evidence !== name) {
+      const judged = await fitOf(run, own, name);
+      requireVelocityGenes(judged);
+      excess.judged = { ms: judged.velocities.ms, velocity: judged.velocities.values };
+    }
     const group = cells.map((cell) => run.cells.group[cell]);
     // A refit only says whether a call repeats, so its directed signal is not tested again.
     const testing = { seed: run.options.seed, signalP: 0 };

@@ -4,6 +4,7 @@ import type { Field, Graph, MethodOptions, Velocities } from "../../core/fit.js"
 import { InputError } from "../../errors.js";
 import { oneSeed, type SeedResult, seedKey } from "../coherence.js";
 import { wholeField, wholeFit, wholeSample } from "../fit.js";
+import { traits } from "../method-traits.js";
 import type { Dispersion, Method } from "../options.js";
 import type { CellMap } from "../results.js";
 import type { Run, Ticks } from "../run.js";
@@ -37,8 +38,10 @@ export interface Contender {
   field(run: Run, map: Promise<CellMap>): Promise<Field | undefined>;
   /** Its fits of the resting twins, in the units of `directed`. Nothing if an outside method has none. */
   twins(run: Run): Promise<Velocities[] | undefined>;
-  /** False if `seed` cannot be given the first twin. */
-  hasTwinHalves?: boolean;
+  /** Whether its genes agree on a direction by construction. Of an outside method, only its twins can tell. */
+  sharesTime?: boolean;
+  /** How many splits of the first twin `seed` is asked for. */
+  twinSplits: number;
 }
 
 async function builtInFit(run: Run, name: Method): Promise<WholeFit> {
@@ -51,6 +54,9 @@ async function builtInFit(run: Run, name: Method): Promise<WholeFit> {
   };
 }
 
+/** One split is enough only roughly: an abundant gene near the R² cut can move its coherence by 0.2. */
+const quickTwinSplits = 3;
+
 export function builtIn(name: Method, dispersion: Dispersion): Contender {
   return {
     name,
@@ -61,6 +67,8 @@ export function builtIn(name: Method, dispersion: Dispersion): Contender {
     whole: (run) => builtInFit(run, name),
     field: (run, map) => wholeField(run, name, map),
     twins: (run) => twinVelocities(run, name),
+    sharesTime: traits[name].sharesTime ?? false,
+    twinSplits: traits[name].slow ? 1 : quickTwinSplits,
   };
 }
 

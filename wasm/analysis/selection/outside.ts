@@ -95,7 +95,7 @@ interface Read {
 export class OutsideMethod implements Contender {
   readonly cost = () => 0.2;
   readonly key: unknown;
-  readonly hasTwinHalves: boolean;
+  readonly twinSplits: number;
 
   constructor(
     readonly name: string,
@@ -104,7 +104,7 @@ export class OutsideMethod implements Contender {
   ) {
     requireMethodName(name, options.methods);
     this.key = [files.map(fileKey), options.externalGenes, options.seed, options.dispersion];
-    this.hasTwinHalves = [0, 1].every((side) => this.fileAt(halfPath(0, side, undefined, 0)));
+    this.twinSplits = Number([0, 1].every((side) => this.fileAt(halfPath(0, side, undefined, 0))));
     const lacking = range(2 * options.seeds)
       .map((at) => halfPath(at >> 1, at % 2))
       .filter((path) => !this.fileAt(path));

@@ -20,6 +20,8 @@ export interface RestingFields {
 export interface MethodSignal extends Signal {
   /** How many velocity genes were tested. */
   genes: number;
+  /** Set if its genes agree by construction. The signal is then the part of this method's that lies along its arrows. */
+  judgedBy?: string;
   /** Those with the largest excess, as positions in the file, and the same test without them. */
   topGenes: Uint32Array;
   withoutTopGenes: Signal;

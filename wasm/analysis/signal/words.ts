@@ -23,10 +23,13 @@ export function signalSentence(results: Results, findings: Findings, method: str
   if (signal.genes === 0)
     return `The ${name} method finds no directed signal: it has too few velocity genes for a direction (${wholeFitOf(findings, method)?.usedGenes ?? 0}).`;
   const figures = `${signal.ratio.toFixed(1)}, where 1 is none; ${pText(signal.p)}`;
-  if (!isCalled(signal.p))
-    return `The ${name} method finds no directed signal (${figures}). Its arrows cannot be told from those that it draws when nothing moves.`;
   const groups = results.groups.names.length > 1 ? groupsWithSignal(results, signal) : [];
-  return `The ${name} method finds a directed signal (${figures})${groups.length > 0 ? `, in ${inWords(groups)}` : ""}.`;
+  const finding = isCalled(signal.p)
+    ? `a directed signal (${figures})${groups.length > 0 ? `, in ${inWords(groups)}` : ""}`
+    : `no directed signal (${figures})`;
+  if (signal.judgedBy)
+    return `The ${name} method makes its genes agree on any data, so its arrows were judged by the ${signal.judgedBy} method’s excess. They follow ${finding}.`;
+  return `The ${name} method finds ${finding}.${isCalled(signal.p) ? "" : " Its arrows cannot be told from those that it draws when nothing moves."}`;
 }
 
 export function geneList({ geneNames }: Results, genes: Uint32Array): string {

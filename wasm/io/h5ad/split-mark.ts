@@ -12,7 +12,7 @@ export interface SplitMark {
 export const controlSets = ["control-1", "control-2"] as const;
 export type Subset = "informative" | (typeof controlSets)[number];
 
-/** Of a seed's split, or with `twin` of that twin's only split. */
+/** Of a seed's split, or with `twin` of that twin's first split. */
 export function halfPath(replicate: number, side: number, subset?: Subset, twin?: number): string {
   const folder = twin === undefined ? `seed-${replicate + 1}` : `twin-${twin + 1}`;
   return `${folder}/${subset ? `${subset}/` : ""}half-${side + 1}.h5ad`;

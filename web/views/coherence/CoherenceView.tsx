@@ -176,8 +176,8 @@ export function CoherenceView(): JSX.Element {
         </p>
         <p>
           Splitting sees counting noise only. Whatever both halves share, such as a batch effect, ambient RNA or a
-          misspecified model, raises coherence as real dynamics do. The twin shows what the method’s own bias gives,
-          from one split. Each half has half the depth, so coherence understates the stability of the full fit.
+          misspecified model, raises coherence as real dynamics do. The twin shows what the method’s own bias gives.
+          Each half has half the depth, so coherence understates the stability of the full fit.
         </p>
       </Section>
     </>

@@ -43,21 +43,21 @@ function columnsFor({ findings, groups }: Results): Column[] {
       "excess",
       significant,
     ),
-    interval("Excess’s 95% interval", "excess", "From the scatter of the group’s cells"),
+    interval("Its interval", "excess", "95%, from the scatter of the group’s cells"),
   ];
   return [
     ...(findings.geneExcess ? beyondRest : []),
-    plain("Speed", "Root mean square of the velocity over all cells", "speed", fixed),
-    plain("In", "The group at which the velocity is given", "group", groupName),
-    plain("Velocity", "The group’s mean, in normalised counts per splicing time", "velocity", significant),
-    interval(name, "velocity"),
-    plain("Sign kept", "Share of resamples that keep the velocity’s sign", "sign_kept", percent),
     {
       title: "Flags",
       help: "Reasons for doubt",
       value: ({ flags }) => flags.length,
       text: ({ flags }) => flags.join(", "),
     },
+    plain("Velocity in", "The group at which the velocity is given", "group", groupName),
+    plain("Velocity", "The group’s mean, in normalised counts per splicing time", "velocity", significant),
+    interval(name, "velocity"),
+    plain("Sign kept", "Share of resamples that keep the velocity’s sign", "sign_kept", percent),
+    plain("Speed", "Root mean square of the velocity over all cells", "speed", fixed),
     plain("Slope", "Degradation rate over splicing rate", "gamma", significant),
     interval(`Slope’s ${name.toLowerCase()}`, "gamma"),
     plain("R²", "Of the steady-state fit", "r2", fixed),
@@ -73,13 +73,15 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
   const { results, pickGene } = useScene();
   const [search, setSearch] = useState("");
   const [onlyUsed, setOnlyUsed] = useState(true);
-  const [order, setOrder] = useState({ column: 0, sign: -1 });
+  const [chosenOrder, setOrder] = useState<{ title: string; sign: number }>();
   const [limit, setLimit] = useState(useScene().still ? 20 : rowsAtOnce);
   const columns = columnsFor(results);
+  const order = chosenOrder ?? { title: results.findings.geneExcess ? "Beyond rest" : "Speed", sign: -1 };
+  const sorted = columns.find(({ title }) => title === order.title) ?? columns[0];
   const wanted = search.trim().toLowerCase();
   const key = (row: GeneRow): number => {
     if (row.name.toLowerCase() === wanted) return -Number.MAX_VALUE;
-    const value = order.sign * columns[order.column].value(row);
+    const value = order.sign * sorted.value(row);
     return Number.isNaN(value) ? Number.MAX_VALUE : value;
   };
   // A search looks through every fitted gene, so that a gene is never missed because of the tick box.
@@ -113,16 +115,16 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
           <thead>
             <tr>
               <th scope="col">Gene</th>
-              {columns.map(({ title, help }, column) => (
+              {columns.map(({ title, help }) => (
                 <th
                   key={title}
                   scope="col"
-                  aria-sort={order.column === column ? (order.sign > 0 ? "ascending" : "descending") : undefined}
+                  aria-sort={order.title === title ? (order.sign > 0 ? "ascending" : "descending") : undefined}
                 >
                   <button
                     type="button"
                     title={help}
-                    onClick={() => setOrder({ column, sign: order.column === column ? -order.sign : -1 })}
+                    onClick={() => setOrder({ title, sign: order.title === title ? -order.sign : -1 })}
                   >
                     {title}
                   </button>

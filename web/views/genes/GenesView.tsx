@@ -131,7 +131,7 @@ export function GenesView(): JSX.Element {
           )}
           {disputed && (
             <p class="notice">
-              The bootstrap and the likelihood disagree on the sign of {disputed}’s velocity, so its direction is not
+              The bootstrap and the curvature disagree on the sign of {disputed}’s velocity, so its direction is not
               established.
             </p>
           )}

@@ -30,7 +30,7 @@ export function geneRows(results: Results): GeneRow[] {
       place,
       name: results.geneNames[gene],
       used: columns.velocity_gene[gene] === 1,
-      flags: geneFlags(columns, gene),
+      flags: geneFlags(results, columns, gene),
       value: (column: string) => columns[column][gene],
     }));
 }
