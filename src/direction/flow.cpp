@@ -115,21 +115,27 @@ Index distinct_cells(const Path& path, Index side) {
 
 std::vector<Boundary> boundary_flows(const Excess& excess, const Neighbours& neighbours,
                                      const std::vector<Index>& group, Index groups, const FlowOptions& options) {
-  std::map<std::pair<Index, Index>, Path> crossings;
+  // In the order that the cells give them, since a matrix product's rounding depends on a row's place.
+  std::map<std::pair<Index, Index>, std::size_t> places;
+  std::vector<Path> paths;
   each_pair(neighbours, [&](Index from, Index to) {
     if (group[from] > group[to]) std::swap(from, to);
-    if (group[from] < group[to] && group[to] < groups) crossings[{group[from], group[to]}].push_back({from, to});
+    if (group[from] == group[to] || group[to] >= groups) return;
+    const auto [place, is_new] = places.try_emplace({group[from], group[to]}, paths.size());
+    if (is_new) paths.emplace_back();
+    paths[place->second].push_back({from, to});
   });
-  std::vector<Boundary> boundaries;
-  std::vector<Path> paths;
-  for (auto& [pair, path] : crossings) {
-    const std::array sides{distinct_cells(path, 0), distinct_cells(path, 1)};
-    if (std::ranges::min(sides) < fewest_on_a_side) continue;
-    boundaries.push_back({{}, pair.first, pair.second, sides[0] + sides[1]});
-    paths.push_back(std::move(path));
-  }
+  std::erase_if(paths, [](const Path& path) {
+    return std::min(distinct_cells(path, 0), distinct_cells(path, 1)) < fewest_on_a_side;
+  });
   const std::vector<Flow> flows = tested_flows(excess, neighbours.lists(), paths, options);
-  for (std::size_t at = 0; at < flows.size(); ++at) static_cast<Flow&>(boundaries[at]) = flows[at];
+  std::vector<Boundary> boundaries;
+  for (std::size_t at = 0; at < paths.size(); ++at) {
+    const auto [from, to] = paths[at][0];
+    boundaries.push_back(
+        {flows[at], group[from], group[to], distinct_cells(paths[at], 0) + distinct_cells(paths[at], 1)});
+  }
+  std::ranges::sort(boundaries, {}, [](const Boundary& boundary) { return std::pair(boundary.from, boundary.to); });
   return boundaries;
 }
 

@@ -12,10 +12,12 @@ namespace {
 constexpr Index flips = 256;
 /// Neighbouring cells are smoothed over nearly the same cells, so a sample of them says as much as all do.
 constexpr Index sampled_cells = 1024;
+/// A smaller group counts towards all cells, but is not tested itself.
+constexpr Index fewest_in_group = 10;
 constexpr Index fewest_sampled_in_group = 32;
-/// A twin is not a perfect copy, and leaves resting data a ratio a little above 1. The test is of a ratio above this.
+/// A twin is not a perfect copy, and can leave resting data a ratio above 1. Only the ratio less this is tested.
 /// docs/accuracy.md has the false-call rates that result.
-constexpr float resting_ratio = 1.5F;
+constexpr float allowance = 0.6F;
 
 /// A ratio for each flip. The first is the data's own.
 using Ratios = std::vector<float>;
@@ -86,7 +88,7 @@ VELOSPLIT_KERNEL void add_cell(const Steps& steps, std::optional<OwnSteps>& judg
 
 /// Puts all tests on one scale. The cube root of a sum of squares is nearly normal.
 Ratios standardised(Ratios ratios) {
-  ratios[0] /= resting_ratio;
+  ratios[0] = std::max(ratios[0] - allowance, 0.0F);
   for (float& ratio : ratios) ratio = std::cbrt(ratio);
   const auto flipped = std::span(ratios).subspan(1);
   const float centre = mean(flipped);
@@ -149,6 +151,7 @@ Signal directed_signal(const Excess& excess, const Neighbours& neighbours, const
       ratios[flip] /= static_cast<float>(taken);
       tests[groups][flip] += ratios[flip] * static_cast<float>(own.size()) / static_cast<float>(cells);
     }
+    if (own.size() < fewest_in_group) std::ranges::fill(ratios, missing);
   }
   std::vector<GroupSignal> signals = tested(tests);
   Signal signal{signals.back().ratio, std::ranges::min(signals, {}, &GroupSignal::adjusted_p).adjusted_p, signals};

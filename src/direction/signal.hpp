@@ -5,8 +5,8 @@
 namespace velosplit {
 
 struct GroupSignal {
-  /// How much more the genes agree on a step than they do with random signs. 1 is no signal. Missing with no cells,
-  /// or no velocity genes.
+  /// How much more the genes agree on a step than they do with random signs. 1 is no signal. Missing with too few
+  /// cells, or no velocity genes.
   float ratio = missing;
   double p = 1;
   double adjusted_p = 1;  ///< Over the groups and all cells together.

@@ -107,4 +107,5 @@ export const restingKinds = {
   "`no-dynamics`, in clusters": async (seed) => clustered(await simulated("no-dynamics", seed)),
   "`resting-states`": (seed) => simulated("resting-states", seed),
   "`resting-types`": (seed) => simulated("resting-types", seed),
+  "The same, 600 cells by 250 genes": (seed) => simulated("resting-types", seed, { cells: 600, genes: 250, depth: 4 }),
 };

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { analyze, gene, split } from "velosplit";
+import { analyze, fit, gene, split } from "velosplit";
 import { claimsOf, totalOf } from "../calibration/claims.js";
 import { dealtAgain, freshCounts, realDealtAgain, simulated } from "../calibration/resting-data.js";
 import { attempt } from "../support/command.js";
@@ -126,6 +126,31 @@ test("pure noise is a finding under every method, and a named root still gives a
   assert.ok(rooted.table("cells.csv").every(({ pseudotime }) => pseudotime >= 0));
 });
 
+test("too few velocity genes end neither velocity pseudotime's run nor the export", async () => {
+  const { summary } = await outputsOf({ counts: lineage }, { minR2: 1, trajectory: "velocity", h5ad: true });
+  assert.match(summary.pseudotime.failure, /Only 0 of the \d+ fitted genes/);
+});
+
+test("without groups, genes are tested in clusters", async () => {
+  const { summary, table } = await outputsOf({ counts: { ...lineage, groups: undefined } }, { only: ["signal"] });
+  assertAbove(summary.genes.beyond_rest, 20, "flagged genes");
+  assert.match(table("genes.csv").find(({ beyond_rest }) => beyond_rest).excess_group, /^Cluster \d+$/);
+});
+
+test("at rest, a gene's sentence, a latent time and your own coupled fit claim nothing", async () => {
+  const [file, own] = [await h5adOf(resting, { cell_type: resting.groups }), scratch("own.h5ad")];
+  const options = { only: ["direction"], topGenes: 60, methods: ["stochastic", "dynamical"] };
+  const { summary, table } = await outputsOf(file, options);
+  assert.deepEqual(summary.latent_time_oriented, { dynamical: false });
+  assert.equal(table("cells.csv")[0].oriented_dynamical, 0);
+  const name = table("genes.csv").find(({ velocity_gene }) => velocity_gene).gene;
+  assert.match((await gene(file, name, { resamples: 2, topGenes: 60 })).sentence, /cannot be told from rest/);
+
+  await fit(file, { method: "unitvelo", topGenes: 100, map: "pca", out: own });
+  const refits = (await outputsOf(file, { only: ["direction"], seeds: 1, fit: own, lineage: ["Type 1,Type 2"] })).table;
+  assert.equal(refits("lineage.csv").find((row) => row.fit === "your fit").direction, "within the null");
+});
+
 test("an outside method is tested against its fits of the twins that split writes", async () => {
   const [file, folder] = [await h5adOf(lineage, { cell_type: lineage.groups }), scratch()];
   const { files } = await split(file, { out: folder, seeds: 1 });
@@ -156,7 +181,7 @@ test("a clock is read from its names, judges the flows, and sets the root", asyn
   const columns = {
     day: stage(["D0", "12 h", "day 2", "1 week"]),
     embryo: stage(["E9.5", "E10.5", "E18.5", "P0"]),
-    backwards: stage(["t30", "t20", "t10", "t2"]),
+    backwards: stage(["t30", "t20", "t10", "t-2"]),
     cell_type: lineage.groups,
   };
   const file = await h5adOf(lineage, columns);

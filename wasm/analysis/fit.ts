@@ -123,13 +123,20 @@ export async function fitOf(
   return { ...fit, velocities: (await fitted(genes, true)).velocities };
 }
 
-/** For what cannot be made without velocities. Elsewhere, having too few genes is a finding. */
-export function requireVelocityGenes({ velocities, slopes }: KeptFit): void {
-  if (velocities.genes.length >= fewestVelocityGenes) return;
-  throw new InputError(
-    `Only ${velocities.genes.length} of the ${slopes.used.length} fitted genes are velocity genes, and a direction needs ${fewestVelocityGenes}. ` +
-      "The data shows little relation between spliced and unspliced counts.",
+/** Nothing if there are enough. */
+export function tooFewGenes({ slopes: { used } }: Pick<KeptFit, "slopes">): string | undefined {
+  const count = used.filter(Boolean).length;
+  if (count >= fewestVelocityGenes) return undefined;
+  return (
+    `Only ${count} of the ${used.length} fitted genes are velocity genes, and a direction needs ${fewestVelocityGenes}. ` +
+    "The data shows little relation between spliced and unspliced counts."
   );
+}
+
+/** For what cannot be made without velocities. Elsewhere, having too few genes is a finding. */
+export function requireVelocityGenes(fit: Pick<KeptFit, "slopes">): void {
+  const shortage = tooFewGenes(fit);
+  if (shortage) throw new InputError(shortage);
 }
 
 export function wholeFitKey(run: Run, name: Method): unknown[] {

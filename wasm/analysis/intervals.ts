@@ -17,11 +17,14 @@ export function requireReportedGroup(run: Run): void {
     throw new InputError(`No cell of ${listed([at])} has enough molecules to be analysed.`);
 }
 
-/** The group that the user named, else all that are large enough to stand for a gene. */
-export function reportableGroups({ options, groups, cells: { perGroup } }: Run): Uint32Array {
-  if (options.at !== undefined) return Uint32Array.of(groupNamed(groups, options.at));
+export function largeEnough(perGroup: number[]): Uint32Array {
   const enough = Math.min(fewestCellsToStandFor, Math.max(...perGroup));
   return positionsWhere(perGroup, (cells) => cells >= enough);
+}
+
+/** The group that the user named, else all that are large enough to stand for a gene. */
+export function reportableGroups({ options: { at }, groups, cells }: Run): Uint32Array {
+  return at === undefined ? largeEnough(cells.perGroup) : Uint32Array.of(groupNamed(groups, at));
 }
 
 /** Of those, the one where the gene moves fastest. */

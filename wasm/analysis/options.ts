@@ -1,5 +1,5 @@
 import type { OptionTable } from "./option-table.js";
-import { type PseudotimeOptions, pseudotimeOptionTable } from "./pseudotime/options.js";
+import { type PseudotimeOptions, pseudotimeOptionTable, rootRuleOf } from "./pseudotime/options.js";
 import { hasInformative, type SelectionOptions, selectionOptionTable } from "./selection/options.js";
 
 export const methods = [
@@ -325,6 +325,11 @@ export function needsSignal(options: Options): boolean {
 /** An interval that excludes zero would mislead without the excess beside it. */
 export function needsGeneExcess(options: Options): boolean {
   return needsSignal(options) || options.only.includes("intervals");
+}
+
+/** Whether the first method that fits gene by gene is tested against its twins, even if the others are not. */
+export function needsTwins(options: Options): boolean {
+  return needsGeneExcess(options) || (options.only.includes("pseudotime") && rootRuleOf(options) === "inferred");
 }
 
 /** `fit` takes one method. */

@@ -2,14 +2,14 @@
 
 import type { SeedPair, SplitDiagnostics } from "../core/coherence.js";
 import type { PerLayer } from "../core/counts.js";
-import type { Boundary, GeneEvidence } from "../core/direction.js";
+import type { Boundary } from "../core/direction.js";
 import type { ArrowGrid, Slopes } from "../core/fit.js";
 import type { AmbiguousRule } from "../input/options.js";
 import type { Balancing, Clock, OwnFitComparison, Samples, TestedLineage } from "./direction/results.js";
 import type { Dispersion, Method, Options } from "./options.js";
 import type { Comparisons, Pseudotime } from "./pseudotime/results.js";
 import type { Angles, MethodSelection, OutsideSummary, Pathways } from "./selection/results.js";
-import type { MethodSignal, UnseenSpeed } from "./signal/results.js";
+import type { GeneExcess, MethodSignal, UnseenSpeed } from "./signal/results.js";
 
 export const boxProbabilities = [0.05, 0.25, 0.5, 0.75, 0.95];
 
@@ -151,7 +151,7 @@ export interface Findings {
   rareGeneCount?: number;
   signal: ByMethod<MethodSignal>;
   /** For the method that gives the intervals. Values follow `genes.fitted`, and are NaN except for velocity genes. */
-  geneExcess?: GeneEvidence;
+  geneExcess?: GeneExcess;
   otherDispersion?: { dispersion: Dispersion; coherence: ByMethod<Coherence> };
   /** For the fitted genes, in the first seed. */
   split?: PerLayer<SplitCheck>;
@@ -160,6 +160,10 @@ export interface Findings {
   /** Those checked whose likelihood gives their velocity the other sign, as positions in the file. */
   disputedGenes?: Uint32Array;
   pseudotime?: Pseudotime;
+  /** Why there is no pseudotime, though one was asked for. */
+  pseudotimeFailure?: string;
+  /** For each method with a time of its own, as `Pseudotime.oriented`. */
+  orientedTimes: ByMethod<boolean>;
   comparisons?: Comparisons;
   outside: ByMethod<OutsideSummary>;
   selection?: MethodSelection;
@@ -219,7 +223,17 @@ export interface Results {
 }
 
 export function noFindings(cells: Findings["cells"]): Findings {
-  return { cells, fits: {}, losses: {}, coherence: {}, restingCoherence: {}, unseenSpeed: {}, signal: {}, outside: {} };
+  return {
+    cells,
+    fits: {},
+    losses: {},
+    coherence: {},
+    restingCoherence: {},
+    unseenSpeed: {},
+    signal: {},
+    orientedTimes: {},
+    outside: {},
+  };
 }
 
 /** What built-in and outside methods alike have of a fit on all counts. */

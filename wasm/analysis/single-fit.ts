@@ -1,6 +1,6 @@
 import { picked, range } from "../arrays.js";
 import type { BlockLayers, Field, Graph, Preprocessed, Slopes, Training } from "../core/fit.js";
-import { requireVelocityGenes, wholeField, wholeFit, wholeSample } from "./fit.js";
+import { wholeField, wholeFit, wholeSample } from "./fit.js";
 import { latentTime } from "./fit-stage.js";
 import { cellMap, chooseMap } from "./map.js";
 import { geneBlocks } from "./method-traits.js";
@@ -40,16 +40,14 @@ export async function singleFit(run: Run): Promise<SingleFit> {
   const [name] = run.options.methods;
   namedRootRegion(run);
   const map = cellMap(run, chooseMap(run.engine.annotations, run.options.map));
-  const [{ preprocessed }, fit, field, time, shownMap] = await Promise.all([
+  const [{ preprocessed }, { slopes, velocities: fitted, training }, field, time, shownMap] = await Promise.all([
     wholeSample(run),
     wholeFit(run, name),
     wholeField(run, name, map),
     latentTime(run, name, map),
     map,
   ]);
-  requireVelocityGenes(fit);
-  const { slopes, training } = fit;
-  const velocities = inMsUnits(fit.velocities);
+  const velocities = inMsUnits(fitted);
   const cells = run.cells.index.length;
   const rowOf = new Map(Array.from(velocities.genes, (gene, row) => [gene, row]));
   const withUsed = (into: Float32Array, genes: Uint32Array, from: Float32Array): Float32Array => {

@@ -11,8 +11,9 @@ import { wholeFitKey } from "./fit.js";
 import { chosenGenes, fitStage } from "./fit-stage.js";
 import { intervalsStage } from "./intervals.js";
 import { geneMethod, methodLabel, traits } from "./method-traits.js";
-import { needsGeneExcess, needsSignal } from "./options.js";
+import { needsGeneExcess, needsSignal, needsTwins } from "./options.js";
 import { comparisonCost, comparisonStage } from "./pseudotime/comparisons.js";
+import { isTimeOriented } from "./pseudotime/orientation.js";
 import { pseudotimeStage, refitCost } from "./pseudotime/stage.js";
 import type { CellMap, Findings } from "./results.js";
 import { priority, type Report, type Run } from "./run.js";
@@ -68,7 +69,7 @@ function single<Key extends keyof Findings>(
 }
 
 /** The same for one method's part of a result. */
-function ofMethod<Key extends "signal" | "restingCoherence" | "unseenSpeed">(
+function ofMethod<Key extends "signal" | "restingCoherence" | "unseenSpeed" | "orientedTimes">(
   name: string,
   cost: number,
   key: Key,
@@ -77,13 +78,12 @@ function ofMethod<Key extends "signal" | "restingCoherence" | "unseenSpeed">(
 ): Stage {
   const work = async (report: Report): Promise<void> => {
     const value = await compute();
-    report(1, (findings) => value && Object.assign(findings[key], { [method]: value }));
+    report(1, (findings) => value !== undefined && Object.assign(findings[key], { [method]: value }));
   };
   return { name, cost, work };
 }
 
 function signalStages(run: Run, contenders: Contender[], map: Promise<CellMap>, withCoherence: boolean): Stage[] {
-  if (!needsSignal(run.options)) return [];
   const name = "Fitting the resting twins";
   return contenders.flatMap((own, at) => {
     const perFit = own.cost(run) + (at === 0 ? 1 : 0);
@@ -136,7 +136,11 @@ export function stagesOf(run: Run, map: Promise<CellMap>): Stage[] {
       single("Drawing the halves' fields", 3, "halves", () => halfFields(run, map)),
     );
   }
-  stages.push(...signalStages(run, contenders, map, only.includes("coherence")));
+  if (needsSignal(run.options)) stages.push(...signalStages(run, contenders, map, only.includes("coherence")));
+  else if (needsTwins(run.options))
+    stages.push(...signalStages(run, [builtIn(geneMethod(run.options), dispersion)], map, false));
+  for (const name of methods.filter((own) => traits[own].hasTime))
+    stages.push(ofMethod("Testing the root", 1, "orientedTimes", name, () => isTimeOriented(run, name, map)));
   if (needsGeneExcess(run.options))
     stages.push(single("Comparing genes with their twins", 1, "geneExcess", () => geneEvidence(run)));
   if (only.includes("pseudotime")) {
@@ -203,7 +207,7 @@ export function comparingStages(
   const cost = contenders.reduce((sum, contender) => sum + contender.cost(cut), 0);
   const stages = [
     ...coherenceStages(run, outside, (findings) => findings.coherence),
-    ...signalStages(run, outside, map, true),
+    ...signalStages(run, needsSignal(options) ? outside : [], map, true),
   ];
   if (outside.length > 0) {
     const summaries = async (): Promise<Findings["outside"]> =>

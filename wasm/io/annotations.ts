@@ -52,7 +52,7 @@ const mostTimePoints = 30;
 export function isNamedLikeTime(name: string): boolean {
   const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
   return (
-    /(^|[^a-z])(day|time(point)?|stage|age|hour|week|[dh]p[fi])s?($|[^a-z])/.test(words) &&
+    /(^|[^a-z])(day|time(point)?|stage|age|hour|week|[dh]p[fic]|pcw|div|e)s?($|[^a-z])/.test(words) &&
     !/pseudo|latent|true/.test(words)
   );
 }

@@ -38,3 +38,8 @@ export function excessColumns({ geneExcess }: Findings): Record<string, Float32A
     excess_adjusted_p: geneExcess?.adjustedP,
   };
 }
+
+/** The names that `excess_group` indexes. */
+export function excessPlaces({ findings, groups }: Results): string[] {
+  return findings.geneExcess?.clusters ?? groups.names;
+}

@@ -20,6 +20,7 @@ export function studyJson(study: GeneStudy, cellNames: string[]): string {
       velocity,
       bootstrap: bootstrap && { design: bootstrap.design, gamma: bootstrap.gamma, velocity: bootstrap.velocity },
       curvature: curvature && { ...curvature, covariance: curvature.covariance.map((row) => [...row]) },
+      rest: study.rest,
       signsDisagree: signsDisagree(study),
       sensitivity: sensitivity && {
         ...sensitivity,

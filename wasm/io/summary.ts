@@ -107,7 +107,11 @@ function findingsSummary(results: Results, findings: Findings): Json {
       relative_width_median: intervals.medianRelativeWidth,
       signed_cells_median: intervals.medianSigned,
     },
-    pseudotime: pseudotime && pseudotimeSummary(results, findings, pseudotime),
+    pseudotime: pseudotime
+      ? pseudotimeSummary(results, findings, pseudotime)
+      : findings.pseudotimeFailure && { oriented: false, failure: findings.pseudotimeFailure },
+    latent_time_oriented:
+      Object.keys(findings.orientedTimes).length > 0 ? mapValues(findings.orientedTimes, Boolean) : undefined,
     selection: findings.selection && selectionSummary(findings.selection, results),
     angles: findings.angles?.map((angles) => ({
       methods: angles.methods,

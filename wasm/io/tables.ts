@@ -6,7 +6,7 @@ import type { CellNames } from "./annotations.js";
 import { type Columns, csv } from "./csv.js";
 import { pseudotimeColumns } from "./pseudotime-files.js";
 import { angleColumns, selectionGeneColumns } from "./selection-files.js";
-import { excessColumns } from "./signal-files.js";
+import { excessColumns, excessPlaces } from "./signal-files.js";
 
 export function cellMeasures({ methods }: Results, findings: Findings): Record<string, ArrayLike<number>> {
   const { coherence, otherDispersion, fits } = findings;
@@ -15,6 +15,9 @@ export function cellMeasures({ methods }: Results, findings: Findings): Record<s
     columns[`coherence_${method}`] = coherence[method]?.replicate.cell;
     columns[`shuffled_${method}`] = coherence[method]?.shuffled.cell;
     columns[`latent_time_${method}`] = fits[method as Method]?.latentTime;
+    columns[`oriented_${method}`] = fits[method as Method]?.latentTime?.map(() =>
+      Number(findings.orientedTimes[method] ?? false),
+    );
     columns[`intrinsic_${method}`] = fits[method as Method]?.intrinsic?.cell;
     columns[`extrinsic_${method}`] = fits[method as Method]?.extrinsic?.cell;
     columns[`local_${method}`] = wholeFitOf(findings, method)?.local?.cell;
@@ -115,7 +118,7 @@ export function genesCsv(results: Results): string {
     gene: geneNames,
     ...columns,
     group: Array.from(columns.group, (group) => groups.names[group]),
-    excess_group: Array.from(columns.excess_group, (group) => groups.names[group]),
+    excess_group: Array.from(columns.excess_group, (group) => excessPlaces(results)[group]),
     ...selectionGeneColumns(results),
     flags,
   });

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Watching } from "../analysis/analyze.js";
 import { lineageParagraph } from "../analysis/direction/words.js";
+import { requireVelocityGenes } from "../analysis/fit.js";
 import { withDefaults } from "../analysis/option-table.js";
 import {
   type FitOptions,
@@ -107,6 +108,7 @@ async function writeFitFile(
   results?: Results,
 ): Promise<SingleFit> {
   const [fitted, library] = await Promise.all([data.fit(options), import("h5wasm/node")]);
+  if (!results) requireVelocityGenes(fitted);
   await replaceFile(out, blankFit, (draft) =>
     withFile(library, draft, "a", (file) => writeFit(file, data.annotations, fitted, results)),
   );

@@ -18,7 +18,13 @@ import {
 import { geneMethod, methodLabel, traits } from "../analysis/method-traits.js";
 import { needsSignal } from "../analysis/options.js";
 import type { Progress } from "../analysis/progress.js";
-import { failureCauses, leastStable, troublesOf, unorientedSentence } from "../analysis/pseudotime/reading.js";
+import {
+  failureCauses,
+  leastStable,
+  troublesOf,
+  unorientedSentence,
+  unorientedTimeSentence,
+} from "../analysis/pseudotime/reading.js";
 import type { Pseudotime } from "../analysis/pseudotime/results.js";
 import type { ByMethod, Findings, Results } from "../analysis/results.js";
 import type { Enriched, Failure, MethodScore } from "../analysis/selection/results.js";
@@ -132,9 +138,10 @@ function methodLines(results: Results, findings: Findings, method: string): (str
   return [
     signalSentence(results, findings, method),
     lacksTwins
-      ? `The directed signal of ${method} needs its fits of whole/ and twin-1/, as split writes them.`
+      ? `The directed signal of ${method} needs its fits of whole/, twin-1/ and twin-2/, as split writes them.`
       : undefined,
     coherenceLine(results, findings, method),
+    unorientedTimeSentence(findings, method),
     ...signalWarnings(results, findings, method).map((warning) => `  ${warning}`),
   ];
 }
@@ -151,11 +158,13 @@ function directionLines(results: Results): (string | undefined)[] {
 }
 
 function findingLines(results: Results, findings: Findings): string[] {
-  const tested = findings.geneExcess?.adjustedP.filter((p) => !Number.isNaN(p));
+  const flagged = findings.geneExcess?.adjustedP.filter(isCalled);
+  const velocityGenes = findings.fits[geneMethod(results.options)]?.usedGenes;
   return [
     ...results.methods.flatMap((method) => methodLines(results, findings, method)),
     ...(findings === results.findings ? [readsSentence(findings), ...directionLines(results)] : []),
-    tested && `Genes beyond rest: ${tested.filter(isCalled).length} of ${tested.length} velocity genes`,
+    flagged && `Genes beyond rest: ${flagged.length} of ${velocityGenes} velocity genes`,
+    findings.pseudotimeFailure,
     ...(findings.pseudotime ? pseudotimeLines(results, findings.pseudotime) : []),
     ...selectionLines(results, findings),
   ].filter((line) => line !== undefined);

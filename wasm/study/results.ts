@@ -14,8 +14,8 @@ export interface StudyRequest {
   /** Looks at one cell, by name or by position in the file, and not at a group. */
   cell?: string | number;
   withoutCells?: ChosenCells[];
-  /** Which of the three approaches to take; by default all. */
-  approaches?: ("curvature" | "bootstrap" | "sensitivity")[];
+  /** Which of the three approaches to take, and whether to test the gene against rest; by default all. */
+  approaches?: ("curvature" | "bootstrap" | "sensitivity" | "rest")[];
 }
 
 /** Where the velocity is taken: at the mean smoothed state of these cells. */
@@ -73,6 +73,18 @@ export interface Sensitivity {
   influential: number[];
 }
 
+/** The gene's row of the test against resting twins, in the group with its strongest evidence unless one was named. */
+export interface RestStudy {
+  /** The default method stands in for a slow one, whose twins would need every gene fitted three times. */
+  method: Method;
+  group: string;
+  excess: number;
+  low: number;
+  high: number;
+  adjustedP: number;
+  beyondRest: boolean;
+}
+
 /** Every velocity here is u - gamma s, in normalised counts per splicing time. Parts appear as they finish. */
 export interface GeneStudy {
   gene: string;
@@ -88,6 +100,8 @@ export interface GeneStudy {
   curvature?: CurvatureStudy;
   bootstrap?: BootstrapStudy;
   sensitivity?: Sensitivity;
+  /** Null unless it is a velocity gene. */
+  rest?: RestStudy | null;
   /** For a paper. It is there once the study is complete. */
   sentence?: string;
 }

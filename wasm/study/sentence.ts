@@ -1,4 +1,5 @@
 import type { Design } from "../analysis/results.js";
+import { pText } from "../words.js";
 import type { BootstrapStudy, CurvatureStudy, GeneStudy, Sensitivity } from "./results.js";
 
 export const curvatureDoubts: Record<CurvatureStudy["flags"][number], string> = {
@@ -59,6 +60,17 @@ export function signsDisagree({ velocity, curvature }: GeneStudy): boolean {
   return velocity * (curvature?.intervals?.fixedState.estimate ?? 0) < 0;
 }
 
+function ofRest({ method, rest }: GeneStudy): string {
+  if (rest === undefined) return "";
+  if (rest === null)
+    return "It was not tested against twins of the data with no velocity, so this may be the model’s bias alone.";
+  const model = rest.method === method ? "" : ` under the ${rest.method} model`;
+  const evidence = `${number(rest.excess)} in ${rest.group}${model} (95% interval ${span(rest)}; adjusted ${pText(rest.adjustedP)})`;
+  return rest.beyondRest
+    ? `The gene moves more than in twins of the data with no velocity, with an excess of ${evidence}.`
+    : `The gene cannot be told from rest, so this may be the model’s bias alone: its excess over twins of the data with no velocity was ${evidence}.`;
+}
+
 function ofSensitivity({ ranges, subsets }: Sensitivity): string {
   const tried = subsets.filter(({ kind }) => kind === "exploratory").length;
   const names = {
@@ -91,6 +103,7 @@ export function sentenceFor(study: GeneStudy): string {
   return [
     `The velocity of ${gene} ${where} was ${number(velocity)} normalised counts per splicing time (u − γs at the smoothed state, ${method} model).`,
     used ? "" : "The model fits this gene poorly, and it is not among the velocity genes.",
+    ofRest(study),
     bootstrap ? ofBootstrap(bootstrap) : "",
     curvature ? ofCurvature(curvature) : "",
     signsDisagree(study)

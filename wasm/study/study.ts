@@ -1,14 +1,17 @@
 import { bootstrap, designOf } from "../analysis/bootstrap.js";
 import { traits } from "../analysis/method-traits.js";
+import { defaultMethod } from "../analysis/options.js";
 import { priority, type Run } from "../analysis/run.js";
+import { geneEvidence } from "../analysis/signal/genes.js";
+import { isCalled } from "../analysis/signal/results.js";
 import { range } from "../arrays.js";
 import { InputError } from "../errors.js";
-import type { BootstrapStudy, CurvatureStudy, FitQuality, GeneStudy, StudyRequest } from "./results.js";
+import type { BootstrapStudy, CurvatureStudy, FitQuality, GeneStudy, RestStudy, StudyRequest } from "./results.js";
 import { sensitivity } from "./sensitivity.js";
 import { sentenceFor } from "./sentence.js";
 import { type Subject, subjectOf } from "./subject.js";
 
-export const approaches = ["curvature", "bootstrap", "sensitivity"] as const;
+export const approaches = ["curvature", "bootstrap", "sensitivity", "rest"] as const;
 const trendBins = 20;
 const mostCurves = 50;
 
@@ -73,6 +76,23 @@ async function bootstrapStudy({ run, gene, placeCells, group, study }: Subject):
   };
 }
 
+async function restStudy({ run, sample, gene, study }: Subject): Promise<RestStudy | null> {
+  const at = sample.preprocessed.genes.indexOf(gene);
+  if (at < 0) return null;
+  const method = traits[study.method].slow ? defaultMethod : study.method;
+  const { group, excess, low, high, adjustedP, clusters } = await geneEvidence(run.with({ methods: [method] }));
+  if (Number.isNaN(excess[at])) return null;
+  return {
+    method,
+    group: (clusters ?? run.groups.names)[group[at]],
+    excess: excess[at],
+    low: low[at],
+    high: high[at],
+    adjustedP: adjustedP[at],
+    beyondRest: isCalled(adjustedP[at]),
+  };
+}
+
 /** Calls `onUpdate` with the study so far as each part finishes. */
 export async function studyGene(
   run: Run,
@@ -96,6 +116,7 @@ export async function studyGene(
     wanted.includes("curvature") && add("curvature", curvatureStudy(subject)),
     wanted.includes("sensitivity") && add("sensitivity", sensitivity(subject, request.withoutCells ?? [])),
     wanted.includes("bootstrap") && add("bootstrap", bootstrapStudy(subject)),
+    wanted.includes("rest") && add("rest", restStudy(subject)),
   ]);
   return { ...study, sentence: sentenceFor(study) };
 }

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Method } from "../../wasm/analysis/options.js";
-import { rootLabelOf } from "../../wasm/analysis/pseudotime/reading.js";
+import { rootLabelOf, timeLabel } from "../../wasm/analysis/pseudotime/reading.js";
 import { wholeFitOf } from "../../wasm/analysis/results.js";
 import { type Scene, useLinked, useScene } from "../state/context.js";
 import { Choice, Pending } from "../views/parts.js";
@@ -21,13 +21,17 @@ function colourings({ results, method }: Scene): Partial<Record<ColourBy, () => 
   const replicate = coherence[method]?.replicate.cell;
   const local = wholeFitOf(results.findings, method)?.local?.cell;
   const latentTime = fits[method as Method]?.latentTime;
-  const timeName = (name: string): string => (pseudotime?.oriented === false ? `${name} (unoriented)` : name);
   return {
     group: () => undefined,
     ...(replicate && { coherence: () => byValue("Replicate coherence", replicate, cosineDomain(replicate)) }),
     ...(local && { "local coherence": () => byValue("Local coherence", local, cosineDomain(local)) }),
-    ...(latentTime && { "latent time": () => byValue(timeName("Latent time"), latentTime, [0, 1]) }),
-    ...(pseudotime && { pseudotime: () => byValue(timeName("Pseudotime"), pseudotime.time, [0, 1]) }),
+    ...(latentTime && {
+      "latent time": () =>
+        byValue(timeLabel("Latent time", results.findings.orientedTimes[method]), latentTime, [0, 1]),
+    }),
+    ...(pseudotime && {
+      pseudotime: () => byValue(timeLabel("Pseudotime", pseudotime.oriented), pseudotime.time, [0, 1]),
+    }),
     ...(pseudotime?.spearman.length && {
       "rank spread": () =>
         byValue(

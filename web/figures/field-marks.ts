@@ -62,14 +62,20 @@ function streams(grid: ArrowGrid, isSupported: IsSupported): Plot.Markish {
       return { x, y, z, supported: isSupported(position) };
     }),
   );
-  const points = lines.flat();
-  const style = { x: "x", z: "z", stroke: ink, strokeWidth: 0.9 };
+  // Each part runs on to the first point of the next, so that a line has no gap where it fades.
+  const parts = [false, true].map((supported) =>
+    Plot.line(
+      lines.flatMap((line) =>
+        line.map((point, at) =>
+          [point, line[at - 1]].some((own) => own?.supported === supported) ? point : { ...point, y: Number.NaN },
+        ),
+      ),
+      { x: "x", y: "y", z: "z", stroke: ink, strokeWidth: 0.9, strokeOpacity: supported ? 1 : mutedOpacity },
+    ),
+  );
   const heads = lines.map((line) => line.slice(line.length >> 1));
   return [
-    points.some(({ supported }) => !supported)
-      ? Plot.line(points, { ...style, y: "y", strokeOpacity: mutedOpacity })
-      : [],
-    Plot.line(points, { ...style, y: ({ y, supported }) => (supported ? y : Number.NaN) }),
+    parts,
     Plot.vector(heads, {
       x: ([at]) => at.x,
       y: ([at]) => at.y,

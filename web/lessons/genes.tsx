@@ -92,7 +92,7 @@ export const uncertaintyLesson: Lesson = {
   plan: ([cells, depth]) => ({
     simulation: { scenario: "lineage", cells, genes: 120, depth, seed: 7 },
     analyses: [{ ...onlyFit, resamples: 100, at: "Mature" }],
-    study: {},
+    study: { approaches: ["bootstrap", "curvature", "sensitivity"] },
   }),
   reading(found) {
     const { study, atPlace } = geneOf(found);

@@ -2,7 +2,7 @@
 import { latentTime } from "../fit-stage.js";
 import { cellsPerGroup } from "../groups.js";
 import type { Method } from "../options.js";
-import { planOf } from "../pseudotime/fits.js";
+import { missingVelocities, planOf } from "../pseudotime/fits.js";
 import { rootRuleOf } from "../pseudotime/options.js";
 import { referenceOf } from "../pseudotime/refits.js";
 import type { CellMap } from "../results.js";
@@ -52,8 +52,9 @@ export async function clockOf(
   map: Promise<CellMap>,
 ): Promise<Clock> {
   const { column, names, ofCell } = points;
+  const hasPseudotime = run.options.only.includes("pseudotime") && !(await missingVelocities(run));
   const [reference, ...methods] = await Promise.all([
-    run.options.only.includes("pseudotime") ? planOf(run, map).then(referenceOf) : undefined,
+    hasPseudotime ? planOf(run, map).then(referenceOf) : undefined,
     ...contenders.map(async (own) => [own.name, await methodClock(run, points, own, map)] as const),
   ]);
   return {

@@ -2,6 +2,7 @@
 
 import type { OwnFit } from "../../input/own-fit.js";
 import { unkeptGenes, wholeFit } from "../fit.js";
+import { geneMethod } from "../method-traits.js";
 import type { Options } from "../options.js";
 import type { Run } from "../run.js";
 import { aligned, withMissing } from "../selection/aligned.js";
@@ -13,14 +14,14 @@ import type { OwnFitComparison } from "./results.js";
 
 const name = "your fit";
 
-/** The first method is the refit of it, and so stands in for it at rest. */
+/** It may be of any model, and has no twins of its own, so its arrows are judged by a built-in method's excess. */
 export function asContender({ fit }: OwnFit): Compared {
   return {
     name,
     key: name,
-    sharesTime: false,
+    sharesTime: true,
     whole: (run) => onOurGraph(run, fit, aligned(run, fit, "Your fit"), "Your fit"),
-    twins: (run) => twinVelocities(run, run.options.methods[0]),
+    twins: (run) => twinVelocities(run, geneMethod(run.options)),
   };
 }
 

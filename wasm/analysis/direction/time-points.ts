@@ -21,7 +21,9 @@ function timesOf(levels: string[]): number[] | undefined {
   const names = levels.map((level) => level.trim().toLowerCase());
   const stages = names.map((name) => stageWords.findIndex((word) => word.test(name)));
   if (!stages.includes(-1)) return stages;
-  const parts = names.map((name) => /^(\D*?)((?:(?<![a-z])-)?\d+(?:[.,]\d+)?)(\D*)$/.exec(name));
+  // In "day-1, day-2" the hyphen only joins, and in "day-1, day0" it is a minus.
+  const joins = names.every((name) => /[a-z]-\d/.test(name));
+  const parts = names.map((name) => /^(\D*?)(-?\d+(?:[.,]\d+)?)(\D*)$/.exec(joins ? name.replace("-", "") : name));
   if (!parts.every((part) => part !== null)) return undefined;
   const numbers = parts.map(([, , digits]) => Number(digits.replace(",", ".")));
   const units = parts.map(([, before, , after]) => (before + after).replace(/[\s._-]/g, ""));

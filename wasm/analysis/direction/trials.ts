@@ -154,6 +154,7 @@ function otherMethods(run: Run, outside: Compared[]): Trial[] {
     async flows() {
       const tested = await testedOf(run, contender);
       if (!tested) throw new InputError("It needs fits of the whole counts and of a resting twin.");
+      if (tested.own.genes.length === 0) throw new InputError("It has too few velocity genes.");
       return flowsBetween(run, tested);
     },
   }));

@@ -141,7 +141,9 @@ function boundarySentence(name: string, at: number, { full, columns }: TestedLin
   const sign =
     lapses.length > 0
       ? `Its sign changed in ${inWords(counts)}, and in no other refit`
-      : "Its sign held in every refit";
+      : tested.length > 0
+        ? "Its sign held in every refit"
+        : "No refit could measure it";
   const leftOut = columns.find(({ perturbation }) => perturbation === "sample left out")?.fits ?? [];
   const driving = isClear(flow) ? leftOut.filter(({ flows }) => directionOf(flows[at]) !== directionOf(flow)) : [];
   const driven =

@@ -4,7 +4,7 @@ import { geneMethod } from "../method-traits.js";
 import type { CellMap } from "../results.js";
 import { priority, type Report, type Run, Ticks } from "../run.js";
 import { allCells, type Draw, subsampleOf } from "./draws.js";
-import { fullFit, type Plan, planOf } from "./fits.js";
+import { fullFit, missingVelocities, type Plan, planOf } from "./fits.js";
 import { type Comparison, trajectories } from "./options.js";
 import { succeeded } from "./reading.js";
 import { diagnose, judged } from "./refits.js";
@@ -106,6 +106,7 @@ export async function comparisonStage(
   map: Promise<CellMap>,
   report: Report,
 ): Promise<void> {
+  if (await missingVelocities(run)) return report(1);
   const found = await comparers[name](await planOf(run, map), new Ticks(report, 0.99));
   report(0.01, (findings) => {
     findings.comparisons = { ...findings.comparisons, [name]: found };

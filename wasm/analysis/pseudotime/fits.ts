@@ -2,7 +2,7 @@
 import { positionsWhere, range, scattered } from "../../arrays.js";
 import type { Nodes, Ordering } from "../../core/pseudotime.js";
 import { InputError } from "../../errors.js";
-import { fitOf, requireVelocityGenes, type Sample, wholeFit, wholeSample } from "../fit.js";
+import { fitOf, requireVelocityGenes, type Sample, tooFewGenes, wholeFit, wholeSample } from "../fit.js";
 import { geneMethod } from "../method-traits.js";
 import type { CellMap } from "../results.js";
 import { priority, type Run } from "../run.js";
@@ -29,7 +29,7 @@ const cellsPerCluster = 10;
 /** With more cells than this outside them, the groups no longer trace the trajectory. */
 const mostUngroupedShare = 0.1;
 
-async function nodesOf(run: Run): Promise<Plan["nodes"]> {
+export async function nodesOf(run: Run): Promise<Plan["nodes"]> {
   const { names, ungrouped } = run.groups;
   const labelled = names.slice(0, ungrouped);
   const { perGroup, index } = run.cells;
@@ -68,6 +68,14 @@ export function refitKey(plan: Plan, draw: Draw): unknown[] {
 
 export function refitsVelocities(run: Run): boolean {
   return run.options.trajectory === "velocity" || (redoesRoot(run) && run.options.rootGene === undefined);
+}
+
+/** Why velocity pseudotime cannot be had, if that is the trajectory and it cannot. */
+export async function missingVelocities(run: Run): Promise<string | undefined> {
+  const shortage = run.options.trajectory === "velocity" && tooFewGenes(await wholeFit(run, geneMethod(run.options)));
+  return shortage
+    ? `There is no velocity pseudotime. ${shortage} The other trajectories need no velocities.`
+    : undefined;
 }
 
 /** Numbers a draw's fit like all cells. */

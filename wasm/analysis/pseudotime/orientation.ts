@@ -4,13 +4,16 @@ import { oneSeed } from "../coherence.js";
 import { cyclesIn } from "../direction/cycles.js";
 import { isClear } from "../direction/results.js";
 import { fewestVelocityGenes } from "../fit.js";
+import { latentTime } from "../fit-stage.js";
 import { geneMethod } from "../method-traits.js";
+import { type Method, needsTwins } from "../options.js";
+import type { CellMap } from "../results.js";
 import { priority, type Run } from "../run.js";
 import { builtIn } from "../selection/contenders.js";
 import { isCalled } from "../signal/results.js";
 import { flowsBetween, testedOf } from "../signal/signal.js";
 import { halvesOf } from "../split.js";
-import type { Plan } from "./fits.js";
+import { type Plan, planOf } from "./fits.js";
 import { rootRuleOf } from "./options.js";
 import type { RootDoubt } from "./results.js";
 
@@ -49,4 +52,11 @@ export async function rootDoubt({ run, nodes }: Plan, time: Float32Array): Promi
   if (flows.some(({ net, p }) => net < 0 && isCalled(p))) return "flow against it";
   if (!isClear(flows[stretches])) return "no flow along it";
   return (await halvesAgree(run, rank)) ? undefined : "halves disagree";
+}
+
+/** The same for a method's own time. If no twins are fitted, an inferred root is untested and orients nothing. */
+export async function isTimeOriented(run: Run, name: Method, map: Promise<CellMap>): Promise<boolean> {
+  if (rootRuleOf(run.options) !== "inferred") return true;
+  const time = needsTwins(run.options) ? await latentTime(run, name, map) : undefined;
+  return time !== undefined && (await rootDoubt(await planOf(run, map), time)) === undefined;
 }

@@ -1,4 +1,5 @@
 // What the page, the terminal and the files all pick out of the results.
+import type { Findings } from "../results.js";
 import type { Diagnostics, FittedRefit, Part, Pseudotime, Refit, RootDoubt } from "./results.js";
 
 export const diagnosticWords: Record<keyof Diagnostics, string> = {
@@ -32,7 +33,7 @@ export function leastStable(parts: Part[] = []): Part | undefined {
 
 const doubtWords: Record<RootDoubt, string> = {
   "no signal": "the velocities that its root was inferred from have no directed signal",
-  cycle: "the called flows form a cycle, which has no start",
+  cycle: "the flows between its groups or clusters form a cycle, which has no start",
   "flow against it": "in part of it the cells flow towards the inferred root",
   "no flow along it": "the cells do not flow along it more than they would at rest",
   "halves disagree": "a half of the counts does not put the root at the same end",
@@ -47,4 +48,15 @@ export function unorientedSentence({ rootDoubt }: Pseudotime): string | undefine
 
 export function rootLabelOf({ oriented }: Pseudotime): string {
   return oriented ? "Root" : "Origin (unoriented)";
+}
+
+/** The name of a time or a rank, as an axis or a legend has it. */
+export function timeLabel(name: string, isOriented: boolean | undefined): string {
+  return isOriented === false ? `${name} (unoriented)` : name;
+}
+
+export function unorientedTimeSentence({ orientedTimes }: Findings, method: string): string | undefined {
+  return orientedTimes[method] === false
+    ? `The ${method} method’s own time starts from no root that was given or confirmed, and is unoriented.`
+    : undefined;
 }

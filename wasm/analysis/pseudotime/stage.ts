@@ -6,7 +6,7 @@ import type { Method } from "../options.js";
 import type { CellMap } from "../results.js";
 import type { Report, Run } from "../run.js";
 import { drawOf } from "./draws.js";
-import { planOf, refitsVelocities } from "./fits.js";
+import { missingVelocities, planOf, refitsVelocities } from "./fits.js";
 import { rootDoubt } from "./orientation.js";
 import { cellEdges, cellTreeOf, groupEdges, layoutOf } from "./paths.js";
 import { succeeded } from "./reading.js";
@@ -22,6 +22,8 @@ export function refitCost(run: Run): number {
 
 export async function pseudotimeStage(run: Run, map: Promise<CellMap>, report: Report): Promise<void> {
   const { core, options } = run;
+  const failure = await missingVelocities(run);
+  if (failure) return report(1, (findings) => Object.assign(findings, { pseudotimeFailure: failure }));
   const plan = await planOf(run, map);
   const reference = await referenceOf(plan);
   const { time, end } = reference.trajectory;

@@ -28,6 +28,11 @@ export interface MethodSignal extends Signal {
   fields: RestingFields;
 }
 
+export interface GeneExcess extends GeneEvidence {
+  /** Set if the cells have no groups. `group` is then a place among these, which are pseudotime's clusters too. */
+  clusters?: string[];
+}
+
 /** Velocity genes of the full fit that coherence says little about, since the halves mostly leave them out. */
 export interface UnseenSpeed {
   /** Of the sum of the velocity genes' squared speeds. */

@@ -28,7 +28,7 @@ export function signalSentence(results: Results, findings: Findings, method: str
     ? `a directed signal (${figures})${groups.length > 0 ? `, in ${inWords(groups)}` : ""}`
     : `no directed signal (${figures})`;
   if (signal.judgedBy)
-    return `The ${name} method makes its genes agree on any data, so its arrows were judged by the ${signal.judgedBy} method’s excess. They follow ${finding}.`;
+    return `The ${name} method’s genes may agree by construction, so its arrows were judged by the ${signal.judgedBy} method’s excess. They follow ${finding}.`;
   return `The ${name} method finds ${finding}.${isCalled(signal.p) ? "" : " Its arrows cannot be told from those that it draws when nothing moves."}`;
 }
 

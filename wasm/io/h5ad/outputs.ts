@@ -43,7 +43,7 @@ export async function writeFit(
     Object.fromEntries(
       Object.entries(columns).map(([name, values]) => [`velosplit_${name.replaceAll("/", "_")}`, picked(values, at)]),
     );
-  const { group: _, ...ofGenes } = results ? geneColumns(results) : { group: 0 };
+  const { group: _, excess_group: __, ...ofGenes } = results ? geneColumns(results) : { group: 0, excess_group: 0 };
   writer.var(
     {
       ...prefixed(ofGenes, preprocessed.genes),

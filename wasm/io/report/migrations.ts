@@ -1,5 +1,6 @@
 // Brings the results of earlier reports up to today's type. Nothing that they hold is dropped or changed.
 import type { Flow } from "../../analysis/direction/results.js";
+import { rootRuleOf } from "../../analysis/pseudotime/options.js";
 import { type Findings, noFindings, type Results } from "../../analysis/results.js";
 
 /** Its `net` and `null` still say whether it was called. */
@@ -7,12 +8,13 @@ function untested<Own extends Flow>(flow: Own): Own {
   return { ...flow, raw: Number.NaN, p: Number.NaN, adjustedP: Number.NaN };
 }
 
-function findingsFromVersion1(findings: Findings): Findings {
+function findingsFromVersion1(findings: Findings, isInferred: boolean): Findings {
   const { flows, lineage, pseudotime } = findings;
-  const isInferred = pseudotime?.root.rule === "inferred";
+  const timed = Object.entries(findings.fits).filter(([, fit]) => fit.latentTime);
   return {
     ...noFindings(findings.cells),
     ...findings,
+    orientedTimes: Object.fromEntries(timed.map(([method]) => [method, !isInferred])),
     flows: flows?.map(untested),
     lineage: lineage && {
       ...lineage,
@@ -33,10 +35,11 @@ function findingsFromVersion1(findings: Findings): Findings {
 /** Version 1 had no resting twins. */
 export function fromVersion1(results: Results): Results {
   const { findings, without } = results;
+  const isInferred = rootRuleOf(results.options) === "inferred";
   return {
     ...results,
     withoutTwins: true,
-    findings: findingsFromVersion1(findings),
-    without: without && { ...without, findings: findingsFromVersion1(without.findings) },
+    findings: findingsFromVersion1(findings, isInferred),
+    without: without && { ...without, findings: findingsFromVersion1(without.findings, isInferred) },
   };
 }

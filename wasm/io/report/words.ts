@@ -9,7 +9,7 @@ import {
 import { geneMethod, isTrained, methodLabel } from "../../analysis/method-traits.js";
 import type { Method } from "../../analysis/options.js";
 import { rootRuleOf, type Trajectory } from "../../analysis/pseudotime/options.js";
-import { unorientedSentence } from "../../analysis/pseudotime/reading.js";
+import { unorientedSentence, unorientedTimeSentence } from "../../analysis/pseudotime/reading.js";
 import type { Results } from "../../analysis/results.js";
 import { readsSentence, signalSentence } from "../../analysis/signal/words.js";
 import { designInWords } from "../../study/sentence.js";
@@ -98,8 +98,9 @@ export function methodsParagraph(results: Results): string {
     ...methods.map((method) => coherenceSentence(results, method)),
     readsSentence(findings),
     Object.keys(findings.signal).length > 0 &&
-      "Each method was also fitted on resting twins of the data, which keep every cell’s total of every gene and have no velocity. " +
-        "The directed signal is how much more the genes’ excess over those fits agrees on a cell’s next step than it does with random signs.",
+      "Velocities were also fitted on resting twins of the data, which keep every cell’s total of every gene and have no velocity. " +
+        "The directed signal is how much more the genes’ excess over those fits agrees on a cell’s next step than it does with random signs. " +
+        "Its p-value is for a signal over all cells or in any group, after an allowance of 0.6 for the twins’ imperfection, with Westfall and Young’s adjustment.",
     ...methods.map((method) => signalSentence(results, findings, method)),
     geneExcess &&
       "A gene was flagged as beyond rest if its excess differed from zero in a group with a directed signal, at a false discovery rate of 0.05.",
@@ -107,6 +108,8 @@ export function methodsParagraph(results: Results): string {
       `Intervals for the ${geneMethod(options)} model’s slopes and velocities are from ${designInWords(intervals.design)}.`,
     pseudotime && pseudotimeSentence(results),
     pseudotime && unorientedSentence(pseudotime),
+    findings.pseudotimeFailure,
+    ...methods.map((method) => unorientedTimeSentence(findings, method)),
     (flows || clock) && callRule(results),
     flows && flowsSentence(results),
     ...cycleSentences(results),

@@ -32,16 +32,15 @@ function Lead({ coherence }: { coherence: Coherence }): JSX.Element {
   return (
     <p class="lead">
       {signalSentence(results, findings, method)} Fitted on two halves of the counts, a cell’s two velocities have a
-      median cosine of <strong>{fixed(replicate.median)}</strong>, against{" "}
+      median cosine of <strong>{fixed(replicate.median)}</strong>, against {fixed(shuffled.median)} for shuffled cells
       {resting && (
         <>
-          <strong>{fixed(resting.median)}</strong> in a twin of the data with no velocity
-          {ranked.length > 1 ? ", " : " and "}
+          {" "}
+          and <strong>{fixed(resting.median)}</strong> in a twin of the data with no velocity
         </>
       )}
-      <strong>{fixed(shuffled.median)}</strong> for shuffled cells
       {ranked.length > 1
-        ? ` and ${fixed(shuffledWithinGroups.median)} for cells shuffled within their group. It is lowest in ` +
+        ? `. Cells shuffled within their group give ${fixed(shuffledWithinGroups.median)}. Coherence is lowest in ` +
           `${lowest.name} (${fixed(lowest.median)}) and highest in ${highest.name} (${fixed(highest.median)}).`
         : "."}
     </p>

@@ -178,9 +178,9 @@ function HowComputed(): JSX.Element {
       <p>
         For each step between neighbouring cells, every gene votes by how well its excess matches its change in
         expression. The directed signal is how much more the votes agree than they do when each gene takes a random
-        sign. Net flow is the votes across a boundary one way less those the other way, from −1 to 1. A boundary is
-        called if the data has a signal, random signs rarely give such a flow (with a correction for the number of
-        boundaries), and the method’s own arrows point the same way.
+        sign; 0.6 of it is put down to the twin being imperfect. Net flow is the votes across a boundary one way less
+        those the other way, from −1 to 1. A boundary is called if the data has a signal, random signs rarely give such
+        a flow (with a correction for the number of boundaries), and the method’s own arrows point the same way.
       </p>
       <p>
         A twin exposes what a method makes out of nothing. It cannot expose real dynamics that the model misreads, which
@@ -191,14 +191,14 @@ function HowComputed(): JSX.Element {
 }
 
 export function DirectionView(): JSX.Element {
-  const { results, method } = useScene();
+  const { results, method, still } = useScene();
   const { options, findings, withoutTwins, complete } = results;
   if (!needsSignal(options)) return <NotRun analysis="direction" />;
   if (withoutTwins) return <Boundaries />;
   const signal = findings.signal[method];
   const lacking =
     findings.outside[method] && complete ? (
-      <p class="pending">The signal of {method} needs its fits of the whole counts and of a resting twin.</p>
+      <p class="pending">The signal of {method} needs its fits of the whole counts and of the resting twins.</p>
     ) : (
       <Pending what="The signal" />
     );
@@ -211,7 +211,8 @@ export function DirectionView(): JSX.Element {
         <MethodChoice />
       </div>
       <div class="figures">
-        <MainMap colourBy="group" />
+        {/* Without its controls it would only repeat the Data view's map. */}
+        {!still && <MainMap colourBy="group" />}
         {signal ? signal.genes > 0 && <SignalFigure signal={signal} /> : lacking}
       </div>
       <Boundaries />

@@ -1,5 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
+import { timeLabel } from "../../../wasm/analysis/pseudotime/reading.js";
 import type { BootstrapStudy, GeneStudy } from "../../../wasm/study/results.js";
 import { intervalName } from "../../../wasm/study/sentence.js";
 import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
@@ -36,7 +37,9 @@ export function CellVelocities({ study, bootstrap }: { study: GeneStudy; bootstr
     plot: {
       height: plotHeight(width, 0.78),
       x: {
-        label: pseudotime ? "Normalised pseudotime rank" : "Spliced (normalised counts)",
+        label: pseudotime
+          ? timeLabel("Normalised pseudotime rank", pseudotime.oriented)
+          : "Spliced (normalised counts)",
         domain: extent(x),
       },
       y: { label: velocityAxis, domain: extent(low, high), grid: true, nice: true },

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Results } from "../../../wasm/analysis/results.js";
+import { excessPlaces } from "../../../wasm/io/signal-files.js";
 import { counted, fixed, percent, significant, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import type { GeneRow } from "./rows.js";
@@ -27,7 +28,8 @@ function interval(title: string, column: string, source = "From the bootstrap"):
   };
 }
 
-function columnsFor({ findings, groups }: Results): Column[] {
+function columnsFor(results: Results): Column[] {
+  const { findings, groups } = results;
   const name = findings.intervals?.design.isRange ? "Range" : "95% interval";
   const groupName = (group: number): string => groups.names[group] ?? "–";
   const beyondRest: Column[] = [
@@ -35,7 +37,8 @@ function columnsFor({ findings, groups }: Results): Column[] {
       title: "Beyond rest",
       help: "Whether its velocity exceeds that in a twin with none, at a false discovery rate of 5%; sorts by the evidence",
       value: ({ place }) => -place,
-      text: (row) => (row.value("beyond_rest") === 1 ? `yes, in ${groupName(row.value("excess_group"))}` : "no"),
+      text: (row) =>
+        row.value("beyond_rest") === 1 ? `yes, in ${excessPlaces(results)[row.value("excess_group")]}` : "no",
     },
     plain(
       "Excess",

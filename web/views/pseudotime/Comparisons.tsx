@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Comparison } from "../../../wasm/analysis/pseudotime/options.js";
-import { diagnosticWords } from "../../../wasm/analysis/pseudotime/reading.js";
+import { diagnosticWords, rootLabelOf } from "../../../wasm/analysis/pseudotime/reading.js";
 import type {
   FractionRow,
   ParameterRow,
@@ -107,6 +107,7 @@ function Trajectories({ found, measure }: { found: TrajectoryComparison; measure
               map={map}
               colouring={byValue("Normalised rank", rank, [0, 1])}
               root={pseudotime?.root.cell}
+              rootLabel={pseudotime && rootLabelOf(pseudotime)}
             />
           ) : (
             <p key={trajectory} class="pending">

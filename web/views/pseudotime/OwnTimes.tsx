@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { timeLabel } from "../../../wasm/analysis/pseudotime/reading.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { byValue } from "../../figures/palette.js";
 import { fixed } from "../../format.js";
@@ -24,11 +25,7 @@ export function OwnTimes(): JSX.Element | null {
             title={`The ${label(method)} time`}
             cells={cells}
             map={map}
-            colouring={byValue(
-              pseudotime?.oriented === false ? "Latent time (unoriented)" : "Latent time",
-              time,
-              [0, 1],
-            )}
+            colouring={byValue(timeLabel("Latent time", results.findings.orientedTimes[method]), time, [0, 1])}
             caption={spearman !== undefined && `Its Spearman correlation with the pseudotime is ${fixed(spearman, 3)}.`}
           />
         ))}

@@ -175,6 +175,13 @@ export function PseudotimeView(): JSX.Element {
   const { findings, options } = results;
   const { pseudotime } = findings;
   if (!options.only.includes("pseudotime")) return <NotRun analysis="pseudotime" />;
+  if (findings.pseudotimeFailure)
+    return (
+      <>
+        <p class="lead">{findings.pseudotimeFailure}</p>
+        <Settings names={["trajectory"]} />
+      </>
+    );
   const refitted = pseudotime?.spearman.length ? pseudotime : undefined;
   return (
     <>
