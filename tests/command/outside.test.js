@@ -20,7 +20,7 @@ const fits = await fitsOf(halves, files, "stochastic");
 const analysis = [counts, ...shared, "--only", "coherence", "--map", "pca"];
 
 test("split writes halves that add up to the counts, and cuts them to the subsets", async () => {
-  assert.equal(files.length, 18);
+  assert.equal(files.length, 22);
   const read = (path) => denseCounts(join(halves, path));
   const [whole, first, second, cut] = await Promise.all(
     ["whole/counts", "seed-2/half-1", "seed-2/half-2", "seed-2/control-1/half-1"].map((name) => read(`${name}.h5ad`)),

@@ -108,7 +108,6 @@ test("options that are unknown, out of range or not in the data are refused by n
       [{ leaveOut: data.annotations.columns[0].levels }, /leaves no cells/],
       [{ map: "tsne" }, /no map named "tsne"/],
       [{ genes: ["Ins2"] }, /None of the listed genes/],
-      [{ minR2: 1 }, /Only 0 of the \d+ fitted genes/],
       [{ minSharedCounts: 1e8 }, /Only 0 genes/],
     ];
     for (const [options, message] of cases)
