@@ -85,10 +85,9 @@ export class Dataset {
     }
     const pool = new Pool(platform, workers);
     try {
-      const [core, { bytes, description, depth, annotations, reading, ownFit }] = await Promise.all([
-        instantiate(platform.module),
-        watchedRead(pool, source, opening),
-      ]);
+      // First, since Node can hang on a worker that it starts with no memory left.
+      const core = await instantiate(platform.module);
+      const { bytes, description, depth, annotations, reading, ownFit } = await watchedRead(pool, source, opening);
       pool.counts = bytes;
       const { simulated, ambiguous = [], rounded = false } = annotations;
       const rows = annotations.reduction?.rows;

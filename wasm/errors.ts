@@ -12,6 +12,19 @@ export class InputError extends Error {
   }
 }
 
+/** The job is too large for the computer. That says nothing about the data, so it is never a failed fit. */
+export class OutOfMemory extends InputError {
+  override name = "OutOfMemory";
+}
+
+/** JavaScript reports a WebAssembly memory that it cannot get as a RangeError. */
+export function rethrowShortage(error: unknown): never {
+  if (!(error instanceof RangeError && /memory/i.test(error.message))) throw error;
+  throw new OutOfMemory(
+    "A worker could not get its memory. Each reserves about 10 GB of addresses, so lift any limit on virtual memory, or use fewer workers.",
+  );
+}
+
 /** Errors lose their class when they pass between workers, so they travel as this. */
 export interface SentError {
   name: string;
@@ -27,6 +40,7 @@ export function sendable(error: unknown): SentError {
 }
 
 export function received({ name, message, stack, remedy }: SentError): Error {
+  if (name === "OutOfMemory") return new OutOfMemory(message);
   return name === "InputError" ? new InputError(message, remedy) : Object.assign(new Error(message), { name, stack });
 }
 

@@ -1,11 +1,11 @@
 // Whether a likelihood of the raw counts gives a gene's velocity the sign that the model gives it.
 import { positionsWhere } from "../arrays.js";
-import { InputError } from "../errors.js";
 import { signsDisagree } from "../study/sentence.js";
 import { studyGene } from "../study/study.js";
 import { wholeFit, wholeSample } from "./fit.js";
 import { geneMethod } from "./method-traits.js";
 import { priority, type Run } from "./run.js";
+import { isFailedFit } from "./selection/contenders.js";
 
 /** The likelihood takes about as long for one gene as the model does for all, so only the fastest few get it unasked. */
 const mostUnasked = 5;
@@ -24,7 +24,7 @@ export async function disputedGenes(run: Run): Promise<Uint32Array> {
   const opposed = await Promise.all(
     Array.from(genes, (gene) =>
       studyGene(run.delayed(priority.otherGenes), gene, { approaches: ["curvature"] }).then(signsDisagree, (error) => {
-        if (error instanceof InputError) return false;
+        if (isFailedFit(error)) return false;
         throw error;
       }),
     ),

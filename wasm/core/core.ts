@@ -1,5 +1,5 @@
 import createCore from "#core";
-import { InputError } from "../errors.js";
+import { InputError, OutOfMemory, rethrowShortage } from "../errors.js";
 import type { CoherenceBindings } from "./coherence.js";
 import type { CountsBindings } from "./counts.js";
 import type { DirectionBindings } from "./direction.js";
@@ -23,13 +23,13 @@ export interface Core
 
 /** The module is compiled once, and every worker makes its own instance of it. */
 export function instantiate(module: WebAssembly.Module): Promise<Core> {
-  return new Promise((resolve, reject) => {
+  return new Promise<Core>((resolve, reject) => {
     createCore<Core>({
       instantiateWasm(imports, receive) {
         WebAssembly.instantiate(module, imports).then(receive, reject);
       },
     }).then(resolve, reject);
-  });
+  }).catch(rethrowShortage);
 }
 
 /** A C++ exception reaches JavaScript as an opaque object; this gives it back its kind and message. */
@@ -38,7 +38,9 @@ export function explained(core: Core, thrown: unknown): unknown {
   const [type, message] = core.getExceptionMessage(thrown);
   if (type === "velosplit::InputError") return new InputError(message);
   if (type === "std::bad_alloc" || type === "std::length_error") {
-    return new InputError("The analysis needs more memory than a worker can have (4 GB). Use fewer cells or genes.");
+    return new OutOfMemory(
+      "The analysis needs more memory than a worker could get; 4 GB is the most. Use fewer cells or genes.",
+    );
   }
   return new Error(message);
 }

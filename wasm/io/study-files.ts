@@ -37,7 +37,7 @@ export function studyJson(study: GeneStudy, cellNames: string[]): string {
   );
 }
 
-export function studyCellsCsv({ cells, bootstrap, quality }: GeneStudy, cellNames: string[]): string {
+function studyCellsCsv({ cells, bootstrap, quality }: GeneStudy, cellNames: string[]): string {
   return csv({
     cell: Array.from(cells.index, (cell) => cellNames[cell]),
     unspliced: cells.mu,
@@ -50,4 +50,12 @@ export function studyCellsCsv({ cells, bootstrap, quality }: GeneStudy, cellName
       residual_spliced: quality.splicedResidual,
     }),
   });
+}
+
+export function studyFiles(study: GeneStudy, cellNames: string[]): Record<string, string | undefined> {
+  return {
+    "gene.json": studyJson(study, cellNames),
+    "gene-cells.csv": studyCellsCsv(study, cellNames),
+    "gene-resamples.csv": study.bootstrap && csv(study.bootstrap.draws),
+  };
 }

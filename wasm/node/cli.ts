@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { constants } from "node:os";
 import { Command, CommanderError } from "commander";
 import { geneMethodOption } from "../analysis/method-traits.js";
 import { fitOptionTable, methodOption, optionTable, trainingOptionTable } from "../analysis/options.js";
@@ -170,7 +171,10 @@ addFlags(
 ).action((options) => simulate(options));
 
 // Exiting, unlike being killed, removes unfinished files.
-process.on("SIGINT", () => process.exit(130)).on("SIGTERM", () => process.exit(143));
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
+  process.on(signal, () => process.exit(128 + constants.signals[signal]));
+// Nobody reading the progress is no reason to lose the results.
+process.stderr.on("error", () => {});
 
 try {
   await program.parseAsync();

@@ -1,14 +1,16 @@
 import { readFile } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { geneMethodOption } from "../analysis/method-traits.js";
 import { withDefaults } from "../analysis/option-table.js";
 import type { Method, Options } from "../analysis/options.js";
 import { InputError, listed } from "../errors.js";
 import { parseGeneList } from "../io/gene-list.js";
-import { studyJson } from "../io/study-files.js";
+import { studyFiles, studyJson } from "../io/study-files.js";
 import type { ChosenCells } from "../study/results.js";
-import { onDisk, requireWritable, studyFiles, writeStudy } from "./files.js";
+import { onDisk, requireWritable } from "./files.js";
 import { type OpenOptions, openFor, takeOpenOptions, withOpen } from "./opening.js";
+import { OutputFolder } from "./output-folder.js";
+import { earlierStudy } from "./own-files.js";
 
 interface Flags extends Partial<Options>, OpenOptions {
   gene: string;
@@ -28,16 +30,22 @@ async function readCells(path: string, names: string[]): Promise<ChosenCells> {
   return { label: `the ${cells.length} cells of ${basename(path)}`, cells };
 }
 
+export function studyFolder(out: string | undefined): OutputFolder | undefined {
+  return out === undefined
+    ? undefined
+    : new OutputFolder(out, ["gene.json", "gene-cells.csv", "gene-resamples.csv"], earlierStudy);
+}
+
 export async function printGeneStudy(inputs: string[], flags: Flags): Promise<void> {
   const [opening, { gene, method, withoutCells = [], out, ...options }] = takeOpenOptions(flags);
   const methods = [withDefaults(geneMethodOption, { method }).method];
-  const outputs = out === undefined ? [] : studyFiles.map((name) => join(out, name));
-  await requireWritable(outputs, withoutCells);
-  await withOpen(openFor(inputs, opening, { outputs }), async (data) => {
+  const folder = studyFolder(out);
+  await requireWritable((await folder?.affected()) ?? [], withoutCells);
+  await withOpen(openFor(inputs, opening, { folder }), async (data) => {
     const names = data.annotations.cells;
     const chosen = await Promise.all(withoutCells.map((path) => readCells(path, names)));
     const study = await data.gene(gene, { ...options, methods, withoutCells: chosen });
-    if (out !== undefined) await writeStudy(out, study, names);
+    await folder?.replaceWith(studyFiles(study, names));
     process.stdout.write(studyJson(study, names));
   });
 }

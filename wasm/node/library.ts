@@ -32,12 +32,16 @@ import type { About } from "../io/report/format.js";
 import { aboutOf } from "../io/report/html.js";
 import { methodsParagraph } from "../io/report/words.js";
 import { pathwaysCsv } from "../io/selection-files.js";
+import { studyFiles } from "../io/study-files.js";
 import { summaryJson } from "../io/summary.js";
 import { cellsCsv, genesCsv } from "../io/tables.js";
 import type { GeneStudy, StudyRequest } from "../study/results.js";
-import { replaceFile, replaceFiles, replaceTree, requireWritable, studyFiles, writeStudy } from "./files.js";
+import { replaceFile, requireWritable } from "./files.js";
+import { studyFolder } from "./gene-command.js";
 import { listInputs } from "./inputs.js";
 import { type Counts, type OpenOptions, openFor, takeOpenOptions, withOpen } from "./opening.js";
+import { OutputFolder } from "./output-folder.js";
+import { type AnalysisFile, earlierAnalysis, earlierSplit, resultsFile } from "./own-files.js";
 import { nodePlatform } from "./platform.js";
 import { reportFile } from "./reports.js";
 
@@ -86,20 +90,19 @@ export interface AnalyzeOptions extends Partial<Options>, Partial<About>, Attach
   h5ad?: boolean;
 }
 
-const analysisFiles = [
-  "summary.json",
-  "cells.csv",
-  "genes.csv",
-  "pseudotime-refits.csv",
-  "pseudotime-edges.csv",
-  "pathways.csv",
-  "lineage.csv",
-  "lineage.txt",
-  "methods.txt",
-  "report.html",
-] as const;
+const usualFiles: AnalysisFile[] = ["summary.json", "cells.csv", "genes.csv", "report.html"];
 
-const resultsFile = "results.h5ad";
+function analysisFolder(out: string, { only, lineage }: Options, withPathways: boolean, h5ad?: boolean): OutputFolder {
+  const planned = [
+    ...usualFiles,
+    "methods.txt",
+    ...(only.includes("pseudotime") ? ["pseudotime-refits.csv", "pseudotime-edges.csv"] : []),
+    ...(lineage?.length ? ["lineage.csv", "lineage.txt"] : []),
+    ...(withPathways ? ["pathways.csv"] : []),
+    ...(h5ad ? [resultsFile] : []),
+  ];
+  return new OutputFolder(out, planned, earlierAnalysis);
+}
 
 async function writeFitFile(
   out: string,
@@ -115,48 +118,43 @@ async function writeFitFile(
   return fitted;
 }
 
-function inFolder(out: string | undefined, names: readonly string[]): { outputs: string[] } {
-  return { outputs: out === undefined ? [] : names.map((name) => join(out, name)) };
-}
-
 export async function analyze(input: Counts, all: AnalyzeOptions = {}): Promise<Results> {
   const [opening, { out, includeCounts, h5ad, title, notes, views, onUpdate, geneSets, external, ...options }] =
     takeOpenOptions(all);
   // A mistyped option is refused before any reading.
-  withDefaults(optionTable, options);
+  const completed = withDefaults(optionTable, options);
+  const folder = out === undefined ? undefined : analysisFolder(out, completed, geneSets !== undefined, h5ad);
   const about = aboutOf({ title, notes, views });
-  return withOpen(
-    openFor(input, opening, inFolder(out, [...analysisFiles, ...(h5ad ? [resultsFile] : [])])),
-    async (data) => {
-      const results = await data.analyze({ ...options, geneSets, external }, { signal: opening.signal, onUpdate });
-      if (out === undefined) return results;
-      const { findings } = results;
-      const { pseudotime } = findings;
-      const names = data.annotations.cells;
-      const samples = sampleNames(results, data.annotations.columns);
-      const files: Record<(typeof analysisFiles)[number], string | undefined> = {
-        "summary.json": summaryJson(results, samples),
-        "cells.csv": cellsCsv(results, data.annotations),
-        "genes.csv": genesCsv(results),
-        "pseudotime-refits.csv": pseudotime && refitsCsv(findings, pseudotime, names),
-        "pseudotime-edges.csv": pseudotime && edgesCsv(findings, pseudotime, await data.cellEdges(options), names),
-        "pathways.csv": findings.pathways && pathwaysCsv(results, findings.pathways),
-        "lineage.csv": findings.lineage && lineageCsv(results, findings.lineage, samples),
-        "lineage.txt": findings.lineage && `${lineageParagraph(results, findings.lineage, samples)}\n`,
-        "methods.txt": `${methodsParagraph(results)}\n`,
-        "report.html": await reportFile({
-          about,
-          results,
-          portraits: await data.portraits(options),
-          counts: includeCounts ? data.packed : undefined,
-        }),
-      };
+  return withOpen(openFor(input, opening, { folder }), async (data) => {
+    const results = await data.analyze({ ...options, geneSets, external }, { signal: opening.signal, onUpdate });
+    if (!folder) return results;
+    const { findings } = results;
+    const { pseudotime } = findings;
+    const names = data.annotations.cells;
+    const samples = sampleNames(results, data.annotations.columns);
+    const files: Record<AnalysisFile, string | undefined> = {
+      "summary.json": summaryJson(results, samples),
+      "cells.csv": cellsCsv(results, data.annotations),
+      "genes.csv": genesCsv(results),
+      "pseudotime-refits.csv": pseudotime && refitsCsv(findings, pseudotime, names),
+      "pseudotime-edges.csv": pseudotime && edgesCsv(findings, pseudotime, await data.cellEdges(options), names),
+      "pathways.csv": findings.pathways && pathwaysCsv(results, findings.pathways),
+      "lineage.csv": findings.lineage && lineageCsv(results, findings.lineage, samples),
+      "lineage.txt": findings.lineage && `${lineageParagraph(results, findings.lineage, samples)}\n`,
+      "methods.txt": `${methodsParagraph(results)}\n`,
+      "report.html": await reportFile({
+        about,
+        results,
+        portraits: await data.portraits(options),
+        counts: includeCounts ? data.packed : undefined,
+      }),
+    };
+    await folder.replaceWith(files, async (drafts) => {
+      if (h5ad) await writeFitFile(join(drafts, resultsFile), data, options, results);
       opening.signal?.throwIfAborted();
-      await replaceFiles(out, files);
-      if (h5ad) await writeFitFile(join(out, resultsFile), data, options, results);
-      return results;
-    },
-  );
+    });
+    return results;
+  });
 }
 
 export interface GeneOptions extends Partial<Options>, StudyRequest, OpenOptions {
@@ -167,9 +165,10 @@ export interface GeneOptions extends Partial<Options>, StudyRequest, OpenOptions
 /** Studies one gene's velocity at a group or a cell. */
 export function gene(input: Counts, name: string, all: GeneOptions = {}): Promise<GeneStudy> {
   const [opening, { out, ...options }] = takeOpenOptions(all);
-  return withOpen(openFor(input, opening, inFolder(out, studyFiles)), async (data) => {
+  const folder = studyFolder(out);
+  return withOpen(openFor(input, opening, { folder }), async (data) => {
     const study = await data.gene(name, options, { signal: opening.signal });
-    if (out !== undefined) await writeStudy(out, study, data.annotations.cells);
+    await folder?.replaceWith(studyFiles(study, data.annotations.cells));
     return study;
   });
 }
@@ -201,13 +200,14 @@ export interface SplitOptions
   onProgress?(fraction: number): void;
 }
 
-/** Writes the halves of each seed, and the whole counts, for an outside method. Returns their paths within `out`. */
+/** Writes the halves of each seed, the whole counts and the resting twins, for an outside method. Returns their paths within `out`. */
 export async function split(input: Counts, all: SplitOptions): Promise<{ files: string[]; unmatchedGenes: string[] }> {
   const [opening, { out, geneSets, onProgress, ...given }] = takeOpenOptions(all);
   const options = withDefaults(optionTable, given);
   const files = plannedFiles(options).map(({ path }) => path);
-  return withOpen(openFor(input, opening, inFolder(out, files)), async (data) => {
-    const { unmatchedGenes } = await replaceTree(out, files, (drafts) =>
+  const folder = new OutputFolder(out, files, earlierSplit);
+  return withOpen(openFor(input, opening, { folder }), async (data) => {
+    const { unmatchedGenes } = await folder.replace((drafts) =>
       data.split(drafts, { ...given, geneSets }, { signal: opening.signal, onProgress }),
     );
     return { files, unmatchedGenes };
@@ -220,16 +220,16 @@ export async function coherence(
   second: string,
   { out, signal, ...options }: PairOptions & { out?: string; signal?: AbortSignal } = {},
 ): Promise<Results> {
-  await requireWritable(inFolder(out, analysisFiles).outputs);
+  const folder = out === undefined ? undefined : new OutputFolder(out, usualFiles, earlierAnalysis);
+  await requireWritable((await folder?.affected()) ?? [], [first, second]);
+  await folder?.requireOwn();
   const { results, cellNames } = await scoreFitPair(
     await nodePlatform(),
     await listInputs([first, second]),
     options,
     signal,
   );
-  if (out === undefined) return results;
-  await replaceFiles(out, {
-    ...Object.fromEntries(analysisFiles.map((name) => [name, undefined])),
+  await folder?.replaceWith({
     "summary.json": summaryJson(results),
     "cells.csv": cellsCsv(results, { cells: cellNames }),
     "genes.csv": genesCsv(results),

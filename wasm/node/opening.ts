@@ -13,6 +13,7 @@ import { type ReadOptions, readOptionTable } from "../input/options.js";
 import type { Reading } from "../input/reading.js";
 import { requireWritable, withTemporary } from "./files.js";
 import { listInputs } from "./inputs.js";
+import type { OutputFolder } from "./output-folder.js";
 import { nodePlatform } from "./platform.js";
 
 /** The paths of files or folders, counts in memory, or a simulation. */
@@ -52,21 +53,25 @@ export function takeOpenOptions<Given extends OpenOptions>(
 interface Purpose {
   /** Refused before any reading if they cannot be written, and after it if one is among the inputs. */
   outputs?: string[];
+  folder?: OutputFolder;
   inspecting?: boolean;
 }
 
 export async function openFor(
   input: Counts,
   given: OpenOptions,
-  { outputs = [], inspecting }: Purpose = {},
+  { outputs: single = [], folder, inspecting }: Purpose = {},
 ): Promise<Dataset> {
   const { metadata, embedding, fit, workers, memory, signal, onReading, onRead, ...rest } = given;
   const options = withDefaults(readOptionTable, rest);
   const [platform, opening] = [await nodePlatform(), { workers, memory, signal, onReading }];
   const inMemory = typeof input === "string" || Array.isArray(input) ? undefined : input;
+  const outputs = [...single, ...((await folder?.affected()) ?? [])];
   await requireWritable(outputs);
-  if (inMemory && "simulation" in inMemory)
+  if (inMemory && "simulation" in inMemory) {
+    await folder?.requireOwn();
     return Dataset.open(platform, { simulation: simulationOptions(inMemory.simulation) }, opening);
+  }
 
   const files = await listInputs(inMemory ? [] : [input as string | string[]].flat(), { metadata, embedding, fit });
   const scratch = join(tmpdir(), `velosplit-${randomUUID()}`);
@@ -79,6 +84,7 @@ export async function openFor(
       outputs,
       files.filter(({ path }) => !replaceable.has(path)).map(({ stored }) => String(stored)),
     );
+    await folder?.requireOwn();
     if (data.reading) onRead?.(data.reading);
     return data;
   } catch (error) {

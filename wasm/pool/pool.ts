@@ -49,7 +49,8 @@ export class Pool {
   readonly seconds: Partial<Record<TaskName, number>> = {};
   private queue: Job[] = [];
   private readonly slots = new Set<Slot>();
-  private readonly watched = new WeakSet<AbortSignal>();
+  /** A signal with a listener is never collected, so one is watched only while it has jobs. */
+  private readonly watched = new Map<AbortSignal, { jobs: number; onAbort(): void }>();
 
   constructor(
     private readonly platform: Platform,
@@ -70,21 +71,31 @@ export class Pool {
     ...args: Parameters<Tasks[Name]>
   ): Promise<TaskResult<Name>> {
     const { signal, priority } = urgency;
-    return new Promise((resolve, reject) => {
-      signal.throwIfAborted();
-      if (!this.watched.has(signal)) {
-        this.watched.add(signal);
-        signal.addEventListener("abort", () => this.cancel(signal));
-      }
+    if (signal.aborted) return Promise.reject(signal.reason);
+    this.watch(signal);
+    return new Promise<TaskResult<Name>>((resolve, reject) => {
       const before = this.queue.findLastIndex((job) => job.priority <= priority);
       this.queue.splice(before + 1, 0, { request: { task, args }, ...urgency, resolve, reject });
       this.dispatch();
-    });
+    }).finally(() => this.unwatch(signal));
   }
 
   /** Ends the idle workers. Busy ones are stopped through their tasks' signals. */
   close(): void {
     for (const slot of this.slots) this.remove(slot);
+  }
+
+  private watch(signal: AbortSignal): void {
+    const watching = this.watched.get(signal) ?? { jobs: 0, onAbort: () => this.cancel(signal) };
+    this.watched.set(signal, watching);
+    if (watching.jobs++ === 0) signal.addEventListener("abort", watching.onAbort);
+  }
+
+  private unwatch(signal: AbortSignal): void {
+    const watching = this.watched.get(signal);
+    if (!watching || --watching.jobs > 0) return;
+    signal.removeEventListener("abort", watching.onAbort);
+    this.watched.delete(signal);
   }
 
   private cancel(signal: AbortSignal): void {
@@ -140,7 +151,7 @@ export class Pool {
     if ("error" in reply) job?.reject(received(reply.error));
     else job?.resolve(reply.value);
     // Wasm memory never shrinks, so a worker that has read a file is replaced, as is one that an error left in doubt.
-    if ("error" in reply || job?.request.task === "open") this.remove(slot);
+    if (("error" in reply && reply.error.name !== "InputError") || job?.request.task === "open") this.remove(slot);
     this.dispatch();
   }
 }

@@ -18,7 +18,7 @@ const name = "your fit";
 export function asContender({ fit }: OwnFit): Compared {
   return {
     name,
-    key: name,
+    key: () => name,
     sharesTime: true,
     whole: (run) => onOurGraph(run, fit, aligned(run, fit, "Your fit"), "Your fit"),
     twins: (run) => twinVelocities(run, geneMethod(run.options)),

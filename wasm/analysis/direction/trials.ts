@@ -150,7 +150,7 @@ function otherMethods(run: Run, outside: Compared[]): Trial[] {
   );
   return [...others.map((name) => builtIn(name, options.dispersion)), ...outside].map((contender) => ({
     label: methodLabel(options, contender.name),
-    key: ["method", contender.key, others.map((name) => run.method(name))],
+    key: ["method", contender.key(run)],
     async flows() {
       const tested = await testedOf(run, contender);
       if (!tested) throw new InputError("It needs fits of the whole counts and of a resting twin.");

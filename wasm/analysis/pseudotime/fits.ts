@@ -6,6 +6,7 @@ import { fitOf, requireVelocityGenes, type Sample, tooFewGenes, wholeFit, wholeS
 import { geneMethod } from "../method-traits.js";
 import type { CellMap } from "../results.js";
 import { priority, type Run } from "../run.js";
+import { asFailure } from "../selection/contenders.js";
 import { allCells, type Draw } from "./draws.js";
 import { markerRegion, namedEndRegion } from "./named-roots.js";
 import type { Trajectory } from "./options.js";
@@ -128,17 +129,10 @@ async function ordered(plan: Plan, sample: Sample, cells: Uint32Array, trajector
   return fit;
 }
 
-function asOutcome(fit: Promise<Fitted>): Promise<Outcome> {
-  return fit.catch((error) => {
-    if (error instanceof InputError) return { failure: error.message };
-    throw error;
-  });
-}
-
 export function fullFit(plan: Plan, trajectory: Trajectory): Promise<Outcome> {
   const { run } = plan;
   return run.cached(["ordering", plan.key, trajectoryKey(plan, trajectory)], async () =>
-    asOutcome(ordered(plan, { ...(await wholeSample(run)), order: priority.checks }, allCells(run), trajectory)),
+    ordered(plan, { ...(await wholeSample(run)), order: priority.checks }, allCells(run), trajectory).catch(asFailure),
   );
 }
 
@@ -150,5 +144,5 @@ export function fitOfDraw(plan: Plan, draw: Draw): Promise<Outcome> {
     const found = await ordered(plan, sample, draw.cells, run.options.trajectory);
     return renumbered(found, draw.cells, run.cells.index.length);
   };
-  return asOutcome(fit());
+  return fit().catch(asFailure);
 }

@@ -1,7 +1,7 @@
 // Built-in and outside methods behind one interface, for everything that compares them.
 
 import type { Field, Graph, MethodOptions, Velocities } from "../../core/fit.js";
-import { InputError } from "../../errors.js";
+import { InputError, OutOfMemory } from "../../errors.js";
 import { oneSeed, type SeedResult, seedKey } from "../coherence.js";
 import { wholeField, wholeFit, wholeSample } from "../fit.js";
 import { traits } from "../method-traits.js";
@@ -26,8 +26,8 @@ export interface WholeFit {
 /** The run says which genes: all, or a subset. */
 export interface Contender {
   name: string;
-  /** Tells it apart in the cache. */
-  key: unknown;
+  /** Stands for it, and for all that its fits depend on, in the cache. */
+  key(run: Run): unknown;
   /** Of one fit, in units of one preprocessing. */
   cost(run: Run): number;
   /** Whether a seed's result is at hand. */
@@ -60,7 +60,7 @@ const quickTwinSplits = 3;
 export function builtIn(name: Method, dispersion: Dispersion): Contender {
   return {
     name,
-    key: name,
+    key: (run) => run.method(name),
     cost: (run) => run.cost(name),
     holds: (run, replicate) => run.holds(seedKey(run, dispersion, name, replicate)),
     seed: (run, replicate, ticks) => oneSeed(run, dispersion, name, replicate, ticks),
@@ -75,7 +75,12 @@ export function builtIn(name: Method, dispersion: Dispersion): Contender {
 /** A file that is not what it should be. Unlike a method's failure on some genes, it ends the analysis. */
 export class WrongFit extends InputError {}
 
+/** Whether an error says only that a method could not fit some data, which is a finding. */
+export function isFailedFit(error: unknown): error is InputError {
+  return error instanceof InputError && !(error instanceof WrongFit || error instanceof OutOfMemory);
+}
+
 export function asFailure(error: unknown): Failure {
-  if (error instanceof InputError && !(error instanceof WrongFit)) return { failure: error.message };
+  if (isFailedFit(error)) return { failure: error.message };
   throw error;
 }

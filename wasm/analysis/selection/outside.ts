@@ -94,7 +94,7 @@ interface Read {
 
 export class OutsideMethod implements Contender {
   readonly cost = () => 0.2;
-  readonly key: unknown;
+  readonly key: () => unknown;
   readonly twinSplits: number;
 
   constructor(
@@ -103,7 +103,7 @@ export class OutsideMethod implements Contender {
     { options }: Run,
   ) {
     requireMethodName(name, options.methods);
-    this.key = [files.map(fileKey), options.externalGenes, options.seed, options.dispersion];
+    this.key = () => [files.map(fileKey), options.externalGenes, options.seed, options.dispersion];
     this.twinSplits = Number([0, 1].every((side) => this.fileAt(halfPath(0, side, undefined, 0))));
     const lacking = range(2 * options.seeds)
       .map((at) => halfPath(at >> 1, at % 2))
@@ -115,7 +115,7 @@ export class OutsideMethod implements Contender {
   }
 
   seed(run: Run, replicate: number): Promise<SeedResult & Read> {
-    return run.cached(["outside seed", this.key, replicate, run.groups.column], async () => {
+    return run.cached(["outside seed", this.key(), replicate, run.groups.column], async () => {
       const paths = [0, 1].map((side) => halfPath(replicate, side, run.cut?.subset, run.selection.twin?.replicate));
       const halves = await Promise.all(paths.map((path) => this.read(run, path, {})));
       const fits = halves.map(({ fit }) => fit);
@@ -134,7 +134,7 @@ export class OutsideMethod implements Contender {
   async whole(run: Run): Promise<(WholeFit & Read) | undefined> {
     const path = wholePath(run.cut?.subset);
     if (!this.fileAt(path)) return undefined;
-    return run.cached(["outside fit", this.key], async () => {
+    return run.cached(["outside fit", this.key()], async () => {
       const { fit, ...found } = await this.read(run, path, { ms: true });
       return {
         ...(await onOurGraph(run, fit, found, `${this.name}: ${path}`)),
@@ -149,7 +149,7 @@ export class OutsideMethod implements Contender {
       .map((twin) => wholePath(undefined, twin))
       .filter((path) => this.fileAt(path));
     if (paths.length === 0) return undefined;
-    return run.cached(["outside twins", this.key], () =>
+    return run.cached(["outside twins", this.key()], () =>
       Promise.all(paths.map(async (path) => (await this.read(run, path, {})).velocities)),
     );
   }
@@ -158,7 +158,7 @@ export class OutsideMethod implements Contender {
     const [whole, { name, coordinates }] = await Promise.all([this.whole(run), map]);
     if (!whole) return undefined;
     const [velocities, neighbours, method] = whole.directed;
-    return run.cached(["outside field", this.key, name], () =>
+    return run.cached(["outside field", this.key(), name], () =>
       run.task(priority.checks, "field", velocities, neighbours, { dimensions: 2, coordinates }, method, false),
     );
   }

@@ -146,7 +146,7 @@ export async function pathwaysStage(
   const found = await Promise.all(
     contenders.map(async (contender) => {
       const result = await directing
-        .cached(["pathways", contender.key, inputs], () => {
+        .cached(["pathways", contender.key(directing), inputs], () => {
           members ??= membersOf();
           return enriched(run, directing, contender, members);
         })

@@ -6,7 +6,7 @@ import type { Report, Run } from "../run.js";
 import { isCalled } from "../signal/results.js";
 import { testedOf } from "../signal/signal.js";
 import type { Attached } from "./attachments.js";
-import { asFailure, type Contender, WrongFit } from "./contenders.js";
+import { asFailure, type Contender, isFailedFit } from "./contenders.js";
 import { informativeOf, matchingOf } from "./informative.js";
 import { type Failure, type MethodScore, type MethodSelection, succeeded, type Verdict } from "./results.js";
 
@@ -26,9 +26,7 @@ async function meansOf(
           .seed(run, replicate)
           .finally(tick)
           .catch((error) => {
-            throw error instanceof InputError && !(error instanceof WrongFit)
-              ? new InputError(`${where}: ${error.message}`)
-              : error;
+            throw isFailedFit(error) ? new InputError(`${where}: ${error.message}`) : error;
           });
         if (genes.length < fewestVelocityGenes)
           throw new InputError(

@@ -62,7 +62,7 @@ export async function testedOf(run: Run, contender: Compared): Promise<Tested | 
   if (!whole || !twins) return undefined;
   const [velocities, neighbours, method] = whole.directed;
   const reference = geneMethod(run.options);
-  const key = [contender.key, method, run.method(reference), run.options.seed, run.groups.column];
+  const key = [contender.key(run), method, run.method(reference), run.options.seed, run.groups.column];
   return run.cached(["signal", key], async () => {
     const own = await run.task(priority.signal, "excessOver", velocities, twins, method);
     const isJudged = own.genes.length > 0 && (contender.sharesTime ?? (await agreesAtRest(run, whole.directed, twins)));

@@ -1,4 +1,5 @@
 import type { File } from "h5wasm";
+import { InputError, rethrowShortage } from "../../errors.js";
 import type { Hdf5 } from "../../input/formats/hdf5.js";
 
 export const typeClass = { integer: 0, float: 1, string: 3, compound: 6, enum: 8 };
@@ -10,11 +11,17 @@ export async function withFile<Result>(
   mode: "r" | "w" | "a",
   use: (file: File) => Result | Promise<Result>,
 ): Promise<Result> {
-  (await library.ready).activate_throwing_error_handler();
-  const file = new library.File(path, mode);
-  try {
-    return await use(file);
-  } finally {
-    file.close();
-  }
+  (await library.ready.catch(rethrowShortage)).activate_throwing_error_handler();
+  const opened = async (): Promise<Result> => {
+    const file = new library.File(path, mode);
+    try {
+      return await use(file);
+    } finally {
+      file.close();
+    }
+  };
+  return opened().catch((error) => {
+    if (mode === "r" || !String(error?.message).startsWith("HDF5-DIAG")) throw error;
+    throw new InputError("Cannot write the .h5ad file. The disk is probably full.");
+  });
 }
