@@ -15,9 +15,9 @@ constexpr Index sampled_cells = 1024;
 /// A smaller group counts towards all cells, but is not tested itself.
 constexpr Index fewest_in_group = 10;
 constexpr Index fewest_sampled_in_group = 32;
-/// A twin is not a perfect copy, and can leave resting data a ratio above 1. Only the ratio less this is tested.
-/// docs/accuracy.md has the false-call rates that result.
-constexpr float allowance = 0.6F;
+/// A twin is not a perfect copy. What it misses has one sign in most genes, and so leaves resting data a ratio above 1
+/// that grows with their number. Only the ratio less this is tested; docs/accuracy.md has the false-call rates.
+float allowance_for(Index genes) { return std::sqrt(static_cast<float>(genes)) / 24; }
 
 /// A ratio for each flip. The first is the data's own.
 using Ratios = std::vector<float>;
@@ -87,7 +87,7 @@ VELOSPLIT_KERNEL void add_cell(const Steps& steps, std::optional<OwnSteps>& judg
 }
 
 /// Puts all tests on one scale. The cube root of a sum of squares is nearly normal.
-Ratios standardised(Ratios ratios) {
+Ratios standardised(Ratios ratios, float allowance) {
   ratios[0] = std::max(ratios[0] - allowance, 0.0F);
   for (float& ratio : ratios) ratio = std::cbrt(ratio);
   const auto flipped = std::span(ratios).subspan(1);
@@ -103,9 +103,9 @@ double share_reaching(const Ratios& scores, float observed) {
 }
 
 /// Westfall and Young's step-down adjustment: each test faces the highest score among itself and the weaker tests.
-std::vector<GroupSignal> tested(const std::vector<Ratios>& tests) {
+std::vector<GroupSignal> tested(const std::vector<Ratios>& tests, float allowance) {
   std::vector<Ratios> scores(tests.size());
-  std::ranges::transform(tests, scores.begin(), standardised);
+  std::ranges::transform(tests, scores.begin(), [&](const Ratios& ratios) { return standardised(ratios, allowance); });
   std::vector<Index> order = sequence(0, static_cast<Index>(tests.size()));
   std::erase_if(order, [&](Index test) { return std::isnan(tests[test][0]); });
   std::ranges::stable_sort(order, {}, [&](Index test) { return scores[test][0]; });
@@ -153,7 +153,7 @@ Signal directed_signal(const Excess& excess, const Neighbours& neighbours, const
     }
     if (own.size() < fewest_in_group) std::ranges::fill(ratios, missing);
   }
-  std::vector<GroupSignal> signals = tested(tests);
+  std::vector<GroupSignal> signals = tested(tests, allowance_for(steps.genes()));
   Signal signal{signals.back().ratio, std::ranges::min(signals, {}, &GroupSignal::adjusted_p).adjusted_p, signals};
   signal.groups.pop_back();
   return signal;

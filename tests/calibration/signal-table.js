@@ -7,7 +7,8 @@ import { claimsOf, totalOf } from "./claims.js";
 import { freshCounts, realDealtAgain, restingKinds, simulated } from "./resting-data.js";
 
 const dataSets = Number(process.env.VELOSPLIT_DATA_SETS ?? 20);
-const firstSeed = Number(process.env.VELOSPLIT_FIRST_SEED ?? 0);
+// The tests' rules were set on other seeds.
+const firstSeed = Number(process.env.VELOSPLIT_FIRST_SEED ?? 100);
 const linear = ["stochastic", "steady-state"];
 const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 
@@ -78,7 +79,6 @@ async function power() {
         methods: [method],
         only,
         refits: 1,
-        seed: firstSeed,
       });
       const { signal, coherence, restingCoherence, flows, geneExcess, pseudotime } = findings;
       const calls = flows

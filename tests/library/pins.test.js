@@ -10,19 +10,19 @@ const simulation = { cells: 300, genes: 120, depth: 6, donors: 3 };
 const quick = { seeds: 2, resamples: 4, refits: 2 };
 const trained = { seeds: 1, topGenes: 30, map: "pca", only: ["coherence", "direction"] };
 const pins = [
-  [{}, "b2bfe46c5fe032fe"],
+  [{}, "4cdbaa0ffa818f19"],
   [
     { methods: ["steady-state", "stochastic"], dispersion: "paper", markers: 6, leaveOut: ["Young A"] },
-    "98e6308f27a35808",
+    "a6385faf034370a5",
   ],
-  [{ lineage: ["Progenitor,Transition"], batch: "donor", trajectory: "curves", seed: 7 }, "aca31f371e81d668"],
+  [{ lineage: ["Progenitor,Transition"], batch: "donor", trajectory: "curves", seed: 7 }, "462701c888032443"],
   [
     { donors: "donor", perturbation: "donors", trajectory: "velocity", time: "donor", maxCells: 250 },
-    "6297c61af67d1e52",
+    "e4409928d4e29611",
   ],
-  [{ methods: ["dynamical"], topGenes: 40, seeds: 1, perturbation: "halves", rootGene: "gene-3" }, "0c9815ae4dc7a0cd"],
-  [{ ...trained, methods: ["unitvelo", "sctour"], root: "Progenitor" }, "07a0276a86f0cab5"],
-  [{ ...trained, methods: ["velovi"] }, "0b17aae803be2284"],
+  [{ methods: ["dynamical"], topGenes: 40, seeds: 1, perturbation: "halves", rootGene: "gene-3" }, "41cc9894d88f50d3"],
+  [{ ...trained, methods: ["unitvelo", "sctour"], root: "Progenitor" }, "b692e75d40242df0"],
+  [{ ...trained, methods: ["velovi"] }, "59a599c5f4cffc48"],
 ];
 
 for (const [options, pin] of pins) {

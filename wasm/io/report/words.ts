@@ -100,7 +100,7 @@ export function methodsParagraph(results: Results): string {
     Object.keys(findings.signal).length > 0 &&
       "Velocities were also fitted on resting twins of the data, which keep every cell’s total of every gene and have no velocity. " +
         "The directed signal is how much more the genes’ excess over those fits agrees on a cell’s next step than it does with random signs. " +
-        "Its p-value is for a signal over all cells or in any group, after an allowance of 0.6 for the twins’ imperfection, with Westfall and Young’s adjustment.",
+        "Its p-value is for a signal over all cells or in any group, after an allowance for the twins’ imperfection, with Westfall and Young’s adjustment.",
     ...methods.map((method) => signalSentence(results, findings, method)),
     geneExcess &&
       "A gene was flagged as beyond rest if its excess differed from zero in a group with a directed signal, at a false discovery rate of 0.05.",

@@ -178,9 +178,9 @@ function HowComputed(): JSX.Element {
       <p>
         For each step between neighbouring cells, every gene votes by how well its excess matches its change in
         expression. The directed signal is how much more the votes agree than they do when each gene takes a random
-        sign; 0.6 of it is put down to the twin being imperfect. Net flow is the votes across a boundary one way less
-        those the other way, from −1 to 1. A boundary is called if the data has a signal, random signs rarely give such
-        a flow (with a correction for the number of boundaries), and the method’s own arrows point the same way.
+        sign; a little of it is put down to the twin being imperfect. Net flow is the votes across a boundary one way
+        less those the other way, from −1 to 1. A boundary is called if the data has a signal, random signs rarely give
+        such a flow (with a correction for the number of boundaries), and the method’s own arrows point the same way.
       </p>
       <p>
         A twin exposes what a method makes out of nothing. It cannot expose real dynamics that the model misreads, which
