@@ -1,6 +1,8 @@
-// How many workers an analysis can afford. The constants fit the peak of a browser with 100,000 cells.
+// How many workers an analysis can afford. The constants fit the peak of a browser with 100,000 cells, and the twins'
+// share is counted from their arrays.
 import { InputError } from "../errors.js";
 import { traits } from "./method-traits.js";
+import { needsTwins } from "./options.js";
 import type { Run } from "./run.js";
 
 const gigabyte = 2 ** 30;
@@ -17,7 +19,7 @@ function needs({ engine, options, preprocessing }: Run, cells: number): { shared
   const trainedCopies = slow.some((name) => traits[name].trained) ? (options.extrinsic ? 40 : 14) : 0;
   const inWorker = Math.max(5 * values + 9000 * cells, 4 * values * Math.max(trainedCopies, slow.length > 0 ? 4 : 0));
   return {
-    shared: 0.2 * gigabyte + packed + 20 * slow.length * values + 14_000 * cells,
+    shared: 0.2 * gigabyte + packed + 20 * slow.length * values + (needsTwins(options) ? 22_000 : 14_000) * cells,
     worker: 0.1 * gigabyte + packed + inWorker,
   };
 }

@@ -30,7 +30,7 @@ import type { ByMethod, Findings, Results } from "../analysis/results.js";
 import type { Enriched, Failure, MethodScore } from "../analysis/selection/results.js";
 import { scoreCaveat, verdictSentence } from "../analysis/selection/words.js";
 import { isCalled } from "../analysis/signal/results.js";
-import { readsSentence, signalSentence, signalWarnings } from "../analysis/signal/words.js";
+import { readsSentence, signalSentence, topGenesSentence, unseenSentence } from "../analysis/signal/words.js";
 import { listed } from "../errors.js";
 import { ambiguousWords, droppedBarcodes, joinSentence, readingNotes } from "../input/account.js";
 import type { Reading } from "../input/reading.js";
@@ -117,6 +117,8 @@ function selectionLines(results: Results, { selection, pathways }: Findings): st
   return [...(ofScores ?? []), ...(ofPathways ?? [])];
 }
 
+const indented = (line?: string): string | undefined => line && `  ${line}`;
+
 function coherenceLine(results: Results, findings: Findings, method: string): string | undefined {
   const [found, outside] = [findings.coherence[method], findings.outside[method]];
   if (!found) return undefined;
@@ -140,18 +142,18 @@ function methodLines(results: Results, findings: Findings, method: string): (str
     lacksTwins
       ? `The directed signal of ${method} needs its fits of whole/, twin-1/ and twin-2/, as split writes them.`
       : undefined,
+    indented(topGenesSentence(results, findings, method)),
     coherenceLine(results, findings, method),
+    indented(unseenSentence(results, findings, method)),
     unorientedTimeSentence(findings, method),
-    ...signalWarnings(results, findings, method).map((warning) => `  ${warning}`),
   ];
 }
 
 function directionLines(results: Results): (string | undefined)[] {
   const { flows, clock } = results.findings;
-  const changed = flowsTopGenesSentence(results);
   return [
     flows && flowsSentence(results),
-    ...[...cycleSentences(results), ...(changed ? [changed] : [])].map((line) => `  ${line}`),
+    ...[...cycleSentences(results), flowsTopGenesSentence(results)].map(indented),
     ...results.methods.map((method) => clock && clockSentence(results, clock, method)),
     clock && clockPseudotimeSentence(clock),
   ];

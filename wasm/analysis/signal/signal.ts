@@ -73,12 +73,12 @@ export async function testedOf(run: Run, contender: Compared): Promise<Tested | 
   });
 }
 
-export function withoutTopGenes(run: Run, tested: Tested): Promise<Tested & { topGenes: Uint32Array }> {
+/** The excess is as large as a fit and quick to cut, so only the test is cached. */
+export async function withoutTopGenes(run: Run, tested: Tested): Promise<Tested & { topGenes: Uint32Array }> {
   const key = [...tested.key, "without top genes"];
-  return run.cached(["signal", key], async () => {
-    const { excess, topGenes } = await run.task(priority.signal, "withoutTopGenes", tested.excess);
-    return { ...tested, excess, topGenes, key, signal: await signalIn(run, excess, tested.neighbours) };
-  });
+  const { excess, topGenes } = await run.task(priority.signal, "withoutTopGenes", tested.excess);
+  const signal = await run.cached(["signal", key], () => signalIn(run, excess, tested.neighbours));
+  return { ...tested, excess, topGenes, key, signal };
 }
 
 export function labelledGroups({ groups }: Run): number {

@@ -34,11 +34,15 @@ export function usedGenes({ preprocessed }: Sample, { slopes }: KeptFit): Uint32
 }
 
 /** A twin has its own depths and graph, but is fitted on the genes of the data's fit, so that they can be compared. */
-export function restingFit(twin: Run, sample: Sample, name: Method, own: Sample, fit: KeptFit): Promise<KeptFit> {
+export async function restingFit(twin: Run, sample: Sample, name: Method, own: Sample, fit: KeptFit): Promise<KeptFit> {
   const { trained } = traits[name];
   const genes = trained ? own.preprocessed.genes : usedGenes(own, fit);
   const onGenes = { ...sample, key: ["resting", sample.key], preprocessed: { ...sample.preprocessed, genes } };
-  return fitOf(trained ? twin : twin.with({ minR2: noR2Cut }), onGenes, name, { kept: fit.velocities.genes });
+  const found = await fitOf(trained ? twin : twin.with({ minR2: noR2Cut }), onGenes, name, {
+    kept: fit.velocities.genes,
+  });
+  // Steps are always taken in the data's own Ms.
+  return { ...found, velocities: { ...found.velocities, ms: new Float32Array(), time: new Float32Array() } };
 }
 
 /** Of whole counts. None are needed if the data's own fit has too few genes for a direction. */

@@ -75,10 +75,3 @@ export function readsSentence(findings: Findings): string | undefined {
     "Copies of one molecule then land in both halves, so coherence and every other figure from the halves is too high."
   );
 }
-
-/** All that this data earns, about one method. */
-export function signalWarnings(results: Results, findings: Findings, method: string): string[] {
-  return [topGenesSentence(results, findings, method), unseenSentence(results, findings, method)].filter(
-    (sentence) => sentence !== undefined,
-  );
-}

@@ -17,7 +17,7 @@ export function SignalFigure({ signal }: { signal: MethodSignal }): JSX.Element 
     .filter(({ ratio }) => !Number.isNaN(ratio));
   type Row = (typeof rows)[0];
   const hasSignal = ({ adjustedP }: Row): boolean => isCalled(adjustedP);
-  const ends = rows.map(({ ratio, withoutTopGenes }) => Math.max(ratio, withoutTopGenes || 0));
+  const ends = rows.map(({ ratio, withoutTopGenes }) => Math.max(1, ratio, withoutTopGenes || 0));
   const draw = (): Drawing => ({
     plot: {
       ...groupAxis(
