@@ -78,20 +78,19 @@ GeneCounts Sample::read(Layer layer, std::span<const Index> genes) const {
 
 PerLayer<GeneCounts> Sample::read(std::span<const Index> genes) const {
   PerLayer<GeneCounts> counts = labelled(genes);
-  for (const Layer layer : layers) counts[layer] = selected(std::move(counts[layer]), layer, genes);
-  return counts;
+  return {selected(std::move(counts.spliced), Layer::spliced, genes),
+          selected(std::move(counts.unspliced), Layer::unspliced, genes)};
 }
 
 PerLayer<std::array<GeneCounts, 2>> Sample::read_halves(std::span<const Index> genes, const Split& split) const {
   PerLayer<GeneCounts> counts = labelled(genes);
-  PerLayer<std::array<GeneCounts, 2>> halves;
-  for (const Layer layer : layers) {
-    GeneCounts& second = counts[layer];
+  const auto halves_of = [&](GeneCounts second, Layer layer) -> std::array<GeneCounts, 2> {
     GeneCounts first{second.width, second.start, second.index, first_parts(second, genes, layer, split)};
     subtract(second.value, first.value);
-    halves[layer] = {compact(std::move(first)), compact(std::move(second))};
-  }
-  return halves;
+    return {compact(std::move(first)), compact(std::move(second))};
+  };
+  return {halves_of(std::move(counts.spliced), Layer::spliced),
+          halves_of(std::move(counts.unspliced), Layer::unspliced)};
 }
 
 std::vector<std::vector<Index>> gene_blocks(Index genes) {
