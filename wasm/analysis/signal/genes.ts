@@ -9,7 +9,7 @@ import { nodesOf } from "../pseudotime/fits.js";
 import { priority, type Run } from "../run.js";
 import { builtIn } from "../selection/contenders.js";
 import type { GeneExcess } from "./results.js";
-import { type Tested, testedOf } from "./signal.js";
+import { signalIn, type Tested, testedOf } from "./signal.js";
 import { twinFits, usedGenes } from "./twins.js";
 
 /** Over all cells a gene's excess averages to nearly zero, so without groups it is taken in clusters. */
@@ -23,15 +23,7 @@ async function placesOf(run: Run, tested: Tested) {
       signal: tested.signal,
     };
   const { names, ofCell, count } = nodes;
-  const signal = await run.task(
-    priority.signal,
-    "directedSignal",
-    tested.excess,
-    tested.neighbours,
-    ofCell,
-    count,
-    run.options.seed,
-  );
+  const signal = await signalIn(run, tested.excess, tested.neighbours, ofCell, count);
   return { names, ofCell, candidates: largeEnough(cellsPerGroup(ofCell, count)), signal, clusters: names };
 }
 

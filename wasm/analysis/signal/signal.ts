@@ -28,17 +28,14 @@ export interface Tested {
   key: unknown[];
 }
 
-function signalIn(run: Run, excess: Excess, neighbours: Graph): Promise<Signal> {
-  const { cells, groups, options } = run;
-  return run.task(
-    priority.signal,
-    "directedSignal",
-    excess,
-    neighbours,
-    cells.group,
-    groups.names.length,
-    options.seed,
-  );
+export function signalIn(
+  run: Run,
+  excess: Excess,
+  neighbours: Graph,
+  labels = run.cells.group,
+  count = run.groups.names.length,
+): Promise<Signal> {
+  return run.task(priority.signal, "directedSignal", excess, neighbours, labels, count, run.options.seed);
 }
 
 /** Two twins differ by nothing but chance, so a signal between their fits is one that the method makes itself. */
