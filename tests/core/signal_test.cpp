@@ -143,6 +143,15 @@ TEST_CASE("A flow is called only on its excess, with a signal, and never against
   }
 }
 
+TEST_CASE("Net flow reverses exactly with the velocities, and keeps its null") {
+  Stream stream(GENERATE(1U, 2U), 1);
+  const Boundary forward = stream.flow();
+  for (float& value : stream.excess.velocity) value = -value;
+  for (float& value : stream.excess.resting) value = -value;
+  CHECK_THAT(stream.flow().net, WithinAbs(-forward.net, 1e-4));
+  CHECK_THAT(stream.flow().null, WithinAbs(forward.null, 1e-4));
+}
+
 TEST_CASE("With no direction a flow's p-value is uniform, and the null says the same as the adjusted one") {
   Index passed = 0;
   for (std::uint32_t seed = 0; seed < 100; ++seed) {
