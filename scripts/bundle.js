@@ -47,10 +47,11 @@ export async function bundle(coreFolder) {
     define: { VELOSPLIT_VERSION: JSON.stringify(version) },
     logLevel: "warning",
   };
+  const classic = { ...common.define, "import.meta.url": '"about:blank"' };
   const [, still, scripts] = await Promise.all([
     build({
       ...common,
-      entryPoints: ["wasm/node/cli.ts", "wasm/node/library.ts", "wasm/node/worker.ts"],
+      entryPoints: ["wasm/hosts/node/cli.ts", "wasm/hosts/node/library.ts", "wasm/hosts/node/worker.ts"],
       outdir: "dist/node",
       platform: "node",
       target: "node20",
@@ -71,14 +72,14 @@ export async function bundle(coreFolder) {
     // Classic scripts, since a page opened from disk can load no module.
     build({
       ...common,
-      entryPoints: { app: "web/main.tsx", engine: "wasm/browser/engine.ts" },
+      entryPoints: { app: "web/main.tsx", engine: "wasm/hosts/browser/engine.ts" },
       outdir: page,
       format: "iife",
       target: ["es2023", "safari17"],
       minify: true,
       metafile: true,
       plugins: [withoutZarritaCodecs],
-      define: { ...common.define, "import.meta.url": '"about:blank"' },
+      define: classic,
     }),
     build({
       ...common,
@@ -86,6 +87,7 @@ export async function bundle(coreFolder) {
       outdir: page,
       format: "iife",
       globalName: "velosplit",
+      define: classic,
       minify: true,
     }),
     build({

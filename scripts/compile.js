@@ -1,5 +1,5 @@
 // The CMake builds of the core.
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { once, root, run } from "./shell.js";
 import { toolchain } from "./toolchain.js";
@@ -42,4 +42,20 @@ export function configureNative(name = "native", moreFlags = "") {
 /** @param {string} folder */
 export function compile(folder) {
   run("cmake", ["--build", folder], { env: toolchain().env });
+}
+
+/** Compiles the core to Wasm, and leaves the types that Embind generates for it in wasm/bindings/core.ts. */
+export function compileCore() {
+  const folder = configureWasm();
+  compile(folder);
+  const generated = readFileSync(join(folder, "core.d.ts"), "utf8");
+  const types = generated
+    .slice(generated.indexOf("export interface ClassHandle"), generated.indexOf("export type MainModule"))
+    .replace("interface EmbindModule", "export $&")
+    .replaceAll("EmbindString", "string")
+    // Numbers come out as typed arrays, but go in as any list.
+    .replace(/(_\d+: )(Float32|Float64|Uint32)Array(?=[,)])/g, "$1ArrayLike<number>")
+    .replace(/type (Stripe|Placement) = \{.*?\}/gs, (type) => type.replace(/\w+Array/g, "ArrayLike<number>"));
+  writeFileSync(join(root, "wasm/bindings/core.ts"), types);
+  return folder;
 }

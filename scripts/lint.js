@@ -1,10 +1,10 @@
 // Formatters and linters on all code, and the type checker on the source. With --write, formats in place.
 import { execFile } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { configureNative, configureWasm } from "./compile.js";
+import { compileCore, configureNative, configureWasm } from "./compile.js";
 import { fail, root, run } from "./shell.js";
 import { installPackages, toolchain } from "./toolchain.js";
 
@@ -17,6 +17,22 @@ const cppFiles = ["src", "wasm/bindings", "tests/core", "tests/fuzz", "tests/ben
     .filter((file) => /\.[ch]pp$/.test(file))
     .map((file) => join(folder, file)),
 );
+
+/** A folder of src/ includes only from the rows above its own. Biome holds wasm/ and web/ to the like. */
+const coreLayers = [
+  ..."base stats counts reading simulate network preprocess split velocity".split(" "),
+  "coherence intervals likelihood pseudotime direction selection",
+  "tasks",
+].map((row) => row.split(" "));
+
+function checkIncludes() {
+  const layerOf = (/** @type {string} */ folder) => coreLayers.findIndex((row) => row.includes(folder));
+  for (const file of cppFiles.filter((path) => path.startsWith("src/"))) {
+    const own = file.split("/")[1];
+    for (const [, folder] of readFileSync(join(root, file), "utf8").matchAll(/#include "(\w+)\//g))
+      if (folder !== own && layerOf(folder) >= layerOf(own)) fail(`${file} may not include from ${folder}/.`);
+  }
+}
 
 async function clangTidy() {
   const forCore = ["-p", configureNative("lint")];
@@ -49,6 +65,8 @@ run("ruff", ["format", ...(write ? [] : ["--check"])], { env });
 run("ruff", ["check"], { env });
 run(npmProgram("biome"), ["check", "--error-on-warnings", ...(write ? ["--write"] : [])]);
 if (!write) {
+  checkIncludes();
+  compileCore();
   for (const project of [".", "wasm", "web"]) run(npmProgram("tsc"), ["-p", project]);
   await clangTidy();
 }

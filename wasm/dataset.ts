@@ -1,38 +1,42 @@
-import { analyze, type Watching } from "./analysis/analyze.js";
-import { Cache } from "./analysis/cache.js";
-import { type GroupDepths, groupDepths } from "./analysis/depths.js";
-import { estimatedSeconds } from "./analysis/estimate.js";
-import { wholeFit, wholeSample } from "./analysis/fit.js";
-import { cellMap, chooseMap } from "./analysis/map.js";
-import { affordableWorkers } from "./analysis/memory.js";
-import { withDefaults } from "./analysis/option-table.js";
-import { type Options, optionTable } from "./analysis/options.js";
-import { binnedPortraits, type Portraits } from "./analysis/portraits.js";
-import { requireDonors } from "./analysis/pseudotime/draws.js";
-import { cellTreeEdges } from "./analysis/pseudotime/stage.js";
-import type { Input, Results } from "./analysis/results.js";
-import { type Engine, priority, Run } from "./analysis/run.js";
-import { type Attachments, located } from "./analysis/selection/attachments.js";
-import { type SplitFiles, splitFiles } from "./analysis/selection/split-files.js";
-import { type SingleFit, singleFit } from "./analysis/single-fit.js";
-import { instantiate } from "./core/core.js";
-import type { Layer, Sparse } from "./core/counts.js";
-import type { Graph } from "./core/fit.js";
-import type { EdgeCounts } from "./core/pseudotime.js";
-import { InputError } from "./errors.js";
-import type { Opened, ReadProgress, Source } from "./input/open.js";
-import type { Reading } from "./input/reading.js";
-import type { Annotations } from "./io/annotations.js";
-import { type Platform, Pool } from "./pool/pool.js";
-import type { TaskProgress } from "./pool/tasks.js";
-import type { GeneStudy, StudyRequest } from "./study/results.js";
-import { studyGene } from "./study/study.js";
+import { analyze, estimatedSeconds, type Watching } from "./analyses/analyze.js";
+import { binnedPortraits, type Portraits } from "./analyses/genes/portraits.js";
+import { studyGene } from "./analyses/genes/study.js";
+import type { GeneStudy, StudyRequest } from "./analyses/genes/study-results.js";
+import { cellTreeEdges } from "./analyses/pseudotime/stage.js";
+import { type SplitFiles, splitFiles } from "./analyses/selection/split-files.js";
+import type { Annotations } from "./model/annotations.js";
+import { InputError } from "./model/errors.js";
+import type { Layer } from "./model/layers.js";
+import { geneNamed } from "./model/names.js";
+import { withDefaults } from "./model/option-table.js";
+import { type Options, optionTable } from "./model/options.js";
+import type { Attached, Attachments, SourcePart } from "./model/recipe.js";
+import { type Verification, verify } from "./outputs/report/verify.js";
+import { located } from "./pipeline/attachments.js";
+import { type GroupDepths, groupDepths } from "./pipeline/depths.js";
+import { requireDonors } from "./pipeline/draws.js";
+import { wholeDirected } from "./pipeline/fit.js";
+import { cellMap } from "./pipeline/map.js";
+import type { Input, Results } from "./pipeline/results.js";
+import { Run } from "./pipeline/run.js";
+import { type SingleFit, singleFit } from "./pipeline/single-fit.js";
+import { priority, type Shared } from "./pipeline/step.js";
+import type { Tasks } from "./pipeline/tasks.js";
+import type { Opened, ReadProgress, SourceToOpen } from "./read/open.js";
+import type { Reading } from "./read/reading.js";
+import { Cache } from "./runtime/cache.js";
+import { type EdgeCounts, type GeneCounts, type Graph, instantiate } from "./runtime/core.js";
+import { type Platform, Pool, type TaskProgress } from "./runtime/pool.js";
 
 /** More workers than this mostly add memory. */
 const mostDefaultWorkers = 8;
 const mostWorkers = 64;
 
+/** Of the memory, the most that results kept for later analyses may take. */
+const cachedShare = 1 / 3;
 const mostSilentSeconds = 60;
+
+type Stoppable = Pick<Watching, "signal">;
 
 export interface Opening {
   /** Changes the speed and never the result. By default, one for each core, up to 8. */
@@ -44,7 +48,7 @@ export interface Opening {
 }
 
 /** Damage can send HDF5 into a loop, which only ending its worker stops. Ticks are counted, since a computer may sleep. */
-async function watchedRead(pool: Pool, source: Source, { signal, onReading }: Opening): Promise<Opened> {
+async function watchedRead(pool: Pool<Tasks>, source: SourceToOpen, { signal, onReading }: Opening): Promise<Opened> {
   const stuck = new AbortController();
   let silent = 0;
   const timer = setInterval(() => {
@@ -59,7 +63,7 @@ async function watchedRead(pool: Pool, source: Source, { signal, onReading }: Op
   };
   const stopped = signal ? AbortSignal.any([signal, stuck.signal]) : stuck.signal;
   return pool
-    .run({ priority: priority.request, signal: stopped, onProgress }, "open", source)
+    .run({ priority: priority.request, signal: stopped, onProgress, endsWorker: true }, "open", source)
     .finally(() => clearInterval(timer));
 }
 
@@ -69,46 +73,40 @@ export class Dataset {
 
   private constructor(
     private readonly platform: Platform,
-    private readonly engine: Engine,
+    private readonly shared: Shared,
     /** The contents of a .velosplit file. */
     readonly packed: Uint8Array,
     /** What was read, and how. Absent for counts that came packed or simulated. */
     readonly reading?: Reading,
+    /** @internal */
+    readonly parts: SourcePart[] = [],
   ) {}
 
-  static async open(platform: Platform, source: Source, opening: Opening = {}): Promise<Dataset> {
+  static async open(platform: Platform, source: SourceToOpen, opening: Opening = {}): Promise<Dataset> {
     const { workers = Math.min(platform.cores, mostDefaultWorkers), memory } = opening;
     if (memory !== undefined && !(memory > 0))
       throw new InputError(`Memory (--memory) must be a number of gigabytes, not ${memory}.`);
     if (!Number.isInteger(workers) || workers < 1 || workers > mostWorkers) {
       throw new InputError(`Workers (--workers) must be a whole number from 1 to ${mostWorkers}, not ${workers}.`);
     }
-    const pool = new Pool(platform, workers);
+    const pool = new Pool<Tasks>(platform, workers);
     try {
       // First, since Node can hang on a worker that it starts with no memory left.
       const core = await instantiate(platform.module);
-      const { bytes, description, depth, annotations, reading, ownFit } = await watchedRead(pool, source, opening);
+      const { bytes, description, depth, annotations, reading, ownFit, parts } = await watchedRead(
+        pool,
+        source,
+        opening,
+      );
       pool.counts = bytes;
       const { simulated, ambiguous = [], rounded = false } = annotations;
       const rows = annotations.reduction?.rows;
       const reduction = rows && { dimensions: rows[0].length, coordinates: Float32Array.from(rows.flat()) };
       const input = { ...description, simulated, ambiguous, rounded, reduction: annotations.reduction?.name };
-      return new Dataset(
-        platform,
-        {
-          core,
-          pool,
-          memory: memory ? memory * 2 ** 30 : platform.memory,
-          cache: new Cache(),
-          input,
-          annotations,
-          depth,
-          reduction,
-          ownFit,
-        },
-        bytes,
-        reading,
-      );
+      const bytesFree = memory ? memory * 2 ** 30 : platform.memory;
+      const cache = new Cache(core.hashOf, cachedShare * bytesFree);
+      const shared = { core, pool, memory: bytesFree, cache, input, annotations, depth, reduction, ownFit };
+      return new Dataset(platform, shared, bytes, reading, parts);
     } catch (error) {
       pool.close();
       throw error;
@@ -116,22 +114,22 @@ export class Dataset {
   }
 
   get input(): Input {
-    return this.engine.input;
+    return this.shared.input;
   }
 
   /** The seconds that workers have spent on each kind of task so far. */
   get timings(): Record<string, number> {
-    return { ...this.engine.pool.seconds };
+    return { ...this.shared.pool.seconds };
   }
 
   /** Those that the user's own fit supplies. They take the place of the defaults. */
   get settings(): Partial<Options> {
-    return this.engine.ownFit?.settings ?? {};
+    return this.shared.ownFit?.settings ?? {};
   }
 
   /** Cell and gene names, the columns that can be groups, and the embeddings. */
   get annotations(): Annotations {
-    return this.engine.annotations;
+    return this.shared.annotations;
   }
 
   /** A later call redoes only the steps whose options changed. */
@@ -139,14 +137,14 @@ export class Dataset {
     { geneSets, external, ...options }: Partial<Options> & Attachments = {},
     watching: Watching = {},
   ): Promise<Results> {
-    const signal = AbortSignal.any([this.closing.signal, ...(watching.signal ? [watching.signal] : [])]);
+    const attached = await located(this.platform, { geneSets, external });
     // A copy, so that nothing the caller does to it can reach the cache.
-    return structuredClone(
-      await analyze(this.engine, this.completed(options), await located(this.platform, { geneSets, external }), {
-        ...watching,
-        signal,
-      }),
-    );
+    return structuredClone(await analyze(this.shared, this.completed(options), attached, this.untilClosed(watching)));
+  }
+
+  /** @internal */
+  verify(stored: Results, attached: Attached, watching: Watching): Promise<Verification> {
+    return verify(this.shared, stored, attached, this.untilClosed(watching));
   }
 
   /** Roughly how long `analyze` would take on this computer. Trained models that it still holds cost nothing. */
@@ -155,26 +153,16 @@ export class Dataset {
   }
 
   /** Fits the first method once. */
-  async fit(options: Partial<Options> = {}): Promise<SingleFit> {
-    const run = this.request(options);
-    this.engine.pool.limit(affordableWorkers(run));
+  async fit(options: Partial<Options> = {}, { signal }: Stoppable = {}): Promise<SingleFit> {
+    const run = this.request(options, signal);
+    run.limitWorkers();
     return singleFit(run);
   }
 
   /** The chance of a step from each analysed cell to each of its neighbours, under the first method. */
   async transitions(options: Partial<Options> = {}): Promise<Graph> {
     const run = this.request(options);
-    const [{ preprocessed }, { velocities }] = await Promise.all([
-      wholeSample(run),
-      wholeFit(run, run.options.methods[0]),
-    ]);
-    return run.task(
-      priority.request,
-      "transitionMatrix",
-      velocities,
-      preprocessed.neighbours,
-      run.method(run.options.methods[0]),
-    );
+    return run.task(priority.request, "transitionMatrix", await wholeDirected(run, run.options.methods[0]));
   }
 
   /** The halves and whole counts as .h5ad files: below `folder` under Node, and as Blobs in a browser. */
@@ -195,35 +183,37 @@ export class Dataset {
     { signal, onUpdate }: { signal?: AbortSignal; onUpdate?(study: GeneStudy): void } = {},
   ): Promise<GeneStudy> {
     const run = this.request(options, signal);
-    return structuredClone(await studyGene(run, run.geneNamed(name), { cell, withoutCells, approaches }, onUpdate));
+    return structuredClone(
+      await studyGene(run, geneNamed(this.annotations, name), { cell, withoutCells, approaches }, onUpdate),
+    );
   }
 
   /** Every edge of the pseudotime refits' spanning trees over cells. Its ends are positions in `findings.cells`. */
-  async cellEdges(options: Partial<Options> = {}, { signal }: { signal?: AbortSignal } = {}): Promise<EdgeCounts> {
+  async cellEdges(options: Partial<Options> = {}, { signal }: Stoppable = {}): Promise<EdgeCounts> {
     const run = this.request(options, signal);
     requireDonors(run);
-    const map = cellMap(run, chooseMap(this.annotations, run.options.map));
+    const map = cellMap(run);
     return (await Promise.all([cellTreeEdges(run, map), map]))[0];
   }
 
   /** Depth and unspliced share in each group of a column, or of the default one. */
   depths(column?: string): GroupDepths {
-    return groupDepths(this.engine, column);
+    return groupDepths(this.shared, column);
   }
 
-  async portraits(options: Partial<Options> = {}): Promise<Portraits> {
-    return binnedPortraits(this.request(options));
+  async portraits(options: Partial<Options> = {}, { signal }: Stoppable = {}): Promise<Portraits> {
+    return binnedPortraits(this.request(options, signal));
   }
 
   /** One list of cells for each gene. */
-  async counts(layer: Layer): Promise<Sparse<Uint32Array>> {
+  async counts(layer: Layer): Promise<GeneCounts> {
     return this.request({}).task(priority.request, "read", layer, Uint32Array.from(this.annotations.genes.keys()));
   }
 
   /** Stops the workers, and whatever they are doing. */
   close(): void {
     this.closing.abort(new DOMException("The data set was closed.", "AbortError"));
-    this.engine.pool.close();
+    this.shared.pool.close();
   }
 
   private completed(options: Partial<Options>): Options {
@@ -231,9 +221,14 @@ export class Dataset {
     return withDefaults(optionTable, { ...this.settings, ...choosesGenes, ...options });
   }
 
+  private untilClosed({ signal, onUpdate }: Watching): Watching & { signal: AbortSignal } {
+    return { onUpdate, signal: signal ? AbortSignal.any([this.closing.signal, signal]) : this.closing.signal };
+  }
+
   /** @internal */
   request(options: Partial<Options>, signal?: AbortSignal): Run {
-    const stopped = signal ? AbortSignal.any([this.closing.signal, signal]) : this.closing.signal;
-    return new Run(this.engine, this.completed(options), stopped, { priority: priority.request });
+    return new Run(this.shared, this.completed(options), this.untilClosed({ signal }).signal, {
+      fixed: priority.request,
+    });
   }
 }

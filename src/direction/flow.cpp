@@ -152,4 +152,15 @@ std::vector<Flow> flows_along(const Excess& excess, const Neighbours& neighbours
   return tested_flows(excess, neighbours.lists(), paths, options);
 }
 
+SignTally sign_tally(const Flow& full, const std::vector<Flow>& refits) {
+  SignTally tally;
+  for (const Flow& flow : refits) {
+    const bool keeps_sign = static_cast<double>(flow.net) * full.net > 0;
+    tally.of += static_cast<Index>(!std::isnan(flow.net));
+    tally.kept += static_cast<Index>(keeps_sign);
+    tally.clear += static_cast<Index>(keeps_sign && std::abs(flow.net) > flow.null);
+  }
+  return tally;
+}
+
 }  // namespace velosplit

@@ -42,4 +42,13 @@ std::vector<Boundary> boundary_flows(const Excess& excess, const Neighbours& nei
 std::vector<Flow> flows_along(const Excess& excess, const Neighbours& neighbours, const std::vector<float>& rank,
                               Index parts, const FlowOptions& options);
 
+/// The refits that have a boundary, those whose flow across it has the full fit's sign, and those of them that call it.
+struct SignTally {
+  Index of = 0;
+  Index kept = 0;
+  Index clear = 0;
+};
+
+SignTally sign_tally(const Flow& full, const std::vector<Flow>& refits);
+
 }  // namespace velosplit

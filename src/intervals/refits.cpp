@@ -137,9 +137,9 @@ std::optional<Preprocessed> preprocess_resample(const PackedCounts& counts, cons
   }
 }
 
-Refits refit_afresh(const PackedCounts& counts, const std::vector<Index>& cells, const Preprocessed& whole,
-                    const GeneMethod& method, const BootstrapJob& job, Index first,
-                    const std::vector<std::optional<Preprocessed>>& preprocessed) {
+Refits refit_on_own_graphs(const PackedCounts& counts, const std::vector<Index>& cells, const Preprocessed& whole,
+                           const GeneMethod& method, const BootstrapJob& job, Index first,
+                           const std::vector<std::optional<Preprocessed>>& preprocessed) {
   Recorder recorder(normalised_block(Sample(counts, {cells, {}}), job.genes, whole.depth),
                     neighbourhoods(whole.neighbours), job);
   for (const std::optional<Preprocessed>& own : preprocessed) {

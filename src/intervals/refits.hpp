@@ -49,9 +49,9 @@ std::optional<Preprocessed> preprocess_resample(const PackedCounts& counts, cons
 
 /// The same as on the fixed graph, but with the resamples from `first` on normalised and smoothed as each one's own
 /// preprocessing says. A cell then has a velocity only in the resamples that drew it.
-Refits refit_afresh(const PackedCounts& counts, const std::vector<Index>& cells, const Preprocessed& whole,
-                    const GeneMethod& method, const BootstrapJob& job, Index first,
-                    const std::vector<std::optional<Preprocessed>>& preprocessed);
+Refits refit_on_own_graphs(const PackedCounts& counts, const std::vector<Index>& cells, const Preprocessed& whole,
+                           const GeneMethod& method, const BootstrapJob& job, Index first,
+                           const std::vector<std::optional<Preprocessed>>& preprocessed);
 
 /// Each gene's velocity at each of the job's places. Cells count as often as they were drawn.
 std::vector<float> velocity_at_places(const Panels& velocity, const BootstrapJob& job, std::span<const float> times);

@@ -36,4 +36,15 @@ std::vector<Index> leverage_candidates(const GeneBlock& gene, const Graph& neigh
   return found;
 }
 
+std::vector<Index> by_influence(const std::vector<Index>& cells, const std::vector<float>& slopes_without,
+                                float gamma) {
+  std::vector<Index> order = sequence(0, static_cast<Index>(cells.size()));
+  std::ranges::stable_sort(order, std::greater(), [&](Index at) {
+    // A fit that fails without a cell depends on it most of all.
+    return std::isnan(slopes_without[at]) ? HUGE_VAL : std::abs(static_cast<double>(slopes_without[at]) - gamma);
+  });
+  for (Index& at : order) at = cells[at];
+  return order;
+}
+
 }  // namespace velosplit

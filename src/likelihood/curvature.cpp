@@ -60,7 +60,7 @@ Vector along(Vector from, const Vector& direction, double length) {
 }
 
 /// Whether slopes outside the interval fit nearly as well: at another maximum, or because the surface flattens out.
-bool has_rival(const Objective& objective, const std::vector<Maximum>& found, const Matrix& covariance) {
+bool has_rival(const Objective& objective, const std::vector<Maximum>& found, const Vectors& covariance) {
   const Maximum& best = found[0];
   const Vector& ridge = covariance[coordinate::gamma];
   const double error = std::sqrt(ridge[coordinate::gamma]);
@@ -76,7 +76,7 @@ bool has_rival(const Objective& objective, const std::vector<Maximum>& found, co
 }
 
 std::vector<std::string> doubts(const Objective& objective, const std::vector<Maximum>& found,
-                                const std::optional<Matrix>& covariance) {
+                                const std::optional<Vectors>& covariance) {
   const Maximum& best = found[0];
   const double limit = std::log(rate_limit);
   if (best.at[coordinate::alpha] < -limit || std::abs(best.at[coordinate::gamma]) > limit) return {"boundary"};
@@ -100,7 +100,7 @@ Curvature likelihood_curvature(const PerLayer<std::vector<float>>& counts, const
   const std::vector<Maximum> found = alpha > 0 && gamma > 0 ? maxima(objective, alpha, gamma) : std::vector<Maximum>();
   if (found.empty()) return {missing, missing, missing, {"boundary"}};
   const Vector& best = found[0].at;
-  const std::optional<Matrix> covariance = inverse_curvature(objective, best);
+  const std::optional<Vectors> covariance = inverse_curvature(objective, best);
   Curvature result{std::exp(best[coordinate::alpha]), std::exp(best[coordinate::gamma]),
                    likelihood.evaluate(best).value, doubts(objective, found, covariance)};
   if (!covariance || !result.flags.empty()) return result;
@@ -135,7 +135,7 @@ CurvatureIntervals curvature_intervals(const Curvature& curvature, const PerLaye
   const double gamma_variance = curvature.covariance.at(1)[1];
 
   // Every estimate is a sum of independent cells' errors, so covariances are sums of their products.
-  Matrix joint(4, Vector(4));
+  Vectors joint(4, Vector(4));
   double influence_squares = 0;
   for (const float influence : curvature.influence) influence_squares += influence * influence;
   const double to_information = std::sqrt(gamma_variance / influence_squares);

@@ -16,7 +16,7 @@ struct Curvature {
   /// Reasons not to trust a local approximation: unconverged, boundary, flat or correlated. With any, what follows is
   /// empty.
   std::vector<std::string> flags;
-  Matrix covariance;             ///< Of alpha and gamma, from the observed information.
+  Vectors covariance;            ///< Of alpha and gamma, from the observed information.
   std::vector<float> influence;  ///< Each cell's first-order part of the error in gamma.
 };
 

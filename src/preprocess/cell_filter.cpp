@@ -1,6 +1,6 @@
 #include "preprocess/cell_filter.hpp"
 
-#include "split/sample.hpp"
+#include "counts/sample.hpp"
 
 namespace velosplit {
 namespace {

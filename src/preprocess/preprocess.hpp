@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "counts/sample.hpp"
 #include "preprocess/batches.hpp"
-#include "split/sample.hpp"
 
 namespace velosplit {
 

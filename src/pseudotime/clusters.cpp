@@ -112,4 +112,13 @@ Nodes reclustered(const Points& scores, Nodes start) {
   return start;
 }
 
+std::vector<Index> cells_around(const Points& scores, Index cell) {
+  std::vector<float> squared(scores.cells());
+  for (Index other = 0; other < squared.size(); ++other)
+    squared[other] = other == cell ? -1 : squared_distance(scores[cell], scores[other], scores.dimensions);
+  std::vector<Index> order = sequence(0, scores.cells());
+  std::ranges::stable_sort(order, {}, [&](Index other) { return squared[other]; });
+  return order;
+}
+
 }  // namespace velosplit

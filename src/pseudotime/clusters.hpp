@@ -12,6 +12,9 @@ struct Nodes {
 
 float squared_distance(const float* a, const float* b, Index dimensions);
 
+/// All cells by their distance from one, which comes first.
+std::vector<Index> cells_around(const Points& scores, Index cell);
+
 /// Each node's mean; missing for a node with no cells.
 Points centres_of(const Points& scores, const Nodes& nodes);
 

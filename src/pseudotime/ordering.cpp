@@ -3,8 +3,8 @@
 #include <set>
 
 #include "base/input_error.hpp"
-#include "pseudotime/root.hpp"
 #include "stats/random.hpp"
+#include "velocity/root.hpp"
 
 namespace velosplit {
 

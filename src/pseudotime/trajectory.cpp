@@ -4,11 +4,11 @@
 #include <utility>
 
 #include "base/input_error.hpp"
-#include "pseudotime/diffusion.hpp"
+#include "preprocess/diffusion.hpp"
 #include "pseudotime/polyline.hpp"
 #include "pseudotime/principal_curve.hpp"
-#include "pseudotime/root.hpp"
 #include "stats/summary.hpp"
+#include "velocity/root.hpp"
 
 namespace velosplit {
 namespace {
@@ -25,38 +25,37 @@ Trajectory rescaled(Trajectory trajectory) {
   return trajectory;
 }
 
-Trajectory by_diffusion(const Terrain& terrain) {
-  return {diffusion_distances(connectivities(terrain.neighbours), {terrain.root})[0]};
+Trajectory by_diffusion(const FitCells& fit) {
+  return {diffusion_distances(connectivities(fit.neighbours), {fit.root})[0]};
 }
 
 /// A lineage's cells, each projected onto the nearer of the segments that meet at its own node.
-std::vector<Projection> project_on_lineage(const Terrain& terrain, const std::vector<Index>& lineage) {
-  const GroupTree& tree = terrain.tree;
+std::vector<Projection> project_on_lineage(const FitCells& fit, const std::vector<Index>& lineage) {
+  const GroupTree& tree = fit.tree;
   const Index axes = tree.centres.dimensions;
   const bool starts_at_tip =
       std::ranges::all_of(tree.lineages, [&](const std::vector<Index>& other) { return other[1] == lineage[1]; });
   const Polyline path({axes, picked_rows(tree.centres.coordinates, axes, lineage)}, starts_at_tip ? infinity : 0,
                       infinity);
   const auto stops = static_cast<Index>(lineage.size());
-  std::vector<Projection> projections(terrain.scores.cells(), {missing, infinity});
+  std::vector<Projection> projections(fit.scores.cells(), {missing, infinity});
   for (Index cell = 0; cell < projections.size(); ++cell) {
     const auto stop = static_cast<Index>(std::ranges::find(lineage, tree.node[cell]) - lineage.begin());
-    if (stop < stops && terrain.reaches(cell))
-      projections[cell] =
-          path.project(terrain.scores[cell], std::max<Index>(stop, 1) - 1, std::min(stop + 1, stops - 1));
+    if (stop < stops && fit.reaches(cell))
+      projections[cell] = path.project(fit.scores[cell], std::max<Index>(stop, 1) - 1, std::min(stop + 1, stops - 1));
   }
   return projections;
 }
 
-const std::vector<std::vector<Index>>& lineages_of(const Terrain& terrain) {
-  if (terrain.tree.lineages.empty()) throw InputError("The tree joins no other group to the root's.");
-  return terrain.tree.lineages;
+const std::vector<std::vector<Index>>& lineages_of(const FitCells& fit) {
+  if (fit.tree.lineages.empty()) throw InputError("The tree joins no other group to the root's.");
+  return fit.tree.lineages;
 }
 
-Trajectory by_tree(const Terrain& terrain) {
-  std::vector<Projection> nearest(terrain.scores.cells(), {missing, infinity});
-  for (const std::vector<Index>& lineage : lineages_of(terrain)) {
-    std::ranges::transform(nearest, project_on_lineage(terrain, lineage), nearest.begin(),
+Trajectory by_tree(const FitCells& fit) {
+  std::vector<Projection> nearest(fit.scores.cells(), {missing, infinity});
+  for (const std::vector<Index>& lineage : lineages_of(fit)) {
+    std::ranges::transform(nearest, project_on_lineage(fit, lineage), nearest.begin(),
                            [](Projection a, Projection b) { return b.squared_distance < a.squared_distance ? b : a; });
   }
   Trajectory trajectory;
@@ -65,12 +64,12 @@ Trajectory by_tree(const Terrain& terrain) {
 }
 
 /// A cell on several lineages has the mean of its times on them.
-Trajectory by_curves(const Terrain& terrain) {
-  const Points& scores = terrain.scores;
+Trajectory by_curves(const FitCells& fit) {
+  const Points& scores = fit.scores;
   Trajectory trajectory;
-  for (const std::vector<Index>& lineage : lineages_of(terrain)) {
+  for (const std::vector<Index>& lineage : lineages_of(fit)) {
     std::vector<float> time;
-    for (const Projection& projection : project_on_lineage(terrain, lineage)) time.push_back(projection.along);
+    for (const Projection& projection : project_on_lineage(fit, lineage)) time.push_back(projection.along);
     std::vector<Index> members = sequence(0, scores.cells());
     std::erase_if(members, [&](Index cell) { return std::isnan(time[cell]); });
     const std::vector<float> places = principal_curve(
@@ -100,21 +99,21 @@ Graph undirected(const Graph& velocity_graph) {
   return result;
 }
 
-Index end_of(const Terrain& terrain) {
-  const bool inferred = terrain.end_region.empty();
-  std::vector<Index> candidates = inferred ? sequence(0, terrain.scores.cells())
-                                           : std::vector(terrain.end_region.begin(), terrain.end_region.end());
-  std::erase_if(candidates, [&](Index cell) { return !terrain.reaches(cell) || cell == terrain.root; });
+Index end_of(const FitCells& fit) {
+  const bool inferred = fit.end_region.empty();
+  std::vector<Index> candidates =
+      inferred ? sequence(0, fit.scores.cells()) : std::vector(fit.end_region.begin(), fit.end_region.end());
+  std::erase_if(candidates, [&](Index cell) { return !fit.reaches(cell) || cell == fit.root; });
   if (candidates.empty()) throw InputError("No cell of the end group is joined to the root.");
-  if (!inferred) return central_cell(terrain.scores, candidates).value_or(0);
-  const std::vector<float> score = end_scores(terrain.velocity_graph, terrain.neighbours);
+  if (!inferred) return central_cell(fit.scores, candidates).value_or(0);
+  const std::vector<float> score = end_scores(fit.velocity_graph, fit.neighbours);
   return std::ranges::max(candidates, {}, [&](Index cell) { return score[cell]; });
 }
 
 /// The distance from the root less the distance from the end.
-Trajectory by_velocity(const Terrain& terrain) {
-  const Index end = end_of(terrain);
-  const auto distances = diffusion_distances(undirected(terrain.velocity_graph), {terrain.root, end});
+Trajectory by_velocity(const FitCells& fit) {
+  const Index end = end_of(fit);
+  const auto distances = diffusion_distances(undirected(fit.velocity_graph), {fit.root, end});
   Trajectory trajectory{.time = distances[0], .end = end};
   std::ranges::transform(distances[0], distances[1], trajectory.time.begin(), std::minus());
   return rescaled(std::move(trajectory));

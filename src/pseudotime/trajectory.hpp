@@ -8,7 +8,7 @@
 namespace velosplit {
 
 /// All that a trajectory method may use of one fit's cells.
-struct Terrain {
+struct FitCells {
   const Points& scores;
   const Neighbours& neighbours;
   const std::vector<Index>& component;  ///< Of the neighbour graph.
@@ -28,7 +28,7 @@ struct Trajectory {
 };
 
 /// Throws InputError if these cells give no order.
-using TrajectoryMethod = Trajectory (*)(const Terrain&);
+using TrajectoryMethod = Trajectory (*)(const FitCells&);
 
 TrajectoryMethod trajectory_method(const std::string& name);
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "preprocess/gene_block.hpp"
 #include "selection/transitions.hpp"
-#include "velocity/gene_block.hpp"
 
 namespace velosplit {
 

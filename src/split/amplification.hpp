@@ -1,6 +1,6 @@
 #pragma once
 
-#include "split/sample.hpp"
+#include "counts/sample.hpp"
 
 namespace velosplit {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "velocity/gene_block.hpp"
+#include "preprocess/gene_block.hpp"
 
 namespace velosplit {
 namespace {

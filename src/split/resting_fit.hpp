@@ -1,7 +1,7 @@
 #pragma once
 
+#include "counts/sample.hpp"
 #include "preprocess/neighbours.hpp"
-#include "split/sample.hpp"
 
 namespace velosplit {
 

@@ -13,7 +13,7 @@ constexpr int most_steps = 300;
 
 double dot(const Vector& a, const Vector& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
 
-Vector times(const Matrix& matrix, const Vector& vector) {
+Vector times(const Vectors& matrix, const Vector& vector) {
   Vector result(matrix.size());
   std::ranges::transform(matrix, result.begin(), [&](const Vector& row) { return dot(row, vector); });
   return result;
@@ -38,9 +38,9 @@ DenseEigen curvature(const Objective& objective, const Vector& at) {
 }
 
 /// Eigenvalues count by their size, and as at least `least`.
-Matrix inverted(const DenseEigen& eigen, double least) {
+Vectors inverted(const DenseEigen& eigen, double least) {
   const std::size_t size = eigen.values.size();
-  Matrix inverse(size, Vector(size));
+  Vectors inverse(size, Vector(size));
   for (std::size_t pair = 0; pair < size; ++pair) {
     const Vector vector(&eigen.vectors[pair * size], &eigen.vectors[pair * size] + size);
     for (std::size_t row = 0; row < size; ++row)
@@ -49,7 +49,7 @@ Matrix inverted(const DenseEigen& eigen, double least) {
   return inverse;
 }
 
-void learn(Matrix& inverse, const Vector& step, const Vector& gradient_fall) {
+void learn(Vectors& inverse, const Vector& step, const Vector& gradient_fall) {
   const double bend = dot(step, gradient_fall);
   if (bend <= 0) return;
   const Vector predicted = times(inverse, gradient_fall);
@@ -72,7 +72,7 @@ Maximum maximise(const Objective& objective, Vector start, std::optional<std::si
   Slope here = free(start);
   Maximum best{std::move(start), here.value};
   if (!std::isfinite(here.value)) return best;
-  Matrix inverse = inverted(curvature(free, best.at), 1);
+  Vectors inverse = inverted(curvature(free, best.at), 1);
   for (int step = 0; step < most_steps; ++step) {
     const Vector direction = times(inverse, here.gradient);
     const double promise = dot(direction, here.gradient);
@@ -93,7 +93,7 @@ Maximum maximise(const Objective& objective, Vector start, std::optional<std::si
   return best;
 }
 
-std::optional<Matrix> inverse_curvature(const Objective& objective, const Vector& at) {
+std::optional<Vectors> inverse_curvature(const Objective& objective, const Vector& at) {
   const DenseEigen eigen = curvature(objective, at);
   return eigen.values.back() > 0 ? std::optional(inverted(eigen, 0)) : std::nullopt;
 }

@@ -7,7 +7,7 @@
 namespace velosplit {
 
 using Vector = std::vector<double>;
-using Matrix = std::vector<Vector>;
+using Vectors = std::vector<Vector>;
 
 struct Slope {
   double value = 0;
@@ -27,6 +27,6 @@ struct Maximum {
 Maximum maximise(const Objective& objective, Vector start, std::optional<std::size_t> fixed = {});
 
 /// The inverse of minus the second derivatives; none unless the surface curves down in every direction.
-std::optional<Matrix> inverse_curvature(const Objective& objective, const Vector& at);
+std::optional<Vectors> inverse_curvature(const Objective& objective, const Vector& at);
 
 }  // namespace velosplit

@@ -140,4 +140,9 @@ std::vector<float> normalised_ranks(std::span<const float> values) {
   return ranks;
 }
 
+std::vector<float> log10_of(std::vector<float> values) {
+  for (float& value : values) value = static_cast<float>(std::log10(static_cast<double>(value)));
+  return values;
+}
+
 }  // namespace velosplit

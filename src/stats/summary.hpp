@@ -38,4 +38,6 @@ float uncentred_correlation(std::span<const float> a, std::span<const float> b);
 /// (r - 1) / (m - 1) for the average ranks r of the m values present; missing values stay missing.
 std::vector<float> normalised_ranks(std::span<const float> values);
 
+std::vector<float> log10_of(std::vector<float> values);
+
 }  // namespace velosplit

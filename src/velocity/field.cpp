@@ -1,8 +1,8 @@
 #include "velocity/field.hpp"
 
-#include "coherence/local.hpp"
-#include "pseudotime/root.hpp"
 #include "stats/summary.hpp"
+#include "velocity/local_coherence.hpp"
+#include "velocity/root.hpp"
 #include "velocity/velocity_graph.hpp"
 
 namespace velosplit {

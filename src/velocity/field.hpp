@@ -1,6 +1,6 @@
 #pragma once
 
-#include "embedding/arrows.hpp"
+#include "velocity/arrows.hpp"
 #include "velocity/method.hpp"
 
 namespace velosplit {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "network/training.hpp"
-#include "velocity/gene_block.hpp"
+#include "preprocess/gene_block.hpp"
 
 namespace velosplit {
 

@@ -4,8 +4,8 @@
 #include <iomanip>
 #include <iostream>
 
+#include "counts/split.hpp"
 #include "preprocess/smoother.hpp"
-#include "split/split.hpp"
 #include "stats/lanczos.hpp"
 #include "stats/matrix.hpp"
 #include "velocity/dynamical/phase_plane.hpp"

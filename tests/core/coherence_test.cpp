@@ -1,7 +1,7 @@
-#include "coherence/local.hpp"
 #include "coherence/replicate.hpp"
 #include "coherence/seed_agreement.hpp"
 #include "support.hpp"
+#include "velocity/local_coherence.hpp"
 
 namespace velosplit::test {
 

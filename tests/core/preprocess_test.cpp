@@ -1,14 +1,14 @@
-#include "embedding/umap.hpp"
+#include "preprocess/umap.hpp"
 
 #include <set>
 
 #include "preprocess/cell_filter.hpp"
 #include "preprocess/descent.hpp"
+#include "preprocess/gene_block.hpp"
 #include "preprocess/graph.hpp"
 #include "preprocess/variable_genes.hpp"
 #include "stats/dense_eigen.hpp"
 #include "support.hpp"
-#include "velocity/gene_block.hpp"
 
 namespace velosplit::test {
 

@@ -80,7 +80,7 @@ TEST_CASE("Exercise: a velocity from its rates, and refits that do not all keep 
 }
 
 TEST_CASE("The state's own variance, and its covariance with a rate, enter the joint interval") {
-  const Matrix joint{{0, 0, 0, 0}, {0, 0.01, 0.02, 0}, {0, 0.02, 0.25, 0}, {0, 0, 0, 1}};
+  const Vectors joint{{0, 0, 0, 0}, {0, 0.01, 0.02, 0}, {0, 0.02, 0.25, 0}, {0, 0, 0, 1}};
   CHECK_THAT(std::pow(delta_interval({1, 0.5, 2, 3}, joint).standard_error, 2),
              WithinAbs(9 * 0.01 - 2 * 3 * 0.02 + 0.25 + 0.25, 1e-12));
 }
@@ -141,7 +141,7 @@ TEST_CASE("The maximiser finds a banana-shaped optimum and its curvature") {
   const Maximum found = maximise(objective, {-1.2, 1});
   CHECK(found.converged);
   CHECK_THAT(found.at[0], WithinAbs(1, 5e-3));
-  CHECK_THAT(inverse_curvature(objective, {1, 1}).value_or(Matrix(2, Vector(2)))[0][1], WithinRel(1, 0.05));
+  CHECK_THAT(inverse_curvature(objective, {1, 1}).value_or(Vectors(2, Vector(2)))[0][1], WithinRel(1, 0.05));
   CHECK_THAT(maximise(objective, {2, 0}, 0).at[1], WithinAbs(4, 1e-3));
   CHECK_FALSE(inverse_curvature(objective, {0, 1}));
 }

@@ -1,7 +1,7 @@
-#include "embedding/arrows.hpp"
-#include "pseudotime/root.hpp"
 #include "support.hpp"
+#include "velocity/arrows.hpp"
 #include "velocity/fit.hpp"
+#include "velocity/root.hpp"
 #include "velocity/steady_state/upper_tail.hpp"
 #include "velocity/velocity_graph.hpp"
 

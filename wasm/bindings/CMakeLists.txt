@@ -16,12 +16,13 @@ target_compile_options(velosplit PUBLIC -msimd128 -msse4.2 -mnontrapping-fptoint
 file(GLOB binding_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(core ${binding_sources})
 set_target_properties(core PROPERTIES SUFFIX .mjs RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
-target_link_libraries(core PRIVATE velosplit embind)
+target_link_libraries(core PRIVATE velosplit zstd embind)
 # The bindings only copy, and every report carries them.
 target_compile_options(core PRIVATE -Os)
 target_link_options(core PRIVATE -msimd128 -fwasm-exceptions
   -sENVIRONMENT=worker -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sINCOMING_MODULE_JS_API=instantiateWasm
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sEXPORT_EXCEPTION_HANDLING_HELPERS
+  --emit-tsd=core.d.ts
   # Otherwise Binaryen folds each VELOSPLIT_KERNEL back into its caller.
   -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20)
 

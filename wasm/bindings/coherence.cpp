@@ -1,81 +1,30 @@
-// Splitting and comparing the halves. wasm/core/coherence.ts has the matching types.
-#include "coherence/replicate.hpp"
+// Splitting and comparing the halves.
+#include "tasks/coherence.hpp"
+#include "coherence/gene_shares.hpp"
 #include "coherence/seed_agreement.hpp"
 #include "containers.hpp"
-#include "split/cell_aware_dispersion.hpp"
-#include "split/diagnostics.hpp"
-#include "split/paper_dispersion.hpp"
 #include "stats/summary.hpp"
-#include "velocity/fit.hpp"
 
 namespace velosplit {
 namespace {
 
-using emscripten::function;
-using emscripten::value_object;
-
-template <typename Compute>
-auto per_layer(Compute compute) {
-  return PerLayer<decltype(compute(Layer::spliced))>{compute(Layer::spliced), compute(Layer::unspliced)};
-}
-
 void bind_splitting() {
-  function(
-      "paperSizes", +[](const PackedCounts& counts, const Selection& selection, const std::vector<Index>& genes) {
-        return per_layer([&](Layer layer) { return paper_sizes(Sample(counts, selection).read(layer, genes)); });
-      });
-  function(
-      "cellAwareSizes", +[](const PackedCounts& counts, const Selection& selection, const Preprocessed& whole,
-                            const std::vector<Index>& genes) {
-        const PerLayer<GeneCounts> block = Sample(counts, selection).read(genes);
-        return per_layer([&](Layer layer) {
-          return cell_aware_sizes(block[layer], LocalMeans(whole.neighbours, whole.depth[layer]));
-        });
-      });
-  value_object<PerLayer<GeneCounts>>("LayerCounts")
-      .field("spliced", &PerLayer<GeneCounts>::spliced)
-      .field("unspliced", &PerLayer<GeneCounts>::unspliced);
-  function(
-      "selectedCounts", +[](const PackedCounts& counts, const Selection& selection, const std::vector<Index>& genes) {
-        return Sample(counts, selection).read(genes);
-      });
-  value_object<SplitDiagnostics>("SplitDiagnostics")
+  on_counts().function("paperSizes", &tasks::paper_sizes);
+  on_counts().function("cellAwareSizes", &tasks::cell_aware_sizes);
+  record_layers<GeneCounts>("LayerCounts");
+  on_counts().function("selectedCounts", &tasks::selected_counts);
+  record<SplitDiagnostics>("SplitDiagnostics")
       .field("mean", &SplitDiagnostics::mean)
       .field("zeroShare", &SplitDiagnostics::zero_share)
       .field("rawCorrelation", &SplitDiagnostics::raw_correlation)
       .field("residualCorrelation", &SplitDiagnostics::residual_correlation);
-  value_object<PerLayer<SplitDiagnostics>>("LayerDiagnostics")
-      .field("spliced", &PerLayer<SplitDiagnostics>::spliced)
-      .field("unspliced", &PerLayer<SplitDiagnostics>::unspliced);
-  function(
-      "diagnoseSplit", +[](const PackedCounts& counts, const Selection& selection, const Preprocessed& whole,
-                           const std::vector<Index>& genes, const Split& split) {
-        const auto halves = Sample(counts, selection).read_halves(genes, split);
-        return per_layer([&](Layer layer) {
-          return diagnose_split(halves[layer], LocalMeans(whole.neighbours, whole.depth[layer]));
-        });
-      });
-}
-
-struct Comparison {
-  CosineSums sums;
-  std::vector<Velocities> halves;  ///< Of the genes asked for.
-};
-
-Comparison compare_halves(const PackedCounts& counts, const Selection& selection, const Split& split,
-                          const std::vector<Preprocessed>& halves, const std::vector<Index>& genes,
-                          const MethodOptions& method, const std::vector<Pairing>& pairings,
-                          const std::vector<Index>& kept_genes) {
-  const Sample sample(counts, selection);
-  const auto [first, second] =
-      fit_halves(sample, split, genes, {&halves.at(0), &halves.at(1)}, *make_gene_method(method));
-  return {cosine_sums(first, second, sample.cells(), pairings),
-          {with_genes(first, kept_genes), with_genes(second, kept_genes)}};
+  record_layers<SplitDiagnostics>("LayerDiagnostics");
+  on_counts().function("diagnoseSplit", &tasks::diagnose_split);
 }
 
 EMSCRIPTEN_BINDINGS(coherence) {
   bind_splitting();
-  value_object<CosineSums>("CosineSums")
+  record<CosineSums>("CosineSums")
       .field("firstSquares", &CosineSums::first_squares)
       .field("secondSquares", &CosineSums::second_squares)
       .field("matchedProducts", &CosineSums::matched_products)
@@ -84,21 +33,37 @@ EMSCRIPTEN_BINDINGS(coherence) {
       .field("genes", &CosineSums::genes)
       .field("agreement", &CosineSums::agreement)
       .field("products", &CosineSums::products);
-  value_object<Cosines>("Cosines")
+  record<Cosines>("Cosines")
       .field("cell", &Cosines::cell)
       .field("paired", &Cosines::paired)
       .field("contribution", &Cosines::contribution);
-  value_object<Comparison>("Comparison").field("sums", &Comparison::sums).field("halves", &Comparison::halves);
+  record<tasks::ComparedHalves>("ComparedHalves")
+      .field("sums", &tasks::ComparedHalves::sums)
+      .field("halves", &tasks::ComparedHalves::halves);
   function("shuffledPairing", &shuffled_pairing);
-  function("compareHalves", &compare_halves);
+  on_counts().function("compareHalves", &tasks::compare_halves);
   function("cosineSums", &cosine_sums);
   function("cosines", &cosines);
+  function("localCoherence", &tasks::local_coherence);
 
-  value_object<TestedCorrelation>("TestedCorrelation")
+  record<SplitGenes>("SplitGenes")
+      .field("genes", &SplitGenes::genes)
+      .field("contribution", &SplitGenes::contribution)
+      .field("agreement", &SplitGenes::agreement);
+  record<GeneShares>("GeneShares")
+      .field("gene", &GeneShares::gene)
+      .field("agreement", &GeneShares::agreement)
+      .field("share", &GeneShares::share)
+      .field("carryingHalf", &GeneShares::carrying_half);
+  record<UnseenSpeed>("UnseenSpeed").field("share", &UnseenSpeed::share).field("genes", &UnseenSpeed::genes);
+  function("geneShares", &gene_shares);
+  function("unseenSpeed", &unseen_speed);
+
+  record<TestedCorrelation>("TestedCorrelation")
       .field("value", &TestedCorrelation::value)
       .field("log10P", &TestedCorrelation::log10_p)
       .field("significant", &TestedCorrelation::significant);
-  value_object<SeedPair>("SeedPair")
+  record<SeedPair>("SeedPair")
       .field("first", &SeedPair::first)
       .field("second", &SeedPair::second)
       .field("pearson", &SeedPair::pearson)

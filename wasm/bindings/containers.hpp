@@ -12,15 +12,6 @@
 namespace emscripten::internal {
 
 template <typename T>
-struct TypeID<std::vector<T>> : TypeID<val> {};
-template <typename T>
-struct TypeID<const std::vector<T>> : TypeID<val> {};
-template <typename T>
-struct TypeID<std::vector<T>&> : TypeID<val> {};
-template <typename T>
-struct TypeID<const std::vector<T>&> : TypeID<val> {};
-
-template <typename T>
 struct BindingType<std::vector<T>> {
   using WireType = BindingType<val>::WireType;
 
@@ -44,11 +35,6 @@ struct BindingType<std::vector<T>> {
 };
 
 template <>
-struct TypeID<velosplit::Parameters> : TypeID<val> {};
-template <>
-struct TypeID<const velosplit::Parameters&> : TypeID<val> {};
-
-template <>
 struct BindingType<velosplit::Parameters> {
   using WireType = BindingType<val>::WireType;
 
@@ -69,3 +55,29 @@ struct BindingType<velosplit::Parameters> {
 };
 
 }  // namespace emscripten::internal
+
+namespace velosplit {
+
+using emscripten::function;
+
+/// Binds a struct, and names it and its lists for the generated TypeScript.
+template <typename Struct>
+emscripten::value_object<Struct> record(const char* name) {
+  emscripten::register_type<std::vector<Struct>>((std::string(name) + "[]").c_str());
+  return emscripten::value_object<Struct>(name);
+}
+
+template <typename Value>
+void record_layers(const char* name) {
+  record<PerLayer<Value>>(name)
+      .field("spliced", &PerLayer<Value>::spliced)
+      .field("unspliced", &PerLayer<Value>::unspliced);
+}
+
+/// A task that reads the counts is bound as their method, and a worker calls it on its own copy.
+inline const emscripten::class_<PackedCounts>& on_counts() {
+  static const emscripten::class_<PackedCounts> bound("PackedCounts");
+  return bound;
+}
+
+}  // namespace velosplit

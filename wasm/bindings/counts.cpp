@@ -1,4 +1,6 @@
-// Counts in and out. wasm/core/counts.ts has the matching types.
+// Counts in and out.
+#include <common/xxhash.h>
+
 #include "containers.hpp"
 #include "counts/packer.hpp"
 #include "simulate/simulation.hpp"
@@ -7,7 +9,6 @@ namespace velosplit {
 namespace {
 
 using emscripten::class_;
-using emscripten::value_object;
 
 struct Description {
   Index cells = 0;
@@ -31,26 +32,36 @@ Layer layer_named(const std::string& name) {
 
 template <typename Value>
 void bind_sparse(const char* name) {
-  value_object<Sparse<Value>>(name)
+  record<Sparse<Value>>(name)
       .field("width", &Sparse<Value>::width)
       .field("start", &Sparse<Value>::start)
       .field("index", &Sparse<Value>::index)
       .field("value", &Sparse<Value>::value);
 }
 
-template <typename Value>
-void bind_layers(const char* name) {
-  value_object<PerLayer<Value>>(name)
-      .field("spliced", &PerLayer<Value>::spliced)
-      .field("unspliced", &PerLayer<Value>::unspliced);
+void name_containers() {
+  using emscripten::register_type;
+  using std::vector;
+  register_type<Bytes>("Uint8Array");
+  register_type<vector<Index>>("Uint32Array");
+  register_type<vector<float>>("Float32Array");
+  register_type<vector<double>>("Float64Array");
+  register_type<vector<std::string>>("string[]");
+  register_type<vector<vector<Index>>>("Uint32Array[]");
+  register_type<vector<vector<float>>>("Float32Array[]");
+  register_type<vector<vector<double>>>("Float64Array[]");
+  register_type<vector<vector<vector<Index>>>>("Uint32Array[][]");
+  register_type<Parameters>("Record<string, Float32Array>");
 }
 
 EMSCRIPTEN_BINDINGS(counts) {
+  name_containers();
   bind_sparse<float>("Graph");
   bind_sparse<double>("Stripe");
   bind_sparse<std::uint32_t>("GeneCounts");
-  bind_layers<double>("LayerNumbers");
-  bind_layers<std::vector<float>>("LayerValues");
+  record_layers<double>("LayerNumbers");
+  record_layers<std::vector<float>>("LayerValues");
+  function("hashOf", +[](const Bytes& bytes) { return std::to_string(XXH64(bytes.data(), bytes.size(), 0)); });
   emscripten::constant("bandCells", band_cells);
   emscripten::constant("blockGenes", block_genes);
 
@@ -61,12 +72,12 @@ EMSCRIPTEN_BINDINGS(counts) {
                           const Sparse<double>& block) { packer.add_genes(layer_named(layer), first, block); })
       .function("finish", &Packer::finish);
 
-  value_object<Description>("Description")
+  record<Description>("Description")
       .field("cells", &Description::cells)
       .field("genes", &Description::genes)
       .field("totals", &Description::totals)
       .field("checksum", &Description::checksum);
-  class_<PackedCounts>("PackedCounts")
+  on_counts()
       .constructor<Bytes>()
       .function("describe", &describe)
       .function("annotations", &PackedCounts::annotations)
@@ -75,7 +86,7 @@ EMSCRIPTEN_BINDINGS(counts) {
             return counts.read(layer_named(layer), genes);
           });
 
-  value_object<SimulationOptions>("SimulationOptions")
+  record<SimulationOptions>("SimulationOptions")
       .field("cells", &SimulationOptions::cells)
       .field("genes", &SimulationOptions::genes)
       .field("scenario", &SimulationOptions::scenario)
@@ -85,7 +96,7 @@ EMSCRIPTEN_BINDINGS(counts) {
       .field("replicate", &SimulationOptions::replicate)
       .field("sample", &SimulationOptions::sample)
       .field("donors", &SimulationOptions::donors);
-  value_object<SimulatedCells>("SimulatedCells")
+  record<SimulatedCells>("SimulatedCells")
       .field("time", &SimulatedCells::time)
       .field("fate", &SimulatedCells::fate)
       .field("depth", &SimulatedCells::depth)

@@ -1,40 +1,22 @@
-// Pseudotime refits, and the summaries that every analysis uses. wasm/core/pseudotime.ts has the matching types.
+// Pseudotime refits, and the summaries that every analysis uses.
+#include "tasks/pseudotime.hpp"
 #include "containers.hpp"
-#include "pseudotime/ordering.hpp"
+#include "pseudotime/branches.hpp"
 #include "pseudotime/paths.hpp"
-#include "pseudotime/root.hpp"
-#include "pseudotime/stability.hpp"
 #include "stats/summary.hpp"
-#include "velocity/field.hpp"
 
 namespace velosplit {
 namespace {
 
-using emscripten::function;
-using emscripten::value_object;
-
-struct FittedVelocities {
-  Velocities velocities;
-  MethodOptions method;
-};
-
-Ordering ordering_of(const Preprocessed& preprocessed, const OrderingOptions& options,
-                     const std::optional<FittedVelocities>& fitted) {
-  const Neighbours& neighbours = preprocessed.neighbours;
-  const Graph graph =
-      fitted ? velocity_graph_of(fitted->velocities, neighbours, *make_method(fitted->method)) : Graph();
-  return order_cells(preprocessed.scores, neighbours, graph, options);
-}
-
 void bind_paths() {
-  value_object<Nodes>("Nodes").field("ofCell", &Nodes::of_cell).field("count", &Nodes::count);
-  value_object<Forest>("Forest").field("held", &Forest::held).field("from", &Forest::from).field("to", &Forest::to);
-  value_object<GroupTree>("GroupTree")
+  record<Nodes>("Nodes").field("ofCell", &Nodes::of_cell).field("count", &Nodes::count);
+  record<Forest>("Forest").field("held", &Forest::held).field("from", &Forest::from).field("to", &Forest::to);
+  record<GroupTree>("GroupTree")
       .field("forest", &GroupTree::forest)
       .field("node", &GroupTree::node)
       .field("root", &GroupTree::root)
       .field("lineages", &GroupTree::lineages);
-  value_object<EdgeCounts>("EdgeCounts")
+  record<EdgeCounts>("EdgeCounts")
       .field("from", &EdgeCounts::from)
       .field("to", &EdgeCounts::to)
       .field("inReference", &EdgeCounts::in_reference)
@@ -44,26 +26,25 @@ void bind_paths() {
   function("kMeans", &k_means);
   function("edgeJaccard", &edge_jaccard);
   function("countEdges", &count_edges);
+  record<BranchChanges>("BranchChanges").field("gained", &BranchChanges::gained).field("lost", &BranchChanges::lost);
+  function("branchChanges", &branch_changes);
 }
 
 void bind_orderings() {
   emscripten::register_optional<Index>();
-  emscripten::register_optional<FittedVelocities>();
-  value_object<FittedVelocities>("FittedVelocities")
-      .field("velocities", &FittedVelocities::velocities)
-      .field("method", &FittedVelocities::method);
-  value_object<OrderingOptions>("OrderingOptions")
+  emscripten::register_optional<tasks::Directed>();
+  record<OrderingOptions>("OrderingOptions")
       .field("trajectory", &OrderingOptions::trajectory)
       .field("nodes", &OrderingOptions::nodes)
       .field("recluster", &OrderingOptions::recluster)
       .field("rootRegion", &OrderingOptions::root_region)
       .field("inferRoot", &OrderingOptions::infer_root)
       .field("endRegion", &OrderingOptions::end_region);
-  value_object<Trajectory>("Trajectory")
+  record<Trajectory>("Trajectory")
       .field("time", &Trajectory::time)
       .field("lineages", &Trajectory::lineages)
       .field("end", &Trajectory::end);
-  value_object<Ordering>("Ordering")
+  record<Ordering>("Ordering")
       .field("failure", &Ordering::failure)
       .field("trajectory", &Ordering::trajectory)
       .field("root", &Ordering::root)
@@ -71,28 +52,30 @@ void bind_orderings() {
       .field("unreachable", &Ordering::unreachable)
       .field("tree", &Ordering::tree)
       .field("cellForest", &Ordering::cell_forest);
-  value_object<Subsampling>("Subsampling")
+  record<Subsampling>("Subsampling")
       .field("seed", &Subsampling::seed)
       .field("refit", &Subsampling::refit)
       .field("fraction", &Subsampling::fraction);
-  value_object<RankAgreement>("RankAgreement")
+  record<RankAgreement>("RankAgreement")
       .field("shared", &RankAgreement::shared)
       .field("spearman", &RankAgreement::spearman)
       .field("displacement", &RankAgreement::displacement)
       .field("pairwise", &RankAgreement::pairwise)
       .field("rank", &RankAgreement::rank);
-  value_object<RankIntervals>("RankIntervals")
+  record<RankIntervals>("RankIntervals")
       .field("low", &RankIntervals::low)
       .field("high", &RankIntervals::high)
       .field("refits", &RankIntervals::refits);
-  function("orderCells", &ordering_of);
+  function("orderCells", &tasks::order_cells);
   function("subsample", &subsample);
   function("cellsAround", &cells_around);
-  function(
-      "markerRegion", +[](const PackedCounts& counts, const Selection& selection, const Preprocessed& preprocessed,
-                          Index gene) { return marker_region(Sample(counts, selection), preprocessed, gene); });
+  on_counts().function("markerRegion", &tasks::marker_region);
   function("compareOrderings", &compare_orderings);
   function("rankIntervals", &rank_intervals);
+  record<tasks::Reranked>("Reranked")
+      .field("refits", &tasks::Reranked::refits)
+      .field("intervals", &tasks::Reranked::intervals);
+  function("reranked", &tasks::reranked);
 }
 
 EMSCRIPTEN_BINDINGS(pseudotime) {
@@ -101,6 +84,7 @@ EMSCRIPTEN_BINDINGS(pseudotime) {
   function("quantile", &quantile);
   function("quantilesByGroup", &quantiles_by_group);
   function("mean", +[](const std::vector<float>& values) { return mean(values); });
+  function("log10Of", &log10_of);
   function("meanByPosition", &mean_by_position);
   function("normalisedRanks", +[](const std::vector<float>& values) { return normalised_ranks(values); });
 }

@@ -1,4 +1,4 @@
-// From a file's values to packed counts. wasm/core/reading.ts has the matching types.
+// From a file's values to packed counts.
 #include "containers.hpp"
 #include "reading/barcode_ranks.hpp"
 #include "reading/matrix_market.hpp"
@@ -8,8 +8,6 @@ namespace velosplit {
 namespace {
 
 using emscripten::class_;
-using emscripten::function;
-using emscripten::value_object;
 
 Role role_at(Index role) { return static_cast<Role>(role); }
 
@@ -18,7 +16,7 @@ EMSCRIPTEN_BINDINGS(reading) {
   emscripten::constant("mostCells", most_cells);
   emscripten::constant("mostGenes", most_genes);
   emscripten::constant("mostEntries", most_entries);
-  value_object<Survey>("Survey")
+  record<Survey>("Survey")
       .field("depth", &Survey::depth)
       .field("total", &Survey::total)
       .field("entries", &Survey::entries)
@@ -43,12 +41,12 @@ EMSCRIPTEN_BINDINGS(reading) {
               Index number) { stacker.add(staging, {std::move(gene_of), role_at(ambiguous_to), number}, cells); })
       .function("finish", &Stacker::finish);
 
-  value_object<MatrixShape>("MatrixShape")
+  record<MatrixShape>("MatrixShape")
       .field("rows", &MatrixShape::rows)
       .field("columns", &MatrixShape::columns)
       .field("entries", &MatrixShape::entries)
       .field("values", &MatrixShape::values);
-  value_object<Placement>("Placement")
+  record<Placement>("Placement")
       .field("rowsAreCells", &Placement::rows_are_cells)
       .field("roles", &Placement::roles)
       .field("cellOf", &Placement::cell_of)
@@ -66,7 +64,7 @@ EMSCRIPTEN_BINDINGS(reading) {
       .function("push", &ZstdStream::push)
       .function("pull", &ZstdStream::pull)
       .function("finish", &ZstdStream::finish);
-  value_object<BarcodeRanks>("BarcodeRanks")
+  record<BarcodeRanks>("BarcodeRanks")
       .field("rank", &BarcodeRanks::rank)
       .field("molecules", &BarcodeRanks::molecules)
       .field("cut", &BarcodeRanks::cut);

@@ -1,16 +1,16 @@
 // A small simulation, analysed as any data is, with the truth beside each estimate.
-import { fieldOf, wholeFit, wholeSample } from "../analysis/fit.js";
-import { geneMethod } from "../analysis/method-traits.js";
-import type { Options } from "../analysis/options.js";
-import type { CellMap, Measure, Results } from "../analysis/results.js";
-import type { Run } from "../analysis/run.js";
-import { simulationOptions } from "../analysis/simulation-options.js";
-import { joined, picked } from "../arrays.js";
-import { type SimulationOptions, using } from "../core/counts.js";
-import type { ArrowGrid, Velocities } from "../core/fit.js";
+import type { GeneStudy, StudyRequest } from "../analyses/genes/study-results.js";
 import { Dataset } from "../dataset.js";
-import type { Platform } from "../pool/pool.js";
-import type { GeneStudy, StudyRequest } from "../study/results.js";
+import { joined, picked } from "../model/arrays.js";
+import { geneMethod } from "../model/method-traits.js";
+import type { Options } from "../model/options.js";
+import { type SimulationOptions, simulationOptions } from "../model/simulation-options.js";
+import { directed, wholeFit } from "../pipeline/fit.js";
+import { asPoints } from "../pipeline/map.js";
+import type { CellMap, Measure, Results } from "../pipeline/results.js";
+import { type Run, wholeSample } from "../pipeline/run.js";
+import { type ArrowGrid, using, type Velocities } from "../runtime/core.js";
+import type { Platform } from "../runtime/pool.js";
 
 export interface ExperimentPlan {
   simulation: Partial<SimulationOptions>;
@@ -40,7 +40,7 @@ async function withSimulation<Value>(
   simulation: SimulationOptions,
   use: (data: Dataset) => Promise<Value>,
 ): Promise<Value> {
-  const data = await Dataset.open(platform, { simulation });
+  const data = await Dataset.open(platform, { simulation, files: [], reading: {} });
   return use(data).finally(() => data.close());
 }
 
@@ -76,7 +76,7 @@ export async function experiment(platform: Platform, plan: ExperimentPlan): Prom
       picked(truth.velocity.subarray(gene * simulation.cells), cells.index);
     const fitted = await velocitiesOf(run);
     const exact = { ...fitted, values: joined(Float32Array, Array.from(fitted.genes, velocityOf)) };
-    const sample = { ...(await wholeSample(run)), key: "truth" };
+    const truthOnGraph = directed(await wholeSample(run), exact, run.method(geneMethod(run.options)));
     const map = analyses[0].findings.map as CellMap;
 
     const studied = async (request: StudyRequest): Promise<Experiment["gene"]> => {
@@ -94,7 +94,7 @@ export async function experiment(platform: Platform, plan: ExperimentPlan): Prom
       analyses,
       time: truth.time,
       rank: core.normalisedRanks(truth.time),
-      grid: (await fieldOf(run, sample, exact, geneMethod(run.options), map)).grid,
+      grid: core.field(truthOnGraph, asPoints(map), false).grid,
       cosine: run.measure(core.cosines([core.cosineSums(fitted, exact, cells.index.length, [])], []).cell),
       gene: plan.study && (await studied(plan.study)),
       replicates: plan.replicates ? await realCoherence(platform, simulation, run) : undefined,

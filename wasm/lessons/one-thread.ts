@@ -1,6 +1,6 @@
-import type { Files } from "../input/entries.js";
-import type { Platform } from "../pool/pool.js";
-import { answerer } from "../pool/worker.js";
+import { answerer } from "../pipeline/worker.js";
+import type { Files } from "../read/entries.js";
+import type { Platform } from "../runtime/pool.js";
 
 /** Runs the pool's tasks where it is called. A lesson's data is so small that starting workers would take longer. */
 export function inOneThread(module: WebAssembly.Module, memory: number): Platform {

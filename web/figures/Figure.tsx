@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { ComponentChildren, JSX, RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { type Columns, csv } from "../../wasm/io/csv.js";
+import { type Columns, csv } from "../../wasm/api.js";
 import { download } from "../download.js";
 import { type Picked, useScene } from "../state/context.js";
 import { type Legend, PageLegend } from "./legend.js";

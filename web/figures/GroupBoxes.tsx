@@ -1,7 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { ComponentChildren, JSX } from "preact";
-import type { Distribution } from "../../wasm/analysis/results.js";
-import { columnsOf } from "../../wasm/io/csv.js";
+import { columnsOf, type Distribution } from "../../wasm/api.js";
 import { fixed } from "../format.js";
 import { useScene } from "../state/context.js";
 import { type Drawing, Figure } from "./Figure.js";

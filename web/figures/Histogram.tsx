@@ -1,7 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { ComponentChildren, JSX } from "preact";
-import { range } from "../../wasm/arrays.js";
-import { columnsOf } from "../../wasm/io/csv.js";
+import { columnsOf, range } from "../../wasm/api.js";
 import { percent, significant } from "../format.js";
 import { useScene } from "../state/context.js";
 import { type Drawing, Figure, plotHeight } from "./Figure.js";

@@ -1,7 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Method } from "../../wasm/analysis/options.js";
-import { rootLabelOf, timeLabel } from "../../wasm/analysis/pseudotime/reading.js";
-import { wholeFitOf } from "../../wasm/analysis/results.js";
+import { type Method, rootLabelOf, timeLabel, wholeFitOf } from "../../wasm/api.js";
 import { type Scene, useLinked, useScene } from "../state/context.js";
 import { Choice, Pending } from "../views/parts.js";
 import { type FieldStyle, supportOf } from "./field-marks.js";

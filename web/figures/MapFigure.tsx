@@ -1,8 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { ComponentChildren, JSX } from "preact";
-import type { CellMap, Findings } from "../../wasm/analysis/results.js";
-import type { ArrowGrid } from "../../wasm/core/fit.js";
-import type { Columns } from "../../wasm/io/csv.js";
+import type { ArrowGrid, CellMap, Columns, Findings } from "../../wasm/api.js";
 import { useScene } from "../state/context.js";
 import { type Drawing, Figure, plotHeight } from "./Figure.js";
 import { type FieldStyle, fieldMarks } from "./field-marks.js";

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { ComponentChildren, JSX } from "preact";
-import { columnsOf } from "../../wasm/io/csv.js";
+import { columnsOf } from "../../wasm/api.js";
 import { counted, fixed } from "../format.js";
 import { type Drawing, Figure } from "./Figure.js";
 import { groupAxis } from "./GroupBoxes.js";

@@ -1,8 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import { needsSignal } from "../../wasm/analysis/options.js";
-import type { Results } from "../../wasm/analysis/results.js";
-import { range } from "../../wasm/arrays.js";
-import type { ArrowGrid } from "../../wasm/core/fit.js";
+import { type ArrowGrid, needsSignal, type Results, range } from "../../wasm/api.js";
 import { ink } from "./palette.js";
 import { type Position, streamLines } from "./streams.js";
 

@@ -1,5 +1,5 @@
 // Traces lines along a grid of arrows, in grid units.
-import type { ArrowGrid } from "../../wasm/core/fit.js";
+import type { ArrowGrid } from "../../wasm/api.js";
 
 export type Position = [x: number, y: number];
 

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { range } from "../../wasm/arrays.js";
+import { range } from "../../wasm/api.js";
 import { type Drawing, Figure, plotHeight } from "../figures/Figure.js";
 import { byGroup, extent, truthColour } from "../figures/palette.js";
 import { significant } from "../format.js";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Experiment } from "../../wasm/lessons/experiment.js";
+import type { Experiment } from "../../wasm/api.js";
 import { SceneContext } from "../state/context.js";
 import { useNewScene } from "../state/scene.js";
 import type { Store } from "../state/store.js";

@@ -1,9 +1,15 @@
 // The lessons on splitting and coherence.
 
 import type { JSX } from "preact";
-import { dispersions, type Options } from "../../wasm/analysis/options.js";
-import type { Coherence, Distribution, Fit, Results } from "../../wasm/analysis/results.js";
-import type { ArrowGrid } from "../../wasm/core/fit.js";
+import {
+  type ArrowGrid,
+  type Coherence,
+  type Distribution,
+  dispersions,
+  type Fit,
+  type Options,
+  type Results,
+} from "../../wasm/api.js";
 import type { FieldStyle } from "../figures/field-marks.js";
 import { GroupBoxes } from "../figures/GroupBoxes.js";
 import { Histogram } from "../figures/Histogram.js";

@@ -1,6 +1,5 @@
 // The lessons on single genes.
-import type { Options } from "../../wasm/analysis/options.js";
-import type { Experiment } from "../../wasm/lessons/experiment.js";
+import type { Experiment, Options } from "../../wasm/api.js";
 import { significant } from "../format.js";
 import { Approaches, velocityAxis } from "../views/genes/Approaches.js";
 import { Portrait } from "../views/genes/Portrait.js";

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
-import type { Options } from "../../wasm/analysis/options.js";
-import type { Experiment, ExperimentPlan } from "../../wasm/lessons/experiment.js";
+import type { Experiment, ExperimentPlan, Options } from "../../wasm/api.js";
 
 export interface Slider {
   label: string;

@@ -1,5 +1,4 @@
-import type { Pseudotime } from "../../wasm/analysis/pseudotime/results.js";
-import type { Experiment } from "../../wasm/lessons/experiment.js";
+import type { Experiment, Pseudotime } from "../../wasm/api.js";
 import { fixed } from "../format.js";
 import { RankIntervals } from "../views/pseudotime/Orderings.js";
 import { AgainstTruth } from "./AgainstTruth.js";

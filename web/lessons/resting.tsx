@@ -1,6 +1,5 @@
 // The lesson on what a method makes out of nothing.
-import type { Results } from "../../wasm/analysis/results.js";
-import { isCalled, type MethodSignal } from "../../wasm/analysis/signal/results.js";
+import { isCalled, type MethodSignal, type Results } from "../../wasm/api.js";
 import { MedianDots } from "../figures/MedianDots.js";
 import { fixed } from "../format.js";
 import { SignalFigure } from "../views/direction/SignalFigure.js";

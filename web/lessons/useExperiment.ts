@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Experiment, ExperimentPlan } from "../../wasm/lessons/experiment.js";
-import { Engine } from "../state/engine.js";
+import type { Experiment, ExperimentPlan } from "../../wasm/api.js";
+import { Connection } from "../state/connection.js";
 
 interface Outcome {
   key?: string;
@@ -12,16 +12,16 @@ interface Outcome {
 /** Runs one experiment at a time. Places that a slider passed meanwhile are skipped. */
 export function useExperiment(lesson: string, plan: ExperimentPlan): Outcome & { isCurrent: boolean } {
   const [outcome, setOutcome] = useState<Outcome>({});
-  const engine = useRef<Promise<Engine> | undefined>(undefined);
+  const engine = useRef<Promise<Connection> | undefined>(undefined);
   const busy = useRef(false);
   const key = JSON.stringify(plan);
   useEffect(() => () => void engine.current?.then((started) => started.close()), []);
   useEffect(() => {
     if (busy.current || outcome.key === key) return;
     busy.current = true;
-    engine.current ??= Engine.started();
+    engine.current ??= Connection.started();
     engine.current
-      .then((started) => started.call("experiment", [started.assets.module, plan]))
+      .then((started) => started.call("experiment", [plan]))
       .then(
         (found) => ({ found }),
         (error) => ({ failure: error.message }),

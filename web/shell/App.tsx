@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { download } from "../download.js";
 import { Lessons } from "../lessons/Lessons.js";
 import { isSingleFile, loadAsset } from "../state/assets.js";
-import { droppedFiles } from "../state/intake.js";
+import { droppedFiles, sourceName } from "../state/intake.js";
 import type { Store } from "../state/store.js";
 import { Failure } from "./Failure.js";
 import { FileButton } from "./FileButton.js";
@@ -35,8 +35,37 @@ function useDrop(store: Store): boolean {
   return dragging;
 }
 
+function UndoButtons({ store }: { store: Store }): JSX.Element {
+  const { past, future } = store.state;
+  const steps = { past: past.length > 0 || store.jobs.isPending, future: future.length > 0 };
+  useEffect(() => {
+    window.onkeydown = (event) => {
+      const from = event.shiftKey ? "future" : "past";
+      const isTyping = (event.target as Element).matches("textarea, input:not([type=checkbox], [type=file])");
+      if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || isTyping || !steps[from]) return;
+      event.preventDefault();
+      store.step(from);
+    };
+    return () => {
+      window.onkeydown = null;
+    };
+  });
+  return (
+    <>
+      <button type="button" disabled={!steps.past} onClick={() => store.step("past")}>
+        Undo
+      </button>
+      {steps.future && (
+        <button type="button" onClick={() => store.step("future")}>
+          Redo
+        </button>
+      )}
+    </>
+  );
+}
+
 export function App({ store }: { store: Store }): JSX.Element {
-  const { shown, running, failure, proposal } = store.state;
+  const { shown, running, aside, failure, proposal } = store.state;
   const [, redraw] = useState({});
   const inLessons = !store.isReport && store.link.view === "lessons";
   useLayoutEffect(() => {
@@ -44,13 +73,16 @@ export function App({ store }: { store: Store }): JSX.Element {
     store.onChange();
   }, [store]);
   const dragging = useDrop(store);
+  const progress =
+    aside ??
+    (running && (running.progress ?? { stage: running.data ? "Starting the analysis" : "Reading the counts" }));
   const idleState = shown?.results.complete ? "done" : "idle";
 
   return (
     <div
       class="app"
       data-dragging={dragging}
-      data-state={running || (proposal && !proposal.seconds) ? "running" : idleState}
+      data-state={running || aside || (proposal && !proposal.seconds) ? "running" : idleState}
     >
       <header class="masthead">
         <span class="brand">
@@ -60,15 +92,23 @@ export function App({ store }: { store: Store }): JSX.Element {
           (inLessons ? <a href="#coherence">Back to the analyser</a> : <a href="#lessons">Lessons</a>)}
         {shown && !inLessons && (
           <>
-            <span class="data-name">{shown.data?.name ?? (store.report ? "Report" : "Two fits")}</span>
+            <span class="data-name">
+              {shown.report ? "Report" : shown.data ? sourceName(shown.data.source) : "Two fits"}
+            </span>
             {shown.results.input.simulated && <span class="badge">Simulated data</span>}
             <span class="masthead-actions">
-              {!store.isReport && !shown.data?.simulation && (
+              <UndoButtons store={store} />
+              {!store.isReport && !shown.data?.source.simulation && (
                 <button type="button" onClick={() => store.simulate()}>
                   Example
                 </button>
               )}
               {!store.isReport && <FileButton onFiles={(files) => store.openFiles(files)}>Open files</FileButton>}
+              {!store.isReport && (
+                <FileButton folder onFiles={(files) => store.openFiles(files)}>
+                  Open a folder
+                </FileButton>
+              )}
               <SaveMenu shown={shown} store={store} />
             </span>
           </>
@@ -78,7 +118,7 @@ export function App({ store }: { store: Store }): JSX.Element {
       {inLessons ? (
         <Lessons store={store} />
       ) : shown ? (
-        <Workspace key={store.report ? "report" : shown.data?.number} shown={shown} store={store} />
+        <Workspace key={shown.report ? "report" : shown.data?.number} shown={shown} store={store} />
       ) : (
         !store.isReport && <Opening store={store} />
       )}
@@ -98,9 +138,12 @@ export function App({ store }: { store: Store }): JSX.Element {
         )}
       </footer>
       {proposal?.seconds ? (
-        <Proposal seconds={proposal.seconds} onAnswer={(start) => store.answer(start)} />
+        <Proposal
+          seconds={proposal.seconds}
+          onAnswer={(start) => (start ? store.apply(proposal.recipe) : store.jobs.set({ proposal: undefined }))}
+        />
       ) : (
-        running && <ProgressBar running={running} onCancel={() => store.cancel()} />
+        progress && <ProgressBar progress={progress} onCancel={() => store.jobs.cancel()} />
       )}
     </div>
   );

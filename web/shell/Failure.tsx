@@ -1,10 +1,18 @@
 import type { JSX } from "preact";
-import { withDefaults } from "../../wasm/analysis/option-table.js";
-import { fitOptionTable, optionTable } from "../../wasm/analysis/options.js";
-import { orientations, type ReadOptions, readOptionTable } from "../../wasm/input/options.js";
-import type { Remedy } from "../../wasm/input/reading.js";
+import {
+  fitOptionTable,
+  type Options,
+  optionTable,
+  orientations,
+  type ReadOptions,
+  type Recipe,
+  type Remedy,
+  readOptionTable,
+  withDefaults,
+} from "../../wasm/api.js";
 import { whole } from "../format.js";
-import type { Intake } from "../state/intake.js";
+import { recipeInAddress } from "../state/address.js";
+import { sourceName } from "../state/intake.js";
 import type { Failed } from "../state/state.js";
 import type { Store } from "../state/store.js";
 import { Fields } from "./Fields.js";
@@ -12,8 +20,8 @@ import { FileButton } from "./FileButton.js";
 import { MatchTable } from "./MatchTable.js";
 
 /** The question that the refused files leave open. */
-function Remedies({ intake, remedy, store }: { intake: Intake; remedy: Remedy; store: Store }): JSX.Element {
-  const retry = (changes: Partial<ReadOptions>): void => void store.reread(intake, changes);
+function Remedies({ recipe, remedy, store }: { recipe: Recipe; remedy: Remedy; store: Store }): JSX.Element {
+  const retry = (changes: Partial<ReadOptions>): void => store.reread(changes, recipe);
   const offered = { names: remedy.layers ?? [], unset: "by its name" };
   return (
     <>
@@ -34,52 +42,58 @@ function Remedies({ intake, remedy, store }: { intake: Intake; remedy: Remedy; s
       {remedy.layers && (
         <Fields<Partial<ReadOptions>>
           table={{ spliced: readOptionTable.spliced, unspliced: readOptionTable.unspliced }}
-          values={intake.options}
+          values={recipe.source.reading}
           offered={{ spliced: offered, unspliced: offered }}
           onChange={retry}
         />
       )}
       {remedy.matches && (
-        <MatchTable matches={remedy.matches} chosen={intake.options.match} onChange={(match) => retry({ match })} />
+        <MatchTable
+          matches={remedy.matches}
+          chosen={recipe.source.reading.match}
+          onChange={(match) => retry({ match })}
+        />
       )}
     </>
   );
 }
 
 export function Failure({ failure, store }: { failure: Failed; store: Store }): JSX.Element {
-  const { message, retry, intake, remedy } = failure;
+  const { message, recipe, data, remedy } = failure;
+  const retry = (changes: Partial<Options>) =>
+    recipe && store.apply({ ...recipe, options: { ...recipe.options, ...changes } });
+  const linked = recipeInAddress(store.link);
+  const isLinked = !store.state.shown && Object.keys({ ...linked.options, ...linked.source.reading }).length > 0;
   return (
     <div class="failure" role="alert">
       <div class="row">
         <p>
-          {retry && `${retry.data.name}: `}
+          {data && `${sourceName(data.source)}: `}
           {message}
         </p>
         <button type="button" onClick={() => store.fail(undefined)}>
           Dismiss
         </button>
       </div>
-      {intake && remedy && <Remedies intake={intake} remedy={remedy} store={store} />}
-      {retry && !store.state.shown && Object.keys(store.link.options(optionTable)).length > 0 && (
+      {recipe && remedy && !data && <Remedies recipe={recipe} remedy={remedy} store={store} />}
+      {recipe && isLinked && (
         <button
           type="button"
-          onClick={() =>
-            store.rerun(retry.data, { ...withDefaults(optionTable, {}), ...retry.data.engine.contents.settings })
-          }
+          onClick={() => store.apply({ ...recipe, source: { ...recipe.source, reading: {} }, options: {} })}
         >
           Use the defaults, not the link’s options
         </button>
       )}
-      {retry && remedy?.maxCells && (
-        <button type="button" onClick={() => store.rerun(retry.data, { ...retry.options, maxCells: remedy.maxCells })}>
+      {remedy?.maxCells && (
+        <button type="button" onClick={() => retry({ maxCells: remedy.maxCells })}>
           Analyse a random {whole(remedy.maxCells)} cells
         </button>
       )}
-      {retry && (
-        <Fields
+      {data && (
+        <Fields<Partial<Options>>
           table={fitOptionTable}
-          values={retry.options}
-          onChange={(changes) => store.rerun(retry.data, { ...retry.options, ...changes })}
+          values={{ ...withDefaults(optionTable, {}), ...recipe?.options }}
+          onChange={retry}
         />
       )}
     </div>

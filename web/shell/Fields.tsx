@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { OptionSpec } from "../../wasm/analysis/option-table.js";
-import { parseGeneList } from "../../wasm/io/gene-list.js";
+import { type OptionSpec, parseGeneList } from "../../wasm/api.js";
 
 /** The names that an option can take in this data, and what choosing none of them means. */
 export interface Offered {

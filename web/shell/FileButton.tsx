@@ -1,15 +1,17 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { InputFile } from "../../wasm/input/entries.js";
-import { chosenFiles } from "../state/intake.js";
+import type { InputFile } from "../../wasm/api.js";
+import { chosenFiles, withTablesCopied } from "../state/intake.js";
 
 interface FileButtonProps {
   primary?: boolean;
   folder?: boolean;
+  /** For a screen reader, where the text alone does not say enough. */
+  label?: string;
   onFiles(files: InputFile[]): unknown;
   children: ComponentChildren;
 }
 
-export function FileButton({ primary, folder, onFiles, children }: FileButtonProps): JSX.Element {
+export function FileButton({ primary, folder, label, onFiles, children }: FileButtonProps): JSX.Element {
   // No `accept`: with it, iOS greys out extensions that it does not know.
   return (
     <label class={primary ? "button primary" : "button"}>
@@ -17,10 +19,12 @@ export function FileButton({ primary, folder, onFiles, children }: FileButtonPro
       <input
         type="file"
         multiple
+        aria-label={label}
         ref={(input) => void input?.toggleAttribute("webkitdirectory", folder === true)}
         class="hidden-input"
         onChange={({ currentTarget: input }) => {
-          if (input.files?.length) onFiles(chosenFiles([...input.files].map((file) => ({ file }))));
+          if (input.files?.length)
+            withTablesCopied(chosenFiles([...input.files].map((file) => ({ file })))).then(onFiles);
           input.value = "";
         }}
       />

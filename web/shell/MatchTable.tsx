@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { SampleMatch } from "../../wasm/input/reading.js";
+import type { SampleMatch } from "../../wasm/api.js";
 import { whole } from "../format.js";
 
 interface MatchProps {

@@ -1,18 +1,23 @@
 import type { JSX } from "preact";
-import { balancingSentence, ownFitSentence, reductionSentence } from "../../wasm/analysis/direction/words.js";
-import { isTrained } from "../../wasm/analysis/method-traits.js";
-import { readsSentence } from "../../wasm/analysis/signal/words.js";
-import { droppedBarcodes } from "../../wasm/input/account.js";
-import { inWords } from "../../wasm/words.js";
+import {
+  balancingSentence,
+  inWords,
+  isTrained,
+  listed,
+  ownFitSentence,
+  readsSentence,
+  reductionSentence,
+} from "../../wasm/api.js";
 import { counted } from "../format.js";
 import { useScene } from "../state/context.js";
-import { intakeName } from "../state/intake.js";
+import { withFiles } from "../state/dropping.js";
+import { sourceName } from "../state/intake.js";
+import { withoutGeneSets } from "../state/reconcile.js";
 import { Warnings } from "../views/parts.js";
 
 function LeftOut(): JSX.Element | null {
-  const { results, data } = useScene();
-  const reading = data?.engine.contents.reading;
-  const { belowCut = 0, notInTables = 0 } = reading ? droppedBarcodes(reading) : {};
+  const { results } = useScene();
+  const { belowCut = 0, notInTables = 0 } = results.reading ?? {};
   const { byGroup, shallow, undrawn } = results.leftOut;
   const parts = [
     belowCut > 0 && `${counted(belowCut, "barcode")} below the cut for empty droplets`,
@@ -29,24 +34,37 @@ function LeftOut(): JSX.Element | null {
 }
 
 function Replaced(): JSX.Element | null {
-  const { data, store } = useScene();
-  const { intake, replaced } = data ?? {};
-  return intake && replaced ? (
+  const { data, recipe, store } = useScene();
+  const replaced = data?.replaced;
+  if (!recipe || !replaced) return null;
+  const { files, reading } = recipe.source;
+  const earlier = { ...recipe, source: { ...replaced, reading: { ...replaced.reading, ...reading } } };
+  return (
     <div class="notice row">
-      <p>This took the place of {intakeName(replaced)}.</p>
-      <button
-        type="button"
-        onClick={() =>
-          store.addFiles(intake.files, { ...replaced, options: { ...replaced.options, ...intake.options } })
-        }
-      >
+      <p>This took the place of {sourceName(replaced)}.</p>
+      <button type="button" onClick={() => store.apply(withFiles(earlier, files))}>
         Stack them as samples
       </button>
       <button type="button" onClick={() => store.forgetReplaced()}>
         Keep it so
       </button>
     </div>
-  ) : null;
+  );
+}
+
+function WaitingSets(): JSX.Element | null {
+  const { recipe, options, store } = useScene();
+  const { informativeSet = [], positive = [], negative = [] } = options;
+  const sets = [informativeSet, positive, negative].flat();
+  if (!recipe || recipe.attached.geneSets || sets.length === 0) return null;
+  return (
+    <div class="notice row">
+      <p>This link names the gene sets {listed(sets, 4)}. Drop their GMT file to use them.</p>
+      <button type="button" onClick={() => store.change(withoutGeneSets)}>
+        Go on without them
+      </button>
+    </div>
+  );
 }
 
 /** What holds for every view. */
@@ -59,17 +77,18 @@ export function Notices(): JSX.Element {
       {!running && !results.complete && (
         <div class="notice row">
           <p>The analysis was stopped. Figures show only the part that finished.</p>
-          <button type="button" onClick={() => store.change({})}>
+          <button type="button" onClick={() => store.change({}, { amends: true })}>
             Resume
           </button>
-          {store.canGoBack && (
-            <button type="button" onClick={() => store.goBack()}>
+          {store.state.past.at(-1)?.results.complete && (
+            <button type="button" onClick={() => store.step("past")}>
               Back to the last finished result
             </button>
           )}
         </div>
       )}
       <Replaced />
+      <WaitingSets />
       {ownFit && (
         <p class="notice">
           {ownFitSentence(ownFit)} <a href="#coherence">The Coherence view</a> shows where they differ.

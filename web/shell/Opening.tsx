@@ -1,15 +1,15 @@
 import type { JSX } from "preact";
-import { type Options, optionTable } from "../../wasm/analysis/options.js";
-import { singleFileName } from "../../wasm/io/report/html.js";
-import { inWords } from "../../wasm/words.js";
+import { inWords, type OptionSpec, optionTable, readOptionTable, singleFileName } from "../../wasm/api.js";
+import { recipeInAddress } from "../state/address.js";
 import { isSingleFile } from "../state/assets.js";
 import type { Store } from "../state/store.js";
 import { FileButton } from "./FileButton.js";
 
 export function Opening({ store }: { store: Store }): JSX.Element {
-  const linked = Object.entries(store.link.options<Options>(optionTable)).map(
-    ([name, value]) =>
-      `${optionTable[name as keyof Options].label.toLowerCase()} (${String(value ?? "none").slice(0, 40)})`,
+  const { source, options } = recipeInAddress(store.link);
+  const table: Record<string, OptionSpec> = { ...readOptionTable, ...optionTable };
+  const linked = Object.entries({ ...source.reading, ...options }).map(
+    ([name, value]) => `${table[name].label.toLowerCase()} (${String(value ?? "none").slice(0, 40)})`,
   );
   return (
     <main class="opening">

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { State } from "../state/state.js";
+import type { ShownProgress } from "../state/state.js";
 
 function duration(seconds: number): string {
   if (seconds < 90) return `${Math.max(1, Math.round(seconds))} s`;
@@ -23,19 +23,12 @@ export function Proposal({ seconds, onAnswer }: { seconds: number; onAnswer(star
   );
 }
 
-export function ProgressBar({
-  running,
-  onCancel,
-}: {
-  running: NonNullable<State["running"]>;
-  onCancel(): void;
-}): JSX.Element {
-  const { progress, options } = running;
+export function ProgressBar({ progress, onCancel }: { progress: ShownProgress; onCancel(): void }): JSX.Element {
   return (
     <div class="progress">
-      <span role="status">{progress?.stage ?? (options ? "Starting the analysis" : "Reading the counts")}</span>
-      <progress value={progress?.fraction} aria-label="Progress" />
-      <span class="muted">{progress?.secondsLeft !== undefined && `about ${duration(progress.secondsLeft)} left`}</span>
+      <span role="status">{progress.stage}</span>
+      <progress value={progress.fraction} aria-label="Progress" />
+      <span class="muted">{progress.secondsLeft !== undefined && `about ${duration(progress.secondsLeft)} left`}</span>
       <button type="button" onClick={onCancel}>
         Cancel
       </button>

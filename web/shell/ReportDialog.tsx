@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { About } from "../../wasm/io/report/format.js";
-import { aboutOf, aboutOptionTable, reportHtml } from "../../wasm/io/report/html.js";
+import { type About, aboutOf, aboutOptionTable, publishable, reportHtml } from "../../wasm/api.js";
 import { singleFileHtml } from "../state/assets.js";
 import type { Shown } from "../state/state.js";
 import { stillHtmlIn } from "../still/Still.js";
@@ -9,15 +8,19 @@ import { Fields } from "./Fields.js";
 import { ContentsList } from "./ReportHeader.js";
 
 export async function reportOf(
-  { results, data, portraits }: Shown,
+  { results, recipe, data, portraits }: Shown,
   about: Partial<About>,
   withCounts: boolean,
+  signal: AbortSignal,
 ): Promise<string> {
+  const geneSets = withCounts ? (recipe?.attached.geneSets?.[0].stored as Blob | undefined) : undefined;
   const report = {
     about: aboutOf(about),
     results,
-    portraits: portraits ?? (await data?.engine.call("portraits", [results.options])) ?? {},
-    counts: withCounts ? await data?.engine.call("packed", []) : undefined,
+    portraits: portraits ?? (await data?.engine.call("portraits", [results.options], { signal })) ?? {},
+    fileNames: data?.engine.contents.fileNames,
+    counts: withCounts ? await data?.engine.call("packed", [], { signal }) : undefined,
+    geneSets: geneSets && new Uint8Array(await geneSets.arrayBuffer()),
   };
   return reportHtml(await singleFileHtml(), report, stillHtmlIn.bind(undefined, document));
 }
@@ -25,7 +28,7 @@ export async function reportOf(
 interface DialogProps {
   shown: Shown;
   earlier?: About;
-  onSave(make: () => Promise<string>, withCounts: boolean): void;
+  onSave(about: About, withCounts: boolean): void;
   onClose(): void;
 }
 
@@ -37,7 +40,7 @@ export function ReportDialog({ shown, earlier, onSave, onClose }: DialogProps): 
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const save = (): void => {
     dialog.current?.close();
-    onSave(() => reportOf(shown, about, withCounts), withCounts);
+    onSave(about, withCounts);
   };
   return (
     <dialog ref={dialog} aria-label="Save a report" onClose={onClose}>
@@ -73,7 +76,10 @@ export function ReportDialog({ shown, earlier, onSave, onClose }: DialogProps): 
         </label>
       )}
       <h3>Whichever views it shows, the file will hold</h3>
-      <ContentsList results={shown.results} withCounts={withCounts} />
+      <ContentsList
+        results={withCounts ? shown.results : publishable(shown.results, shown.data?.engine.contents.fileNames)}
+        withCounts={withCounts}
+      />
       <p class="row">
         <button type="button" class="primary" onClick={save}>
           {withCounts ? "Save with the counts" : "Save without counts"}

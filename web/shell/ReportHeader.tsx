@@ -1,8 +1,13 @@
 import type { JSX } from "preact";
-import type { Verdict } from "../../wasm/analysis/verify.js";
-import type { About, Report } from "../../wasm/io/report/format.js";
-import { methodsParagraph, reportContents } from "../../wasm/io/report/words.js";
-import { inWords } from "../../wasm/words.js";
+import {
+  type About,
+  inWords,
+  methodsParagraph,
+  type Report,
+  reportContents,
+  type StoredReport,
+  type Verification,
+} from "../../wasm/api.js";
 import { useScene } from "../state/context.js";
 import { FileButton } from "./FileButton.js";
 
@@ -25,7 +30,7 @@ export function ContentsList({ results, withCounts }: Pick<Report, "results"> & 
   );
 }
 
-function verdictSentence({ same, different, unchecked }: Verdict): string {
+function verdictSentence({ same, different, unchecked }: Verification): string {
   const found =
     different.length === 0
       ? `Verified: computed again from the counts, all ${same.length} parts of the results are identical.`
@@ -35,22 +40,31 @@ function verdictSentence({ same, different, unchecked }: Verdict): string {
     : `${found} These need files that a report does not hold: ${inWords(unchecked)}.`;
 }
 
-export function ReportHeader({ report }: { report: Report }): JSX.Element {
+export function ReportHeader({ report }: { report: StoredReport }): JSX.Element {
   const { store, data, results, running } = useScene();
-  const { verdict } = store.state;
-  const isChanged = JSON.stringify(results.options) !== JSON.stringify(report.results.options);
+  const { verified, aside } = store.state;
+  const verdict = verified?.report === report ? verified.verification : undefined;
+  const [saved, now] = [report.results, results].map(({ findings }) => ({
+    pathways: findings.pathways,
+    "outside methods": Object.keys(findings.outside).length,
+    "comparison with the author’s own fit": findings.ownFit,
+  }));
+  const lost = (Object.keys(saved) as (keyof typeof saved)[]).filter(
+    (part) => results.complete && saved[part] && !now[part],
+  );
+  const isChanged = lost.length > 0 || JSON.stringify(results.options) !== JSON.stringify(report.results.options);
   return (
     <section class="report-header" aria-label="About this report">
       <AuthorsWords {...report.about} />
       <details>
         <summary>Methods, and what this file holds</summary>
         <p>{methodsParagraph(report.results)}</p>
-        <ContentsList results={report.results} withCounts={store.report?.counts !== undefined} />
+        <ContentsList results={report.results} withCounts={report.counts !== undefined} />
       </details>
       {!results.fitsOnly && (
         <div class="row">
           {data ? (
-            <button type="button" disabled={running} onClick={() => store.verify()}>
+            <button type="button" disabled={running || aside !== undefined} onClick={() => store.verify(report, data)}>
               Verify
             </button>
           ) : (
@@ -67,8 +81,11 @@ export function ReportHeader({ report }: { report: Report }): JSX.Element {
       )}
       {isChanged && (
         <div class="notice row">
-          <p>You have changed the options, so the figures are no longer the saved ones.</p>
-          <button type="button" onClick={() => store.showSaved()}>
+          <p>
+            You have changed the options, so the figures are no longer the saved ones.
+            {lost.length > 0 && ` They lack the ${inWords(lost)}, whose files a report does not hold.`}
+          </p>
+          <button type="button" onClick={() => store.showSaved(report)}>
             Back to the saved results
           </button>
         </div>

@@ -9,7 +9,8 @@ import { Notices } from "./Notices.js";
 import { ReportHeader } from "./ReportHeader.js";
 
 export function Workspace({ shown, store }: { shown: Shown; store: Store }): JSX.Element {
-  const { link, report } = store;
+  const { link } = store;
+  const { report } = shown;
   const scene = useNewScene(shown, store, link);
   const { picked, results } = scene;
   const names = shownViews(results, store.isReport ? report?.about.views : undefined);

@@ -1,6 +1,4 @@
-import { type Libraries, libraryNames } from "../../wasm/browser/protocol.js";
-import { unpacked } from "../../wasm/io/report/format.js";
-import { singleFileName } from "../../wasm/io/report/html.js";
+import { inflated, type Libraries, libraryNames, singleFileName } from "../../wasm/api.js";
 
 /** A single file's own text, before the page draws in it. */
 let ownHtml: string | undefined;
@@ -21,7 +19,7 @@ export function isSingleFile(): boolean {
 }
 
 export async function loadAsset(name: string): Promise<Response> {
-  if (isSingleFile()) return unpacked(document.getElementById(name)?.textContent ?? "");
+  if (isSingleFile()) return inflated(document.getElementById(name)?.textContent ?? "");
   const response = await fetch(new URL(name, base)).catch(() => undefined);
   if (!response?.ok)
     throw new Error(

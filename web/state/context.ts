@@ -1,7 +1,6 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Options } from "../../wasm/analysis/options.js";
-import type { ChosenCells } from "../../wasm/study/results.js";
+import type { ChosenCells, Options } from "../../wasm/api.js";
 import type { Link } from "./link.js";
 import type { Shown } from "./state.js";
 import type { Store } from "./store.js";
@@ -24,7 +23,7 @@ export interface Scene extends Shown {
   running: boolean;
   /** Whether other data is being read, so that options cannot be changed. */
   reading: boolean;
-  /** Those of the analysis under way, else those of the results. */
+  /** Those of `recipe`, which here is the one under way if there is one. */
   options: Options;
   method: string;
   setMethod(method: string): void;
@@ -35,7 +34,7 @@ export interface Scene extends Shown {
   /** Picking the picked group again clears it. */
   pickGroup(group: number): void;
   /** The subsets that the user has refitted without. None is ever taken off the list. */
-  tried: ChosenCells[];
+  explored: ChosenCells[];
   tryWithoutPicked(): void;
   /** The cell at which a gene is studied, and the gene; both are positions in the file. */
   cell?: number;

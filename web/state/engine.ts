@@ -1,147 +1,54 @@
-import type { ScoredPair } from "../../wasm/analysis/selection/fit-pair.js";
-import type {
-  ComputeStart,
-  Contents,
-  Coordinator,
-  FromCoordinator,
-  Libraries,
-  ToCoordinator,
-  Updates,
-} from "../../wasm/browser/protocol.js";
-import { received } from "../../wasm/errors.js";
-import type { InputFile } from "../../wasm/input/entries.js";
-import type { Source } from "../../wasm/input/open.js";
-import { loadAsset, loadLibraries } from "./assets.js";
+import type { Contents, Coordinator, Source, Updates } from "../../wasm/api.js";
+import { Connection, type Listening } from "./connection.js";
 
-interface Listening<Update = unknown> {
-  signal?: AbortSignal;
-  onUpdate?(update: Update): void;
-}
-
-interface Waiting extends Listening {
-  resolve(value: never): void;
-  reject(error: unknown): void;
-}
-
-interface Assets {
-  module: WebAssembly.Module;
-  scriptUrl: string;
-  libraries: Libraries;
-}
-
-let assets: Promise<Assets> | undefined;
-
-async function loadEngine(): Promise<Assets> {
-  const bytesOf = async (name: string): Promise<ArrayBuffer> => (await loadAsset(name)).arrayBuffer();
-  const [wasm, code, libraries] = await Promise.all([bytesOf("core.wasm"), bytesOf("engine.js"), loadLibraries()]);
-  if (!globalThis.WebAssembly?.validate(wasm))
-    throw new Error(
-      "velosplit needs WebAssembly with SIMD, which this browser lacks or has switched off. Use Chrome or Edge 120, Firefox 124, Safari 17.4, or a later version.",
-    );
-  const script = new Blob([code], { type: "text/javascript" });
-  return {
-    module: await WebAssembly.compile(wasm),
-    scriptUrl: URL.createObjectURL(script),
-    libraries,
-  };
-}
-
-/** The page's handle on one data set, which lives in a coordinator worker. */
+/** The page's handle on one data set. It can give up its workers, and reads its source again when it is next called. */
 export class Engine {
-  contents: Contents = { checksum: "", cellNames: [], columns: [], maps: [] };
-  private readonly waiting = new Map<number, Waiting>();
-  private calls = 0;
+  private connecting?: Promise<Connection>;
 
-  private readonly worker: Worker;
-  private readonly computing = new Map<number, Worker>();
-
-  private constructor(readonly assets: Assets) {
-    this.worker = new Worker(assets.scriptUrl);
-    this.worker.onmessage = ({ data }) => this.receive(data);
-    this.worker.onerror = () => this.close(new Error("The engine stopped unexpectedly, perhaps for lack of memory."));
+  constructor(
+    private readonly source: Source,
+    connection: Connection,
+    readonly contents: Contents,
+    private readonly onStopped: (error: Error) => void,
+  ) {
+    this.connecting = Promise.resolve(this.watched(connection));
   }
 
-  static async started(): Promise<Engine> {
-    assets ??= loadEngine();
-    return new Engine(
-      await assets.catch((error) => {
-        assets = undefined;
-        throw error;
-      }),
-    );
-  }
-
-  static async open(source: Source, listening: Listening<Updates["open"]>): Promise<Engine> {
-    const engine = await Engine.started();
-    try {
-      engine.contents = await engine.call("open", [engine.assets.module, source], listening);
-      return engine;
-    } catch (error) {
-      engine.close();
-      throw error;
-    }
-  }
-
-  static async scoreFitPair(files: InputFile[], signal: AbortSignal): Promise<ScoredPair> {
-    const engine = await Engine.started();
-    return engine.call("scoreFitPair", [engine.assets.module, files], { signal }).finally(() => engine.close());
-  }
-
-  call<Method extends keyof Coordinator>(
+  async call<Method extends keyof Coordinator>(
     method: Method,
     args: Parameters<Coordinator[Method]>,
-    listening: Listening<Updates[Method]> = {},
+    listening?: Listening<Updates[Method]>,
   ): Promise<Awaited<ReturnType<Coordinator[Method]>>> {
-    const id = this.calls++;
-    return new Promise((resolve, reject) => {
-      const { signal } = listening;
-      signal?.throwIfAborted();
-      signal?.addEventListener("abort", () => {
-        this.waiting.delete(id);
-        this.send({ id, cancel: true });
-        reject(signal.reason);
-      });
-      this.waiting.set(id, { ...listening, resolve, reject });
-      this.send({ id, method, args });
-    });
+    this.connecting ??= this.reopened();
+    return (await this.connecting).call(method, args, listening);
   }
 
-  close(reason: unknown = new DOMException("Closed", "AbortError")): void {
-    this.worker.onmessage = null;
-    for (const worker of [this.worker, ...this.computing.values()]) worker.terminate();
-    for (const { reject } of this.waiting.values()) reject(reason);
-    this.waiting.clear();
+  /** Frees its memory. */
+  sleep(): void {
+    this.connecting?.then(
+      (connection) => connection.close(),
+      () => undefined,
+    );
+    this.connecting = undefined;
   }
 
-  private receive(message: FromCoordinator): void {
-    if ("start" in message) {
-      this.startCompute(message.start, message.port);
-    } else if ("end" in message) {
-      this.computing.get(message.end)?.terminate();
-      this.computing.delete(message.end);
-    } else if ("update" in message) {
-      this.waiting.get(message.id)?.onUpdate?.(message.update);
-    } else {
-      const call = this.waiting.get(message.id);
-      this.waiting.delete(message.id);
-      if ("error" in message) call?.reject(received(message.error));
-      else call?.resolve(message.value as never);
-    }
-  }
-
-  private startCompute(number: number, port: MessagePort): void {
-    const worker = new Worker(this.assets.scriptUrl, { name: "compute" });
-    const start: ComputeStart = {
-      module: this.assets.module,
-      port,
-      libraries: this.assets.libraries,
+  private watched(connection: Connection): Connection {
+    connection.onStopped = (error) => {
+      this.connecting = undefined;
+      this.onStopped(error);
     };
-    worker.postMessage(start, [port]);
-    worker.onerror = () => this.send({ died: number });
-    this.computing.set(number, worker);
+    return connection;
   }
 
-  private send(call: ToCoordinator): void {
-    this.worker.postMessage(call);
+  private async reopened(): Promise<Connection> {
+    try {
+      const [connection, { checksum }] = await Connection.open(this.source);
+      if (checksum === this.contents.checksum) return this.watched(connection);
+      connection.close();
+      throw new Error("The files have changed since these results were made. Open them again.");
+    } catch (error) {
+      this.connecting = undefined;
+      throw error;
+    }
   }
 }

@@ -1,14 +1,7 @@
 // How files reach the page: dropped, chosen or linked.
-import { InputError } from "../../wasm/errors.js";
-import type { InputFile } from "../../wasm/input/entries.js";
-import type { ReadOptions } from "../../wasm/input/options.js";
+import { InputError, type InputFile, type Source } from "../../wasm/api.js";
 
-/** Files and how to read them: all that is needed to read them again. */
-export interface Intake {
-  files: InputFile[];
-  options: Partial<ReadOptions>;
-}
-
+const mostCopiedBytes = 2 ** 28;
 const mostDownloadBytes = 64e9;
 const byName = new Intl.Collator("en", { numeric: true });
 
@@ -41,19 +34,28 @@ export async function droppedFiles({ items }: DataTransfer): Promise<InputFile[]
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
     return entry?.isDirectory ? filesUnder(entry) : file ? [{ file }] : [];
   });
-  return chosenFiles((await Promise.all(found)).flat());
+  return withTablesCopied(chosenFiles((await Promise.all(found)).flat()));
 }
 
-/** Two samples' files often have the same names, so a second set of them goes in a folder of its own. */
-export function joinedIntake(earlier: Intake, added: InputFile[]): Intake {
-  const paths = new Set(earlier.files.map(({ path }) => path));
-  let folder = "";
-  for (let number = 2; added.some(({ path }) => paths.has(folder + path)); number++) folder = `added-${number}/`;
-  return { ...earlier, files: [...earlier.files, ...added.map((file) => ({ ...file, path: folder + file.path }))] };
+export function isNamedLikeTable({ path }: InputFile): boolean {
+  return (
+    /\.(csv|tsv|txt|tab)(\.\w+)?$/i.test(path) && !/(spliced|mature|nascent|barcodes|features|genes)[^/]*$/i.test(path)
+  );
 }
 
-export function intakeName({ files }: Intake): string {
-  const tops = [...new Set(files.map(({ path }) => path.split("/")[0]))];
+/** A browser cannot read a file again once it has changed on disk, and tables are often saved again, so they are copied. */
+export function withTablesCopied(files: InputFile[]): Promise<InputFile[]> {
+  const copied = async (file: InputFile): Promise<InputFile> => {
+    const isEditable =
+      (isNamedLikeTable(file) || /\.gmt$/i.test(file.path)) && file.depth < 2 && file.size < mostCopiedBytes;
+    return isEditable ? { ...file, stored: new Blob([await (file.stored as Blob).arrayBuffer()]) } : file;
+  };
+  // Reading reports an unreadable file by its name.
+  return Promise.all(files.map((file) => copied(file).catch(() => file)));
+}
+
+export function sourceName({ files, simulation }: Source): string {
+  const tops = simulation ? ["Example"] : [...new Set(files.map(({ path }) => path.split("/")[0]))];
   return tops.length > 2 ? `${tops[0]} and ${tops.length - 1} more` : tops.join(" and ");
 }
 

@@ -1,4 +1,4 @@
-import type { OptionSpec } from "../../wasm/analysis/option-table.js";
+import type { OptionSpec } from "../../wasm/api.js";
 
 type Table = Record<string, OptionSpec>;
 
@@ -23,14 +23,20 @@ export class Link {
     fragment = "",
     private readonly publish?: (fragment: string) => void,
   ) {
-    this.follow(fragment);
+    this.read(fragment, false);
   }
 
   /** A fragment with only a view, or of a lesson, keeps the analysis as it is. Returns whether this one describes another. */
-  follow(fragment: string): boolean {
+  follow(fragment: string, viewOnly: boolean): boolean {
+    const describesAnalysis = this.read(fragment, viewOnly);
+    this.publish?.(this.fragment);
+    return describesAnalysis;
+  }
+
+  private read(fragment: string, viewOnly: boolean): boolean {
     const [, view, query] = /^#?([^?]*)(?:\?(.*))?$/s.exec(fragment) ?? [];
     const given = new URLSearchParams(query);
-    const describesAnalysis = query !== undefined && view !== "lessons";
+    const describesAnalysis = !viewOnly && query !== undefined && view !== "lessons";
     this.view = view;
     if (describesAnalysis) this.params = given;
     for (const name of lessonNames) {

@@ -1,7 +1,5 @@
 import { useMemo, useState } from "preact/hooks";
-import { methodLabel } from "../../wasm/analysis/method-traits.js";
-import { positionsWhere } from "../../wasm/arrays.js";
-import type { ChosenCells } from "../../wasm/study/results.js";
+import { type ChosenCells, methodLabel, optionTable, positionsWhere, withDefaults } from "../../wasm/api.js";
 import type { Picked, Scene } from "./context.js";
 import type { Link } from "./link.js";
 import type { Shown } from "./state.js";
@@ -10,9 +8,12 @@ import type { Store } from "./store.js";
 /** The link holds every choice except regions of cells, which are too long for it. */
 export function useNewScene(shown: Shown, store: Store, link: Link): Scene {
   const { findings, groups, options, methods, geneNames } = shown.results;
-  const { running, proposal } = store.state;
+  const { running } = store.state;
+  const recipe = shown.recipe && store.recipe;
+  const reading = running !== undefined && recipe?.source !== shown.data?.source;
+  const asked = reading ? shown.recipe : recipe;
   const [region, setRegion] = useState<number[]>([]);
-  const [tried, setTried] = useState<ChosenCells[]>([]);
+  const [explored, setExplored] = useState<ChosenCells[]>([]);
   const linked = (name: string, among: string[]): number | undefined => {
     const at = among.indexOf(link.get(name) as string);
     return at < 0 ? undefined : at;
@@ -31,8 +32,9 @@ export function useNewScene(shown: Shown, store: Store, link: Link): Scene {
     store,
     link,
     running: running !== undefined,
-    reading: running !== undefined && !running.options,
-    options: proposal?.options ?? running?.options ?? options,
+    recipe: asked,
+    reading,
+    options: asked ? withDefaults(optionTable, asked.options) : options,
     method: methods[linked("method", methods) ?? 0],
     setMethod: (name) => link.set("method", name),
     label: (name) => methodLabel(options, name),
@@ -45,11 +47,11 @@ export function useNewScene(shown: Shown, store: Store, link: Link): Scene {
       link.set("group", chosen === group ? undefined : groups.names[chosen]);
       setRegion([]);
     },
-    tried,
+    explored,
     tryWithoutPicked() {
       const cells = positionsWhere(picked?.cells ?? [], Boolean);
-      if (!tried.some((subset) => String(subset.cells) === String(cells)))
-        setTried([...tried, { label: `selection ${tried.length + 1}`, cells }]);
+      if (!explored.some((subset) => String(subset.cells) === String(cells)))
+        setExplored([...explored, { label: `selection ${explored.length + 1}`, cells }]);
     },
     cell: findings.cells.index.includes(cell) ? cell : undefined,
     pickCell: (chosen) => link.set("cell", chosen === undefined ? undefined : String(chosen + 1)),

@@ -1,54 +1,60 @@
-import type { Options } from "../../wasm/analysis/options.js";
-import type { Portraits } from "../../wasm/analysis/portraits.js";
-import type { Progress } from "../../wasm/analysis/progress.js";
-import type { Results } from "../../wasm/analysis/results.js";
-import type { Attached } from "../../wasm/analysis/selection/attachments.js";
-import type { Verdict } from "../../wasm/analysis/verify.js";
-import type { SimulationOptions } from "../../wasm/core/counts.js";
-import type { Remedy } from "../../wasm/input/reading.js";
+import type {
+  Portraits,
+  Progress,
+  Recipe,
+  Remedy,
+  Results,
+  Source,
+  StoredReport,
+  Verification,
+} from "../../wasm/api.js";
 import type { Engine } from "./engine.js";
-import type { Intake } from "./intake.js";
 
 export interface Data {
   /** Tells apart files that were opened one after another. */
   number: number;
-  name: string;
+  source: Source;
   engine: Engine;
-  simulation?: SimulationOptions;
-  intake?: Intake;
   /** The files that these took the place of, which the user may have meant to add to. */
-  replaced?: Intake;
+  replaced?: Source;
 }
 
 export interface Shown {
   results: Results;
+  /** What gave the results. Absent for two fits that were scored with no counts, which have `cellNames`. */
+  recipe?: Recipe;
+  cellNames?: string[];
   /** A report without counts has only its binned portraits. */
   data?: Data;
   portraits?: Portraits;
-  attached?: Attached;
-  /** Of two fits that were scored with no counts. */
-  cellNames?: string[];
+  /** The saved analysis that these results are, or were reached from by changing options. */
+  report?: StoredReport;
 }
 
 export interface Failed {
   message: string;
-  /** If new data was read but could not be analysed, it is kept, to be tried with other options. */
-  retry?: { data: Data; options: Options };
-  /** Files that could not be read are kept too, with what might mend that. */
-  intake?: Intake;
+  /** What could not be read, with what might mend that, or was read as `data` but could not be analysed. */
+  recipe?: Recipe;
   remedy?: Remedy;
+  data?: Data;
 }
 
-export interface State {
+export type ShownProgress = Omit<Progress, "fraction"> & { fraction?: number };
+
+/** What is on screen, and what Undo and Redo lead to, the nearest last. */
+export interface Timeline {
   shown?: Shown;
-  running?: {
-    progress?: Omit<Progress, "fraction"> & { fraction?: number };
-    options?: Options;
-    data?: Data;
-    attached?: Attached;
-  };
+  past: Shown[];
+  future: Shown[];
+}
+
+export interface State extends Timeline {
+  /** It has `data` once its recipe's source has been read. */
+  running?: { progress?: ShownProgress; recipe?: Recipe; data?: Data };
+  /** An export or a verification, which runs beside any analysis. */
+  aside?: ShownProgress;
   failure?: Failed;
-  verdict?: Verdict;
+  verified?: { report: StoredReport; verification: Verification };
   /** A change that would train models for long, and waits for the user's word. */
-  proposal?: { options: Options; attached: Attached; seconds?: number };
+  proposal?: { recipe: Recipe; seconds?: number };
 }

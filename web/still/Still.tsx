@@ -1,8 +1,7 @@
 // A report's views drawn once, for print and for readers with scripts off.
 import type { JSX } from "preact";
 import { renderToString } from "preact-render-to-string";
-import type { Report } from "../../wasm/io/report/format.js";
-import { methodsParagraph } from "../../wasm/io/report/words.js";
+import { methodsParagraph, type Report } from "../../wasm/api.js";
 import { Notices } from "../shell/Notices.js";
 import { AuthorsWords, ContentsList } from "../shell/ReportHeader.js";
 import { SceneContext } from "../state/context.js";

@@ -1,5 +1,5 @@
 import { parseHTML } from "linkedom";
-import type { Report } from "../../wasm/io/report/format.js";
+import type { Report } from "../../wasm/api.js";
 import { stillHtmlIn } from "./Still.js";
 
 export function stillHtml(report: Report, withCounts: boolean): string {

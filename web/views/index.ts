@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
-import type { Results } from "../../wasm/analysis/results.js";
-import { type ViewName, viewNames } from "../../wasm/io/report/format.js";
+import { type Results, type ViewName, viewNames } from "../../wasm/api.js";
 import { CoherenceView } from "./coherence/CoherenceView.js";
 import { InputView } from "./data/InputView.js";
 import { DirectionView } from "./direction/DirectionView.js";

@@ -1,8 +1,6 @@
 // The pieces that every view is built from.
 import type { ComponentChildren, JSX } from "preact";
-import { fitOptionTable, type Options, optionTable } from "../../wasm/analysis/options.js";
-import { rootOptionTable } from "../../wasm/analysis/pseudotime/options.js";
-import { informativeOptionTable } from "../../wasm/analysis/selection/options.js";
+import { type Options, optionTable } from "../../wasm/api.js";
 import { Fields } from "../shell/Fields.js";
 import { useScene } from "../state/context.js";
 
@@ -53,34 +51,13 @@ export function MethodChoice(): JSX.Element | null {
   ) : null;
 }
 
-/** The options that a change makes meaningless. */
-function undoneBy(changes: Partial<Options>, { perturbation }: Options): Partial<Options> {
-  if ("groups" in changes)
-    return {
-      root: undefined,
-      end: undefined,
-      leaveOut: undefined,
-      at: undefined,
-      pathwayGroup: undefined,
-      lineage: undefined,
-    };
-  if (Object.keys(changes).some((name) => name in informativeOptionTable))
-    return { informative: undefined, informativeSet: undefined, markers: undefined };
-  if (Object.keys(changes).some((name) => name in rootOptionTable))
-    return { root: undefined, rootCell: undefined, rootGene: undefined };
-  if ("strata" in changes || "donors" in changes) {
-    const losesDonors = perturbation === "donors" && !changes.donors;
-    return { strata: undefined, donors: undefined, perturbation: losesDonors ? "subsample" : perturbation };
-  }
-  return Object.keys(changes).some((name) => name in fitOptionTable) ? { pick: undefined } : {};
-}
-
 /** Fields for some options. A report without counts cannot rerun, and shows none. */
 export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element | null {
   const { data, results, options, store, reading, pickCell } = useScene();
   if (!data) return null;
   const { columns, maps } = data.engine.contents;
-  const groups = columns.find(({ name }) => name === results.groups.column)?.levels ?? [];
+  const levels = columns.find(({ name }) => name === results.groups.column)?.levels ?? [];
+  const groups = levels.filter((name) => results.findings.cells.perGroup[results.groups.names.indexOf(name)] > 0);
   return (
     <Fields<Options>
       table={Object.fromEntries(names.map((name) => [name, optionTable[name]]))}
@@ -101,7 +78,7 @@ export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element |
                 ? "the earliest time"
                 : "inferred from velocity",
         },
-        end: { names: groups, unset: "inferred from velocity" },
+        end: { names: groups.filter((name) => name !== options.root), unset: "inferred from velocity" },
         leaveOut: { names: groups },
         at: { names: groups, unset: "the group where it is largest" },
         pathwayGroup: { names: groups, unset: "all cells" },
@@ -119,7 +96,7 @@ export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element |
       onChange={(changes) => {
         // A gene is studied at a group or at a cell.
         if ("at" in changes) pickCell(undefined);
-        store.change({ ...undoneBy(changes, options), ...changes });
+        store.change(changes);
       }}
     />
   );

@@ -1,10 +1,10 @@
 #include "velocity/unitvelo/unitvelo.hpp"
 
 #include "base/input_error.hpp"
-#include "pseudotime/diffusion.hpp"
-#include "pseudotime/root.hpp"
+#include "preprocess/diffusion.hpp"
 #include "stats/summary.hpp"
 #include "velocity/dynamical/latent_time.hpp"
+#include "velocity/root.hpp"
 #include "velocity/steady_state/steady_state.hpp"
 #include "velocity/trained.hpp"
 #include "velocity/unitvelo/descent.hpp"

@@ -1,7 +1,7 @@
 #include "velocity/velovi/uncertainty.hpp"
 
-#include "embedding/arrows.hpp"
 #include "stats/summary.hpp"
+#include "velocity/arrows.hpp"
 #include "velocity/velocity_graph.hpp"
 
 namespace velosplit::velovi {

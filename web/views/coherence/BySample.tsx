@@ -1,8 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { samplesSentence } from "../../../wasm/analysis/direction/words.js";
-import { columnsOf } from "../../../wasm/io/csv.js";
-import { sampleNames } from "../../../wasm/io/direction-files.js";
+import { columnsOf, sampleNames, samplesSentence } from "../../../wasm/api.js";
 import { type Drawing, Figure } from "../../figures/Figure.js";
 import { groupAxis } from "../../figures/GroupBoxes.js";
 import { accent, cosineDomain, ink } from "../../figures/palette.js";

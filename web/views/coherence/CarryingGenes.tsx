@@ -1,8 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import type { Coherence, CoherenceGenes } from "../../../wasm/analysis/results.js";
-import { range } from "../../../wasm/arrays.js";
-import { inWords } from "../../../wasm/words.js";
+import { type Coherence, type GeneShares, inWords, range } from "../../../wasm/api.js";
 import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
 import { groupAxis } from "../../figures/GroupBoxes.js";
 import { accent, amber, cosineDomain, extent } from "../../figures/palette.js";
@@ -12,7 +10,7 @@ import { Section } from "../parts.js";
 
 const mostBars = 14;
 
-function GeneFigures({ genes }: { genes: CoherenceGenes }): JSX.Element {
+function GeneFigures({ genes }: { genes: GeneShares }): JSX.Element {
   const { results, gene: pickedGene, pickGene, still } = useScene();
   const { gene, share, agreement } = genes;
   const names = Array.from(gene, (position) => results.geneNames[position]);

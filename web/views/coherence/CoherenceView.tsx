@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
-import { type Coherence, wholeFitOf } from "../../../wasm/analysis/results.js";
-import { signalSentence, unseenSentence } from "../../../wasm/analysis/signal/words.js";
+import { type Coherence, signalSentence, unseenSentence, wholeFitOf } from "../../../wasm/api.js";
 import { type BoxSeries, GroupBoxes } from "../../figures/GroupBoxes.js";
 import { Histogram } from "../../figures/Histogram.js";
 import { MainMap } from "../../figures/MainMap.js";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { methodLabel } from "../../../wasm/analysis/method-traits.js";
+import { methodLabel } from "../../../wasm/api.js";
 import { supportOf } from "../../figures/field-marks.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { useScene } from "../../state/context.js";

@@ -1,7 +1,5 @@
 import type { JSX } from "preact";
-import type { Method } from "../../../wasm/analysis/options.js";
-import type { Findings, Without } from "../../../wasm/analysis/results.js";
-import { inWords } from "../../../wasm/words.js";
+import { type Findings, inWords, type Method, type Without } from "../../../wasm/api.js";
 import { supportOf } from "../../figures/field-marks.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { MapFigure } from "../../figures/MapFigure.js";

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
-import { optionTable } from "../../../wasm/analysis/options.js";
-import { inWords } from "../../../wasm/words.js";
+import { inWords, optionTable } from "../../../wasm/api.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { byValue, cosineDomain } from "../../figures/palette.js";

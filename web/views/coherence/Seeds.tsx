@@ -1,7 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import type { Coherence } from "../../../wasm/analysis/results.js";
-import { joined, range } from "../../../wasm/arrays.js";
+import { type Coherence, joined, range } from "../../../wasm/api.js";
 import { type Drawing, Figure } from "../../figures/Figure.js";
 import { byGroup, cosineDomain } from "../../figures/palette.js";
 import { counted, fixed, pValue } from "../../format.js";

@@ -1,9 +1,15 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import type { Dispersion } from "../../../wasm/analysis/options.js";
-import type { Coherence, SplitCheck } from "../../../wasm/analysis/results.js";
-import { joined, picked, range } from "../../../wasm/arrays.js";
-import { layers, type PerLayer } from "../../../wasm/core/counts.js";
+import {
+  type Coherence,
+  type Dispersion,
+  joined,
+  layers,
+  type PerLayer,
+  picked,
+  range,
+  type SplitCheck,
+} from "../../../wasm/api.js";
 import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { Histogram } from "../../figures/Histogram.js";

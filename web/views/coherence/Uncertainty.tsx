@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
-import type { Method } from "../../../wasm/analysis/options.js";
-import type { Coherence } from "../../../wasm/analysis/results.js";
+import type { Coherence, Method } from "../../../wasm/api.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { byValue, cosineDomain, extent } from "../../figures/palette.js";
 import { useScene } from "../../state/context.js";

@@ -1,7 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import type { SampleReading } from "../../../wasm/input/reading.js";
-import { columnsOf } from "../../../wasm/io/csv.js";
+import { columnsOf, type SampleReading } from "../../../wasm/api.js";
 import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
 import { groupColour } from "../../figures/palette.js";
 import { counted, whole } from "../../format.js";

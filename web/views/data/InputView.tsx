@@ -1,11 +1,13 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { wholeFitOf } from "../../../wasm/analysis/results.js";
-import { simulationOptionTable } from "../../../wasm/analysis/simulation-options.js";
-import type { SimulationOptions } from "../../../wasm/core/counts.js";
-import { listed } from "../../../wasm/errors.js";
-import { ambiguousWords } from "../../../wasm/input/account.js";
-import { inWords } from "../../../wasm/words.js";
+import {
+  ambiguousWords,
+  inWords,
+  listed,
+  type SimulationOptions,
+  simulationOptionTable,
+  wholeFitOf,
+} from "../../../wasm/api.js";
 import { type Drawing, Figure } from "../../figures/Figure.js";
 import { groupAxis } from "../../figures/GroupBoxes.js";
 import { MainMap } from "../../figures/MainMap.js";
@@ -100,7 +102,7 @@ function GroupSizes(): JSX.Element {
 }
 
 export function InputView(): JSX.Element {
-  const { results, data, method, label } = useScene();
+  const { results, data, recipe, method, label } = useScene();
   const { input, options, findings, unmatchedGenes } = results;
   const { spliced, unspliced } = input.totals;
   const { genes } = findings;
@@ -120,15 +122,15 @@ export function InputView(): JSX.Element {
         <MainMap colourBy="group" />
         <GroupSizes />
       </div>
-      {data?.simulation && <SimulationSettings simulation={data.simulation} />}
+      {data?.source.simulation && <SimulationSettings simulation={data.source.simulation} />}
       {reading && (
         <Section title="What was read">
           <WhatWasRead reading={reading} />
         </Section>
       )}
-      {data?.intake && (
-        <Section title="Tables of cells, and more samples">
-          <Metadata intake={data.intake} />
+      {data && recipe && !data.source.simulation && (
+        <Section title="Samples and tables of cells">
+          <Metadata recipe={recipe} contents={data.engine.contents} />
         </Section>
       )}
       <Section title="Which cells are analysed">

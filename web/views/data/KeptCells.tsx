@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { GroupDepths } from "../../../wasm/analysis/depths.js";
-import { droppedBarcodes } from "../../../wasm/input/account.js";
+import type { GroupDepths } from "../../../wasm/api.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { extent } from "../../figures/palette.js";
 import { percent, whole } from "../../format.js";
@@ -55,15 +54,8 @@ function GroupChoices(): JSX.Element | null {
     ...drop.filter((entry) => !own.includes(entry)).map((entry) => `dropping ${entry}`),
   ];
   if (!data) return null;
-  const toggle = (entry: string, isKept: boolean): void => {
-    const loses = (name?: string): boolean => !isKept && entry === `${column}=${name}`;
-    store.change({
-      drop: isKept ? drop.filter((other) => other !== entry) : [...drop, entry],
-      ...Object.fromEntries(
-        (["root", "end", "at"] as const).filter((name) => loses(options[name])).map((name) => [name, undefined]),
-      ),
-    });
-  };
+  const toggle = (entry: string, isKept: boolean): void =>
+    store.change({ drop: isKept ? drop.filter((other) => other !== entry) : [...drop, entry] });
   return (
     <div class="fields" inert={reading}>
       {own.length > 0 && (
@@ -99,7 +91,7 @@ export function KeptCells(): JSX.Element {
   const { data, results } = useScene();
   const { input, leftOut, options, findings } = results;
   const reading = data?.engine.contents.reading;
-  const { belowCut = 0, notInTables = 0 } = reading ? droppedBarcodes(reading) : {};
+  const { belowCut = 0, notInTables = 0 } = results.reading ?? {};
   const steps: [string, number][] = [
     ["Empty droplets, below the cut", belowCut],
     ["Not in the tables of cells", notInTables],
@@ -116,7 +108,7 @@ export function KeptCells(): JSX.Element {
             label="Cells dropped, and why"
             head={["Barcodes", "Number"]}
             rows={[
-              ["Read", whole(reading?.barcodes ?? input.cells)],
+              ["Read", whole(input.cells + belowCut + notInTables)],
               ...steps.filter(([, count]) => count > 0).map(([why, count]) => [why, whole(-count)]),
               ["Analysed", whole(findings.cells.index.length)],
             ]}

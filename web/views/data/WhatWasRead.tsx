@@ -1,8 +1,12 @@
 import type { JSX } from "preact";
-import { withDefaults } from "../../../wasm/analysis/option-table.js";
-import { ambiguousWords, readingNotes } from "../../../wasm/input/account.js";
-import { type ReadOptions, readOptionTable } from "../../../wasm/input/options.js";
-import type { Reading } from "../../../wasm/input/reading.js";
+import {
+  ambiguousWords,
+  type Reading,
+  type ReadOptions,
+  readingNotes,
+  readOptionTable,
+  withDefaults,
+} from "../../../wasm/api.js";
 import { counted, whole } from "../../format.js";
 import { Fields } from "../../shell/Fields.js";
 import { useScene } from "../../state/context.js";
@@ -17,23 +21,22 @@ export function ReadSettings({
   layers?: string[];
 }): JSX.Element | null {
   const { data, store, reading } = useScene();
-  const intake = data?.intake;
-  if (!intake) return null;
+  if (!data?.engine.contents.reading) return null;
   const offered = { names: layers, unset: "by its name" };
-  const [first] = data.engine.contents.reading?.samples ?? [];
+  const [first] = data.engine.contents.reading.samples;
   const change = (changes: Partial<ReadOptions>): void => {
     // Taking the other's layer swaps the two.
     const isSwap = first && (changes.spliced === first.layers.unspliced || changes.unspliced === first.layers.spliced);
-    void store.reread(intake, isSwap ? { spliced: first.layers.unspliced, unspliced: first.layers.spliced } : changes);
+    store.reread(isSwap ? { spliced: first.layers.unspliced, unspliced: first.layers.spliced } : changes);
   };
   return (
     <Fields<ReadOptions>
       table={Object.fromEntries(names.map((name) => [name, readOptionTable[name]]))}
-      values={withDefaults(readOptionTable, intake.options)}
+      values={withDefaults(readOptionTable, data.source.reading)}
       offered={{
         spliced: offered,
         unspliced: offered,
-        reduction: { names: data.engine.contents.reading?.reductions ?? [], unset: "none" },
+        reduction: { names: data.engine.contents.reading.reductions, unset: "none" },
       }}
       disabled={reading}
       onChange={change}

@@ -1,7 +1,11 @@
 import type { JSX } from "preact";
-import type { Clock } from "../../../wasm/analysis/direction/results.js";
-import { likelyTimeColumns } from "../../../wasm/analysis/direction/time-points.js";
-import { clockPseudotimeSentence, clockSentence, directionOf } from "../../../wasm/analysis/direction/words.js";
+import {
+  type Clock,
+  clockPseudotimeSentence,
+  clockSentence,
+  directionOf,
+  likelyTimeColumns,
+} from "../../../wasm/api.js";
 import { fixed, smallNumber, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { Pending, Section, Settings, Table } from "../parts.js";

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { TestedLineage } from "../../../wasm/analysis/direction/results.js";
 import {
   boundaryNames,
   cycleSentences,
@@ -9,13 +8,15 @@ import {
   flowsSentence,
   flowsTopGenesSentence,
   lineageParagraph,
+  methodLabel,
+  needsSignal,
   perturbationTitles,
+  sampleNames,
+  signalSentence,
+  type TestedLineage,
   tallyText,
-} from "../../../wasm/analysis/direction/words.js";
-import { methodLabel } from "../../../wasm/analysis/method-traits.js";
-import { needsSignal } from "../../../wasm/analysis/options.js";
-import { signalSentence, topGenesSentence } from "../../../wasm/analysis/signal/words.js";
-import { sampleNames } from "../../../wasm/io/direction-files.js";
+  topGenesSentence,
+} from "../../../wasm/api.js";
 import { download } from "../../download.js";
 import { MainMap } from "../../figures/MainMap.js";
 import { groupColour } from "../../figures/palette.js";

@@ -1,9 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { isClear } from "../../../wasm/analysis/direction/results.js";
-import type { CellMap } from "../../../wasm/analysis/results.js";
-import { columnsOf } from "../../../wasm/io/csv.js";
-import { directedFlows } from "../../../wasm/io/direction-files.js";
+import { type CellMap, columnsOf, directedFlows, isClear } from "../../../wasm/api.js";
 import type { Key } from "../../figures/legend.js";
 import { MapFigure, type Overlay } from "../../figures/MapFigure.js";
 import { groupColour, ink } from "../../figures/palette.js";

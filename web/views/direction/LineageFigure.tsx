@@ -1,8 +1,14 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { isClear, type TestedLineage } from "../../../wasm/analysis/direction/results.js";
-import { boundaryNames, directionOf, fitLabel, perturbationTitles } from "../../../wasm/analysis/direction/words.js";
-import { columnsOf } from "../../../wasm/io/csv.js";
+import {
+  boundaryNames,
+  columnsOf,
+  directionOf,
+  fitLabel,
+  isClear,
+  perturbationTitles,
+  type TestedLineage,
+} from "../../../wasm/api.js";
 import { type Drawing, Figure } from "../../figures/Figure.js";
 import { accent, grey, groupColour } from "../../figures/palette.js";
 import { fixed } from "../../format.js";

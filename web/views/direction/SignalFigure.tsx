@@ -1,8 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { isCalled, type MethodSignal } from "../../../wasm/analysis/signal/results.js";
-import { columnsOf } from "../../../wasm/io/csv.js";
-import { pText } from "../../../wasm/words.js";
+import { columnsOf, isCalled, type MethodSignal, pText } from "../../../wasm/api.js";
 import { type Drawing, Figure } from "../../figures/Figure.js";
 import { groupAxis } from "../../figures/GroupBoxes.js";
 import { grey, groupColour, ink } from "../../figures/palette.js";

@@ -1,9 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { columnsOf } from "../../../wasm/io/csv.js";
-import type { GeneStudy } from "../../../wasm/study/results.js";
-import { curvatureDoubts, intervalName } from "../../../wasm/study/sentence.js";
-import { inWords } from "../../../wasm/words.js";
+import { columnsOf, curvatureDoubts, type GeneStudy, intervalName, inWords } from "../../../wasm/api.js";
 import { type Drawing, Figure } from "../../figures/Figure.js";
 import { accent, amber, extent, grey, truthColour } from "../../figures/palette.js";
 import { significant } from "../../format.js";

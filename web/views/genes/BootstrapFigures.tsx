@@ -1,7 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import type { BootstrapStudy, GeneStudy } from "../../../wasm/study/results.js";
-import { designInWords } from "../../../wasm/study/sentence.js";
+import { type BootstrapStudy, designInWords, type GeneStudy } from "../../../wasm/api.js";
 import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
 import { Histogram } from "../../figures/Histogram.js";
 import { accent, extent, ink } from "../../figures/palette.js";

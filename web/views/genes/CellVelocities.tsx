@@ -1,8 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { timeLabel } from "../../../wasm/analysis/pseudotime/reading.js";
-import type { BootstrapStudy, GeneStudy } from "../../../wasm/study/results.js";
-import { intervalName } from "../../../wasm/study/sentence.js";
+import { type BootstrapStudy, type GeneStudy, intervalName, timeLabel } from "../../../wasm/api.js";
 import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { accent, type Colouring, extent, noValue } from "../../figures/palette.js";

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Results } from "../../../wasm/analysis/results.js";
-import { excessPlaces } from "../../../wasm/io/signal-files.js";
+import { excessPlaces, type Results } from "../../../wasm/api.js";
 import { counted, fixed, percent, significant, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import type { GeneRow } from "./rows.js";

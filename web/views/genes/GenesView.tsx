@@ -1,17 +1,25 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { geneMethod, geneMethods, traits } from "../../../wasm/analysis/method-traits.js";
-import type { Method } from "../../../wasm/analysis/options.js";
-import { isCalled } from "../../../wasm/analysis/signal/results.js";
-import { signsDisagreeFlag } from "../../../wasm/io/tables.js";
-import type { GeneStudy } from "../../../wasm/study/results.js";
-import { designInWords, intervalName, signsDisagree } from "../../../wasm/study/sentence.js";
+import {
+  designInWords,
+  type GeneStudy,
+  geneMethod,
+  geneMethods,
+  intervalName,
+  isCalled,
+  type Method,
+  type Options,
+  referenceMethod,
+  signsDisagree,
+  signsDisagreeFlag,
+  traits,
+} from "../../../wasm/api.js";
 import { counted, percent, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { Choice, NotRun, Pending, Section, Settings } from "../parts.js";
 import { GeneTable } from "./GeneTable.js";
 import { BinnedPortraitFigure, Portrait } from "./Portrait.js";
-import { type GeneRow, geneRows } from "./rows.js";
+import { type GeneRow, geneRows, unfittedRow } from "./rows.js";
 import { StudyPanel } from "./StudyPanel.js";
 import { useStudy } from "./useStudy.js";
 
@@ -57,12 +65,11 @@ function PortraitPanel({ row, study, failure }: { row: GeneRow; study?: GeneStud
   return <p class="pending tall">{failure ?? (data ? `Fitting ${row.name}…` : absent)}</p>;
 }
 
-/** Genes are studied under the first method that fits them one by one, so choosing another moves it to the front. */
-function FirstMethod(): JSX.Element | null {
+function ModelChoice(): JSX.Element | null {
   const { data, options, store } = useScene();
   if (!data) return null;
   const choose = (method: Method): void =>
-    store.change({ methods: [method, ...options.methods.filter((other) => other !== method)], pick: undefined });
+    store.change({ geneModel: method === referenceMethod(options) ? "auto" : (method as Options["geneModel"]) });
   return <Choice label="Model" value={geneMethod(options)} choices={geneMethods} onChange={choose} />;
 }
 
@@ -101,10 +108,12 @@ function HowComputed(): JSX.Element {
 }
 
 export function GenesView(): JSX.Element {
-  const { results, gene } = useScene();
+  const { results, gene, link } = useScene();
   const { options } = results;
   const rows = useMemo(() => geneRows(results), [results]);
-  const row = rows.find((candidate) => candidate.gene === gene) ?? rows.at(0);
+  const row =
+    rows.find((candidate) => candidate.gene === gene) ??
+    (rows.length > 0 ? (unfittedRow(results, gene) ?? rows[0]) : undefined);
   const { study, failure, stopped, toggle } = useStudy(row?.name);
   const disputed = study && signsDisagree(study) ? study.gene : undefined;
   const flagged = rows.map((own) =>
@@ -114,10 +123,11 @@ export function GenesView(): JSX.Element {
     <>
       <Lead />
       <div class="toolbar">
-        <FirstMethod />
+        <ModelChoice />
         <Settings names={["at", "resamples", "strata", "donors", "redoPreprocessing"]} />
       </div>
       {!options.only.includes("intervals") && <NotRun analysis="intervals" />}
+      {gene === -1 && <p class="notice">The data has no gene named “{link.get("gene")}”.</p>}
       {row ? (
         <>
           <div class="figures wide-first">
@@ -126,7 +136,9 @@ export function GenesView(): JSX.Element {
           </div>
           {!row.used && (
             <p class="notice">
-              {row.name} is not a velocity gene: the model fits it poorly, so it takes no part in the arrows.
+              {row.name} is not a velocity gene:{" "}
+              {row.place < 0 ? "it is not among the genes that were chosen for fitting" : "the model fits it poorly"},
+              so it takes no part in the arrows.
             </p>
           )}
           {disputed && (

@@ -1,11 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { traits } from "../../../wasm/analysis/method-traits.js";
-import type { Portraits } from "../../../wasm/analysis/portraits.js";
-import type { Outline } from "../../../wasm/core/genes.js";
-import { columnsOf } from "../../../wasm/io/csv.js";
-import type { GeneStudy } from "../../../wasm/study/results.js";
-import { intervalName } from "../../../wasm/study/sentence.js";
+import { columnsOf, type GeneStudy, intervalName, type Outline, type Portraits, traits } from "../../../wasm/api.js";
 import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
 import type { Key } from "../../figures/legend.js";
 import { byGroup, extent, grey, groupColour, ink, truthColour } from "../../figures/palette.js";

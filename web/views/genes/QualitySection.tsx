@@ -1,9 +1,14 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { type Layer, layers } from "../../../wasm/core/counts.js";
-import type { CurvatureStudy, FitQuality, GeneStudy } from "../../../wasm/study/results.js";
-import { curvatureDoubts } from "../../../wasm/study/sentence.js";
-import { inWords } from "../../../wasm/words.js";
+import {
+  type CurvatureStudy,
+  curvatureDoubts,
+  type FitQuality,
+  type GeneStudy,
+  inWords,
+  type Layer,
+  layers,
+} from "../../../wasm/api.js";
 import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
 import { extent, groupColour, ink } from "../../figures/palette.js";
 import { fixed, percent, significant, whole } from "../../format.js";

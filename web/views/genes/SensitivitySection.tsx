@@ -1,7 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { columnsOf } from "../../../wasm/io/csv.js";
-import type { GeneStudy, Sensitivity, Subset } from "../../../wasm/study/results.js";
+import { columnsOf, type GeneStudy, type Sensitivity, type Subset } from "../../../wasm/api.js";
 import { type Drawing, Figure } from "../../figures/Figure.js";
 import { groupAxis } from "../../figures/GroupBoxes.js";
 import { accent, amber, extent, grey } from "../../figures/palette.js";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { GeneStudy } from "../../../wasm/study/results.js";
+import type { GeneStudy } from "../../../wasm/api.js";
 import { useScene } from "../../state/context.js";
 import { Section } from "../parts.js";
 import { Approaches } from "./Approaches.js";

@@ -1,9 +1,6 @@
-import { geneMethod } from "../../../wasm/analysis/method-traits.js";
-import type { Results } from "../../../wasm/analysis/results.js";
-import { byEvidence } from "../../../wasm/analysis/signal/results.js";
-import { geneColumns, geneFlags } from "../../../wasm/io/tables.js";
+import { byEvidence, geneColumns, geneFlags, geneMethod, type Results } from "../../../wasm/api.js";
 
-/** One fitted gene, under the first method. Values not computed are NaN. */
+/** One gene of the table. Values not computed are NaN. */
 export interface GeneRow {
   gene: number;
   name: string;
@@ -33,4 +30,11 @@ export function geneRows(results: Results): GeneRow[] {
       flags: geneFlags(results, columns, gene),
       value: (column: string) => columns[column][gene],
     }));
+}
+
+/** For a gene that a link names, but that the table lacks. */
+export function unfittedRow({ geneNames }: Results, gene = -1): GeneRow | undefined {
+  return gene < 0
+    ? undefined
+    : { gene, place: -1, name: geneNames[gene], used: false, flags: [], value: () => Number.NaN };
 }

@@ -1,6 +1,5 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { traits } from "../../../wasm/analysis/method-traits.js";
-import type { GeneStudy } from "../../../wasm/study/results.js";
+import { type GeneStudy, traits } from "../../../wasm/api.js";
 import { useScene } from "../../state/context.js";
 import { reuse } from "../../state/reuse.js";
 
@@ -11,9 +10,12 @@ interface StudyState {
 
 /** Asks the engine for a gene's study, which fills in as its parts finish. */
 export function useStudy(name: string | undefined): StudyState & { stopped: boolean; toggle(): void } {
-  const { data, results, gene, cell, tried, running, store } = useScene();
+  const { data, results, gene, cell, explored, running, store } = useScene();
   const { options } = results;
-  const request = useMemo(() => ({ name }), [data, name, JSON.stringify({ ...options, pick: undefined }), cell, tried]);
+  const request = useMemo(
+    () => ({ name }),
+    [data, name, JSON.stringify({ ...options, pick: undefined }), cell, explored],
+  );
   const [state, setState] = useState<StudyState & { request?: typeof request }>({});
   const [stoppedRequest, setStoppedRequest] = useState<typeof request>();
   const stopped = stoppedRequest === request;
@@ -22,10 +24,10 @@ export function useStudy(name: string | undefined): StudyState & { stopped: bool
     if (!data || name === undefined || stopped) return;
     const controller = new AbortController();
     const { signal } = controller;
-    store.cancelled.addEventListener("cancel", () => setStoppedRequest(request), { signal });
+    store.jobs.cancelled.addEventListener("cancel", () => setStoppedRequest(request), { signal });
     const show = (study: GeneStudy): void => setState((earlier) => ({ request, study: reuse(earlier.study, study) }));
     data.engine
-      .call("gene", [name, { ...options, cell, withoutCells: tried }], { signal, onUpdate: show })
+      .call("gene", [name, { ...options, cell, withoutCells: explored }], { signal, onUpdate: show })
       .then(show, (error) => error.name !== "AbortError" && setState({ request, failure: error.message }));
     return () => controller.abort();
   }, [request, stopped]);
@@ -35,7 +37,8 @@ export function useStudy(name: string | undefined): StudyState & { stopped: bool
   const isPicked = gene !== undefined && results.geneNames[gene] === name;
   const isNewPick = done?.used && isPicked && traits[done.method].slow && !options.pick?.includes(done.gene);
   useEffect(() => {
-    if (isNewPick && !running && results.complete) store.change({ pick: [...(options.pick ?? []), done.gene] });
+    if (isNewPick && !running && results.complete)
+      store.change({ pick: [...(options.pick ?? []), done.gene] }, { amends: true });
   }, [isNewPick, done?.gene, running]);
 
   const toggle = (): void => setStoppedRequest(stopped ? undefined : request);

@@ -1,10 +1,5 @@
 import type { JSX } from "preact";
-import type { Method } from "../../../wasm/analysis/options.js";
-import { wholeFitOf } from "../../../wasm/analysis/results.js";
-import { succeeded } from "../../../wasm/analysis/selection/results.js";
-import { verdictSentence } from "../../../wasm/analysis/selection/words.js";
-import { isCalled } from "../../../wasm/analysis/signal/results.js";
-import { inWords } from "../../../wasm/words.js";
+import { inWords, isCalled, type Method, unlessFailed, verdictSentence, wholeFitOf } from "../../../wasm/api.js";
 import { supportOf } from "../../figures/field-marks.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { MedianDots } from "../../figures/MedianDots.js";
@@ -99,7 +94,7 @@ export function MethodsView(): JSX.Element {
             shown(medians.resting),
             shown(medians.shuffled),
             shown(medians.local),
-            ...(selection ? [shown(succeeded(selection.scores[method])?.score, 1)] : []),
+            ...(selection ? [shown(unlessFailed(selection.scores[method])?.score, 1)] : []),
           ])}
         />
       </div>

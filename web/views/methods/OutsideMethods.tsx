@@ -1,34 +1,34 @@
 import type { JSX } from "preact";
-import { download } from "../../download.js";
+import type { Recipe } from "../../../wasm/api.js";
 import { FileButton } from "../../shell/FileButton.js";
-import { withFits } from "../../state/attaching.js";
 import { useScene } from "../../state/context.js";
+import { withFits } from "../../state/dropping.js";
+import { save } from "../../state/saving.js";
 import { Section, Settings } from "../parts.js";
 import { outsideSentence } from "./words.js";
 
 export function OutsideMethods(): JSX.Element | null {
-  const { results, store, options, running } = useScene();
+  const { results, store, data, recipe, running } = useScene();
   const outside = Object.entries(results.findings.outside);
-  const remove = (name: string): void => {
-    const { external = {}, ...rest } = store.attached;
-    store.attach({
-      attached: { ...rest, external: Object.fromEntries(Object.entries(external).filter(([own]) => own !== name)) },
-    });
+  const isEditable = data && recipe && !store.isReport;
+  const remove = ({ attached, ...rest }: Recipe, name: string): void => {
+    const { [name]: _, ...external } = attached.external ?? {};
+    store.propose({ ...rest, attached: { ...attached, external } });
   };
-  if (store.isReport && outside.length === 0) return null;
+  if (!isEditable && outside.length === 0) return null;
   return (
     <Section title="Outside methods">
       {outside.map(([name, summary]) => (
         <p key={name}>
           {summary && outsideSentence(name, summary)}{" "}
-          {!store.isReport && (
-            <button type="button" onClick={() => remove(name)}>
+          {isEditable && (
+            <button type="button" onClick={() => remove(recipe, name)}>
               Remove {name}
             </button>
           )}
         </p>
       ))}
-      {!store.isReport && (
+      {isEditable && (
         <>
           <p>
             Any program that writes a velocity layer can stand beside these methods. Save the halves, fit each file, and
@@ -43,11 +43,15 @@ export function OutsideMethods(): JSX.Element | null {
             <button
               type="button"
               disabled={running}
-              onClick={() => store.saveHalves((zip) => download("halves.zip", zip))}
+              onClick={() =>
+                save(store, "halves.zip", (listening) =>
+                  data.engine.call("split", [{ ...results.options, geneSets: recipe.attached.geneSets }], listening),
+                )
+              }
             >
               Save the halves
             </button>
-            <FileButton folder onFiles={(files) => store.attach(withFits(store.attached, files, options))}>
+            <FileButton folder onFiles={(files) => store.propose(withFits(recipe, files))}>
               Add a folder of fits
             </FileButton>
           </p>

@@ -1,6 +1,6 @@
 import { Fragment, type JSX } from "preact";
 import { useState } from "preact/hooks";
-import { leadingEdge } from "../../../wasm/io/selection-files.js";
+import { leadingEdge } from "../../../wasm/api.js";
 import { counted, fixed, smallNumber, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import type { PathwayRow, Side } from "./pathway-rows.js";
@@ -10,8 +10,8 @@ const marks = { positive: "+", negative: "−" } as const;
 const kinds = ["positive", "negative"] as const;
 
 function Marks({ row }: { row: PathwayRow }): JSX.Element {
-  const { store, results } = useScene();
-  if (!store.attached.geneSets) return <>{row.control && marks[row.control]}</>;
+  const { store, results, recipe } = useScene();
+  if (!recipe?.attached.geneSets) return <>{row.control && marks[row.control]}</>;
   const toggle = (wanted: keyof typeof marks): void => {
     const others = results.findings.pathways?.sets.filter(({ name }) => name !== row.name) ?? [];
     const namesOf = (kind: string): string[] => [

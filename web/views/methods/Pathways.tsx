@@ -1,11 +1,10 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { type Pathways, succeeded } from "../../../wasm/analysis/selection/results.js";
-import { falseDiscoveryRate } from "../../../wasm/io/selection-files.js";
+import { falseDiscoveryRate, type Pathways, unlessFailed } from "../../../wasm/api.js";
 import { counted, percent, whole } from "../../format.js";
 import { FileButton } from "../../shell/FileButton.js";
-import { withGeneSets } from "../../state/attaching.js";
 import { useLinked, useScene } from "../../state/context.js";
+import { withGeneSets } from "../../state/dropping.js";
 import { Choice, Pending, Section, Settings } from "../parts.js";
 import { PathwayFigures } from "./PathwayFigures.js";
 import { PathwayTable } from "./PathwayTable.js";
@@ -35,7 +34,7 @@ function Compared({ pathways }: { pathways: Pathways }): JSX.Element {
     setFirst(one);
     setSecond(other);
   };
-  const usable = methods.filter((name) => succeeded(pathways.byMethod[name]));
+  const usable = methods.filter((name) => unlessFailed(pathways.byMethod[name]));
   const names = [...new Set([...wanted.filter((name) => usable.includes(name)), ...usable])].slice(0, 2);
   const { sides, rows } = useMemo(() => {
     const found = pathwayRows(pathways, names);
@@ -83,9 +82,9 @@ function Compared({ pathways }: { pathways: Pathways }): JSX.Element {
 }
 
 export function PathwaySection(): JSX.Element | null {
-  const { results, store, data } = useScene();
+  const { results, store, data, recipe } = useScene();
   const { pathways } = results.findings;
-  const { geneSets } = store.attached;
+  const geneSets = recipe?.attached.geneSets;
   if (!pathways && !data) return null;
   return (
     <Section title="Pathways along the flow">
@@ -98,9 +97,9 @@ export function PathwaySection(): JSX.Element | null {
         This score cannot tell a flow from its reverse. Its p-values treat genes as independent, which co-regulated
         genes are not.
       </p>
-      {data && (
+      {data && recipe && (
         <div class="toolbar">
-          <FileButton onFiles={(files) => store.attach(withGeneSets(store.attached, files))}>
+          <FileButton onFiles={(files) => store.propose(withGeneSets(recipe, files))}>
             {geneSets ? "Choose other gene sets" : "Choose a GMT file"}
           </FileButton>
           {geneSets && <Settings names={["pathwayGroup"]} />}

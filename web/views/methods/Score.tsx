@@ -1,8 +1,5 @@
 import type { JSX } from "preact";
-import { hasInformative } from "../../../wasm/analysis/selection/options.js";
-import { type MethodSelection, succeeded } from "../../../wasm/analysis/selection/results.js";
-import { scoreCaveat } from "../../../wasm/analysis/selection/words.js";
-import { parseGeneList } from "../../../wasm/io/gene-list.js";
+import { hasInformative, type MethodSelection, parseGeneList, scoreCaveat, unlessFailed } from "../../../wasm/api.js";
 import { extent } from "../../figures/palette.js";
 import { counted, fixed, whole } from "../../format.js";
 import { FileButton } from "../../shell/FileButton.js";
@@ -12,22 +9,20 @@ import { MatchingFigures, ScoreFigures } from "./ScoreFigures.js";
 
 const usualMarkers = 25;
 const mostUnmatched = 60;
-const none = { informative: undefined, informativeSet: undefined, markers: undefined };
 
 function Choosing(): JSX.Element | null {
-  const { data, store, results, options } = useScene();
+  const { data, store, results, options, recipe } = useScene();
   if (!data) return null;
-  const fromFile = async (file: Blob): Promise<void> =>
-    store.change({ ...none, informative: parseGeneList(await file.text()) });
+  const fromFile = async (file: Blob): Promise<void> => store.change({ informative: parseGeneList(await file.text()) });
   return (
     <>
       <Settings
-        names={["informative", "markers", ...(store.attached.geneSets ? (["informativeSet"] as const) : []), "seeds"]}
+        names={["informative", "markers", ...(recipe?.attached.geneSets ? (["informativeSet"] as const) : []), "seeds"]}
       />
       <p class="row">
         <FileButton onFiles={([{ stored }]) => fromFile(stored as Blob)}>Choose a gene list</FileButton>
         {results.groups.names.length > 1 && options.markers === undefined && (
-          <button type="button" onClick={() => store.change({ ...none, markers: usualMarkers })}>
+          <button type="button" onClick={() => store.change({ markers: usualMarkers })}>
             Use the groups’ markers
           </button>
         )}
@@ -69,7 +64,7 @@ function Scores({ selection }: { selection: MethodSelection }): JSX.Element {
   } = useScene();
   const span = (counts: number[]): string => [...new Set(extent(counts))].map(whole).join(" to ");
   const scored = methods.flatMap((method) => {
-    const found = succeeded(selection.scores[method]);
+    const found = unlessFailed(selection.scores[method]);
     return found ? [{ method: label(method), ...found }] : [];
   });
   return (

@@ -1,9 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import type { MethodScore, MethodSelection } from "../../../wasm/analysis/selection/results.js";
-import { joined } from "../../../wasm/arrays.js";
-import { featureNames } from "../../../wasm/core/selection.js";
-import { columnsOf } from "../../../wasm/io/csv.js";
+import { columnsOf, featureNames, joined, type MethodScore, type MethodSelection } from "../../../wasm/api.js";
 import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
 import { groupAxis } from "../../figures/GroupBoxes.js";
 import { accent, amber, extent, grey } from "../../figures/palette.js";

@@ -1,7 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { isTrained } from "../../../wasm/analysis/method-traits.js";
-import type { Method, Options } from "../../../wasm/analysis/options.js";
+import { isTrained, type Method, type Options } from "../../../wasm/api.js";
 import { Figure, plotHeight } from "../../figures/Figure.js";
 import { accent } from "../../figures/palette.js";
 import { fixed, significant } from "../../format.js";

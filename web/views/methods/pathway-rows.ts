@@ -1,4 +1,4 @@
-import { type Enriched, type Pathways, succeeded } from "../../../wasm/analysis/selection/results.js";
+import { type Enriched, type Pathways, unlessFailed } from "../../../wasm/api.js";
 
 export interface Side {
   name: string;
@@ -14,7 +14,7 @@ export type PathwayRow = Pathways["sets"][0] & {
 /** The sets that either method tested, and all controls, by their smaller p. */
 export function pathwayRows({ sets, byMethod }: Pathways, names: string[]): { sides: Side[]; rows: PathwayRow[] } {
   const sides = names.flatMap((name) => {
-    const found = succeeded(byMethod[name]);
+    const found = unlessFailed(byMethod[name]);
     return found ? [{ name, found }] : [];
   });
   const places = sides.map(({ found }) => new Map(Array.from(found.set, (set, at) => [set, at])));

@@ -1,7 +1,4 @@
-import type { Method } from "../../../wasm/analysis/options.js";
-import type { Findings } from "../../../wasm/analysis/results.js";
-import type { OutsideSummary } from "../../../wasm/analysis/selection/results.js";
-import type { GeneRule } from "../../../wasm/input/outside-fit.js";
+import type { Findings, GeneRule, Method, OutsideSummary } from "../../../wasm/api.js";
 import { counted, fixed } from "../../format.js";
 
 export const descriptions: Record<Method, string> = {

@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
-import type { Comparison } from "../../../wasm/analysis/pseudotime/options.js";
-import { diagnosticWords, rootLabelOf } from "../../../wasm/analysis/pseudotime/reading.js";
-import type {
-  FractionRow,
-  ParameterRow,
-  RankMeasure,
-  TrajectoryComparison,
-} from "../../../wasm/analysis/pseudotime/results.js";
+import {
+  type Comparison,
+  diagnosticWords,
+  type FractionRow,
+  type ParameterRow,
+  type RankMeasure,
+  rootLabelOf,
+  type TrajectoryComparison,
+} from "../../../wasm/api.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { accent, byValue } from "../../figures/palette.js";
 import { RefitStrips } from "../../figures/RefitStrips.js";

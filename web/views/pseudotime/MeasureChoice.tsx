@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { measures, type RankMeasure } from "../../../wasm/analysis/pseudotime/results.js";
+import { measures, type RankMeasure } from "../../../wasm/api.js";
 import { useLinked } from "../../state/context.js";
 import { Choice } from "../parts.js";
 import { measureWords } from "./words.js";

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { measures, type Pseudotime, type Stability } from "../../../wasm/analysis/pseudotime/results.js";
+import { measures, type Pseudotime, type Stability } from "../../../wasm/api.js";
 import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
 import { Histogram } from "../../figures/Histogram.js";
 import { accent, byGroup, extent } from "../../figures/palette.js";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { timeLabel } from "../../../wasm/analysis/pseudotime/reading.js";
+import { timeLabel } from "../../../wasm/api.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { byValue } from "../../figures/palette.js";
 import { fixed } from "../../format.js";

@@ -1,9 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { rootLabelOf } from "../../../wasm/analysis/pseudotime/reading.js";
-import type { Pseudotime, Tree } from "../../../wasm/analysis/pseudotime/results.js";
-import { range } from "../../../wasm/arrays.js";
-import type { EdgeCounts } from "../../../wasm/core/pseudotime.js";
+import { type EdgeCounts, type Pseudotime, range, rootLabelOf, type Tree } from "../../../wasm/api.js";
 import { Histogram } from "../../figures/Histogram.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { accent, byGroup } from "../../figures/palette.js";

@@ -1,9 +1,13 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { geneMethod } from "../../../wasm/analysis/method-traits.js";
-import type { Options } from "../../../wasm/analysis/options.js";
-import { failureCauses, leastStable, unorientedSentence } from "../../../wasm/analysis/pseudotime/reading.js";
-import type { Pseudotime } from "../../../wasm/analysis/pseudotime/results.js";
+import {
+  failureCauses,
+  leastStable,
+  type Options,
+  type Pseudotime,
+  referenceMethod,
+  unorientedSentence,
+} from "../../../wasm/api.js";
 import { MainMap } from "../../figures/MainMap.js";
 import { extent } from "../../figures/palette.js";
 import { counted, fixed, percent, whole } from "../../format.js";
@@ -119,7 +123,7 @@ function RootMap(): JSX.Element {
   const [choosing, setChoosing] = useState(false);
   const choose = (cell: number): void => {
     setChoosing(false);
-    store.change({ root: undefined, rootGene: undefined, rootCell: `#${cell + 1}` });
+    store.change({ rootCell: `#${cell + 1}` });
   };
   return (
     <MainMap colourBy="rank spread" showRoot onCellClick={choosing ? choose : undefined}>
@@ -144,7 +148,7 @@ function Method({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
     time: "The root region is the earliest time, and the refits do not test that choice.",
     cell: "A refit that lacks the root cell starts from the nearest cell that it has.",
     gene: `The root region is the 3% of cells where smoothed ${options.rootGene} is highest. ${found}`,
-    inferred: `The root region is where a walk against the ${geneMethod(options)} velocities spends most time. It orients the order only if the excess over a resting twin flows along it, nowhere against it and in no cycle, and both halves of a split put the root at the same end. ${found}`,
+    inferred: `The root region is where a walk against the ${referenceMethod(options)} velocities spends most time. It orients the order only if the excess over a resting twin flows along it, nowhere against it and in no cycle, and both halves of a split put the root at the same end. ${found}`,
   }[root.rule];
   return (
     <>

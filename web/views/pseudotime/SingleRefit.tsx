@@ -1,8 +1,14 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { diagnosticWords, succeeded } from "../../../wasm/analysis/pseudotime/reading.js";
-import type { Diagnostics, FittedRefit, Pseudotime, Refit } from "../../../wasm/analysis/pseudotime/results.js";
-import { inWords } from "../../../wasm/words.js";
+import {
+  type Diagnostics,
+  diagnosticWords,
+  type FittedRefit,
+  fittedRefits,
+  inWords,
+  type Pseudotime,
+  type Refit,
+} from "../../../wasm/api.js";
 import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { byGroup, byValue } from "../../figures/palette.js";
@@ -99,7 +105,7 @@ export function SingleRefit({ pseudotime }: { pseudotime: Pseudotime }): JSX.Ele
   const { refits, diagnostics } = pseudotime;
   const [wanted, setWanted] = useLinked<string>("refit", "");
   const byAgreement = [
-    ...succeeded(refits).sort((a, b) => a.spearman - b.spearman),
+    ...fittedRefits(refits).sort((a, b) => a.spearman - b.spearman),
     ...refits.filter((refit) => "failure" in refit),
   ];
   const find = (number?: string): Refit =>

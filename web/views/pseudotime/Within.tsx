@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
-import { leastStable } from "../../../wasm/analysis/pseudotime/reading.js";
-import type { Part, Pseudotime } from "../../../wasm/analysis/pseudotime/results.js";
+import { leastStable, type Part, type Pseudotime } from "../../../wasm/api.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { extent, groupColour } from "../../figures/palette.js";
 import { RefitStrips } from "../../figures/RefitStrips.js";

@@ -1,10 +1,6 @@
 // Trees, drawn over the map.
 import * as Plot from "@observablehq/plot";
-import type { Tree } from "../../../wasm/analysis/pseudotime/results.js";
-import type { CellMap } from "../../../wasm/analysis/results.js";
-import { range } from "../../../wasm/arrays.js";
-import type { EdgeCounts } from "../../../wasm/core/pseudotime.js";
-import { columnsOf } from "../../../wasm/io/csv.js";
+import { type CellMap, columnsOf, type EdgeCounts, range, type Tree } from "../../../wasm/api.js";
 import type { Key } from "../../figures/legend.js";
 import type { Overlay } from "../../figures/MapFigure.js";
 import { groupColour, ink } from "../../figures/palette.js";

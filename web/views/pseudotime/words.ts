@@ -1,7 +1,5 @@
 // How the view names the analysis's choices and measures.
-import type { Options } from "../../../wasm/analysis/options.js";
-import type { Trajectory } from "../../../wasm/analysis/pseudotime/options.js";
-import type { RankMeasure, Tree } from "../../../wasm/analysis/pseudotime/results.js";
+import type { Options, RankMeasure, Trajectory, Tree } from "../../../wasm/api.js";
 import { percent } from "../../format.js";
 
 export const measureWords: Record<RankMeasure, { name: string; axis: string; best: number; scale: string }> = {

@@ -1,0 +1,93 @@
+#include "preprocess/gene_block.hpp"
+
+namespace velosplit {
+namespace {
+
+/// One gene's values, 16 floats apart. Indexing a vector by a variable lane would copy all 16 each time.
+const float* lane_of(const Panels& panels, Index gene) {
+  return reinterpret_cast<const float*>(panels[gene / lane_count].data()) + gene % lane_count;
+}
+
+float* lane_of(Panel& panel, Index lane) { return reinterpret_cast<float*>(panel.data()) + lane; }
+
+}  // namespace
+
+VELOSPLIT_KERNEL Panels to_panels(const GeneCounts& counts, std::span<const float> factors) {
+  Panels panels(divide_up(counts.lists(), lane_count));
+  for (Index gene = 0; gene < counts.lists(); ++gene) {
+    Panel& panel = panels[gene / lane_count];
+    panel.resize(counts.width);
+    counts.each(gene, [&, lane = lane_of(panel, gene % lane_count)](Index cell, std::uint32_t count) {
+      lane[std::size_t{cell} * lane_count] = static_cast<float>(count) * factors[cell];
+    });
+  }
+  return panels;
+}
+
+GeneBlock normalised_block(const PerLayer<GeneCounts>& counts, const PerLayer<std::vector<float>>& depth) {
+  GeneBlock block{counts.spliced.lists(), {}};
+  for (const Layer layer : layers)
+    block.expression[layer] = to_panels(counts[layer], normalising_factors(depth[layer]));
+  return block;
+}
+
+GeneBlock normalised_block(const Sample& sample, std::span<const Index> genes,
+                           const PerLayer<std::vector<float>>& depth) {
+  return normalised_block(sample.read(genes), depth);
+}
+
+VELOSPLIT_KERNEL Panel gathered(const Panels& panels, std::span<const Index> genes) {
+  Panel panel(panels[0].size());
+  for (Index lane = 0; lane < genes.size(); ++lane) {
+    const float* from = lane_of(panels, genes[lane]);
+    float* to = lane_of(panel, lane);
+    for (std::size_t at = 0, end = panel.size() * lane_count; at < end; at += lane_count) to[at] = from[at];
+  }
+  return panel;
+}
+
+VELOSPLIT_KERNEL std::vector<float> gene_major(const Panels& panels, std::span<const Index> genes) {
+  std::vector<float> values(genes.empty() ? 0 : genes.size() * panels[0].size());
+  auto next = values.begin();
+  for (const Index gene : genes) {
+    const float* from = lane_of(panels, gene);
+    for (std::size_t at = 0, end = panels[0].size() * lane_count; at < end; at += lane_count) *next++ = from[at];
+  }
+  return values;
+}
+
+void set_gene(Panels& panels, Index gene, std::span<const float> values) {
+  float* to = lane_of(panels[gene / lane_count], gene % lane_count);
+  for (std::size_t cell = 0; cell < values.size(); ++cell) to[cell * lane_count] = values[cell];
+}
+
+VELOSPLIT_KERNEL Panels residuals(const PerLayer<Panels>& moments, const std::vector<float>& gamma) {
+  Panels result = moments.unspliced;
+  for (Index panel = 0; panel < result.size(); ++panel) {
+    const Lanes slope = lanes_from(gamma, panel * lane_count);
+    const Lanes* ms = moments.spliced[panel].data();
+    for (Lanes& cell : result[panel]) cell -= slope * *ms++;
+  }
+  return result;
+}
+
+PerLayer<Panels> smoothed(const GeneBlock& block, const Draw& draw) {
+  PerLayer<Panels> moments;
+  for (const Layer layer : layers) {
+    for (const Panel& panel : block.expression[layer]) moments[layer].push_back(draw.smooth(panel));
+  }
+  return moments;
+}
+
+Draw::Draw(const Graph& neighbourhoods)
+    : cells(sequence(0, neighbourhoods.lists())), times(neighbourhoods.lists(), 1), smooth(neighbourhoods) {}
+
+Draw::Draw(const Smoother& all, std::span<const float> times_drawn) : smooth(all.resampled(times_drawn)) {
+  for (Index cell = 0; cell < times_drawn.size(); ++cell) {
+    if (times_drawn[cell] == 0) continue;
+    cells.push_back(cell);
+    times.push_back(times_drawn[cell]);
+  }
+}
+
+}  // namespace velosplit

@@ -1,0 +1,59 @@
+// Splitting the counts, and comparing the halves.
+#pragma once
+
+#include "coherence/replicate.hpp"
+#include "split/cell_aware_dispersion.hpp"
+#include "split/diagnostics.hpp"
+#include "split/paper_dispersion.hpp"
+#include "tasks/fit.hpp"
+#include "velocity/local_coherence.hpp"
+
+namespace velosplit::tasks {
+
+template <typename Compute>
+auto per_layer(Compute compute) {
+  return PerLayer<decltype(compute(Layer::spliced))>{compute(Layer::spliced), compute(Layer::unspliced)};
+}
+
+inline PerLayer<std::vector<float>> paper_sizes(const PackedCounts& counts, const Selection& selection,
+                                                const std::vector<Index>& genes) {
+  return per_layer([&](Layer layer) { return velosplit::paper_sizes(Sample(counts, selection).read(layer, genes)); });
+}
+
+inline LocalMeans local_means(const Prepared& whole, Layer layer) {
+  return {whole.preprocessed.neighbours, whole.preprocessed.depth[layer]};
+}
+
+inline PerLayer<std::vector<float>> cell_aware_sizes(const PackedCounts& counts, const Prepared& whole,
+                                                     const std::vector<Index>& genes) {
+  const PerLayer<GeneCounts> block = Sample(counts, whole.selection).read(genes);
+  return per_layer([&](Layer layer) { return velosplit::cell_aware_sizes(block[layer], local_means(whole, layer)); });
+}
+
+inline PerLayer<SplitDiagnostics> diagnose_split(const PackedCounts& counts, const Prepared& whole,
+                                                 const std::vector<Index>& genes, const Split& split) {
+  const auto halves = Sample(counts, whole.selection).read_halves(genes, split);
+  return per_layer([&](Layer layer) { return velosplit::diagnose_split(halves[layer], local_means(whole, layer)); });
+}
+
+struct ComparedHalves {
+  CosineSums sums;
+  std::vector<Velocities> halves;  ///< Of the genes asked for.
+};
+
+inline ComparedHalves compare_halves(const PackedCounts& counts, const Selection& selection, const Split& split,
+                                     const std::vector<Preprocessed>& halves, const std::vector<Index>& genes,
+                                     const MethodOptions& method, const std::vector<Pairing>& pairings,
+                                     const std::vector<Index>& kept_genes) {
+  const Sample sample(counts, selection);
+  const auto [first, second] =
+      fit_halves(sample, split, genes, {&halves.at(0), &halves.at(1)}, *make_gene_method(method));
+  return {cosine_sums(first, second, sample.cells(), pairings),
+          {with_genes(first, kept_genes), with_genes(second, kept_genes)}};
+}
+
+inline std::vector<float> local_coherence(const std::vector<float>& velocity, const Neighbours& neighbours) {
+  return velosplit::local_coherence(CellVectors(velocity, neighbours.lists()), neighbours);
+}
+
+}  // namespace velosplit::tasks

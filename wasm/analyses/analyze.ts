@@ -1,0 +1,130 @@
+import { positionsIn } from "../model/arrays.js";
+import { InputError } from "../model/errors.js";
+import { preprocessingOperations } from "../model/method-traits.js";
+import { cellNamed } from "../model/names.js";
+import type { Options } from "../model/options.js";
+import type { Attached } from "../model/recipe.js";
+import { builtIn } from "../pipeline/contenders.js";
+import { cellMap, chooseMap, restrictedMap } from "../pipeline/map.js";
+import { namedRootRegion } from "../pipeline/named-roots.js";
+import { OutsideMethod } from "../pipeline/outside.js";
+import type { CellMap, Findings, Results } from "../pipeline/results.js";
+import { Run } from "../pipeline/run.js";
+import { priority, type Shared } from "../pipeline/step.js";
+import { type Progress, ProgressMeter } from "../runtime/progress.js";
+import type { Stage } from "./analysis.js";
+import { fitStages } from "./fit-stages.js";
+import { analyses, noFindings } from "./list.js";
+import { compareWithFull } from "./without.js";
+
+export interface Watching {
+  signal?: AbortSignal;
+  /** Called a few times a second with the results so far. They are not yet the caller's to change. */
+  onUpdate?(results: Results, progress: Progress): void;
+}
+
+/** An update copies every cell's results and redraws them. */
+const updateMilliseconds = (cells: number): number => Math.max(250, cells / 25);
+
+function stagesOf(run: Run, map: Promise<CellMap>, attached: Attached): Stage[] {
+  const { isReduced } = run.scope;
+  const external = isReduced ? [] : Object.entries(attached.external ?? {});
+  const outside = external.map(([name, files]) => new OutsideMethod(name, files, run));
+  const contenders = [...run.options.methods.map((name) => builtIn(name)), ...outside];
+  const planning = { run, map, attached, outside, contenders };
+  const planned = analyses.filter(({ onlyInFull }) => !(onlyInFull && isReduced)).sort((a, b) => a.order - b.order);
+  return [fitStages, ...planned.map(({ stages }) => stages)].flatMap((stages) =>
+    stages(planning).flatMap((stage) => stage || []),
+  );
+}
+
+export async function estimatedSeconds(run: Run, attached: Attached): Promise<number> {
+  const { shared, options } = run;
+  const unmade = new Promise<CellMap>(() => {});
+  const operations = [run, run.reduced()]
+    .flatMap((own) => (own ? stagesOf(own, unmade, attached).map(({ cost }) => cost * own.cells.index.length) : []))
+    .reduce((sum, cost) => sum + cost * preprocessingOperations, 0);
+  shared.productRate ??= await run.task(priority.request, "productRate");
+  // A model trains on one worker, so few seeds leave some idle.
+  const busy = Math.min(shared.pool.size, options.methods.length * (1 + 2 * options.seeds));
+  return operations / shared.productRate / busy;
+}
+
+export async function analyze(
+  shared: Shared,
+  options: Options,
+  attached: Attached,
+  { signal, onUpdate }: Watching,
+): Promise<Results> {
+  // One stage's failure stops the others.
+  const stop = new AbortController();
+  const full = new Run(shared, options, signal ? AbortSignal.any([signal, stop.signal]) : stop.signal);
+  const reduced = full.reduced();
+  const mapName = chooseMap(shared.annotations, options.map);
+  // Options that do not suit the data are refused before any work.
+  namedRootRegion(reduced ?? full);
+  for (const { check, onlyInFull } of analyses)
+    for (const run of [full, !onlyInFull && reduced]) if (run) check?.(run, attached);
+  const outside = Object.entries(attached.external ?? {}).map(([name, files]) => new OutsideMethod(name, files, full));
+  full.limitWorkers();
+  shared.cache.age();
+
+  const results: Results = {
+    version: VELOSPLIT_VERSION,
+    options: { ...options, rootCell: options.rootCell && `#${cellNamed(shared.annotations, options.rootCell) + 1}` },
+    methods: [...options.methods, ...outside.map(({ name }) => name)],
+    input: shared.input,
+    reading: shared.annotations.reading,
+    geneNames: shared.annotations.genes,
+    unmatchedGenes: full.listedGenes?.unmatched ?? [],
+    groups: full.groups,
+    leftOut: full.leftOut,
+    findings: noFindings(full.cells),
+    without: reduced && { findings: noFindings(reduced.cells), velocityCosine: {} },
+    complete: false,
+  };
+  const meter = new ProgressMeter();
+  // Combining seeds or refits is not free, so only each stage's latest report is acted on, when someone will see it.
+  const pending = new Map<unknown, () => void>();
+  let advanced = false;
+  const catchUp = (): void => {
+    for (const record of pending.values()) record();
+    pending.clear();
+  };
+  const start = (run: Run, map: Promise<CellMap>, findings: Findings, suffix: string): Promise<void>[] =>
+    stagesOf(run, map, attached).map(({ name, cost, work }) => {
+      const advance = meter.stage(name + suffix, cost * run.cells.index.length);
+      return work((share, record) => {
+        advance(share);
+        if (record) pending.set(work, () => record(findings));
+        advanced = true;
+      }).catch((error) => {
+        throw run === reduced && error instanceof InputError
+          ? new InputError(`With groups left out: ${error.message}`)
+          : error;
+      });
+    });
+
+  const timer = setInterval(() => {
+    if (!onUpdate || !advanced) return;
+    advanced = false;
+    catchUp();
+    onUpdate(results, meter.read());
+  }, updateMilliseconds(full.cells.index.length));
+  try {
+    const map = cellMap(full, mapName);
+    const work: Promise<unknown>[] = [map, ...start(full, map, results.findings, "")];
+    if (reduced && results.without) {
+      const reducedMap = map.then((whole) => restrictedMap(whole, positionsIn(full.cells.index, reduced.cells.index)));
+      work.push(reducedMap, ...start(reduced, reducedMap, results.without.findings, ", with groups left out"));
+    }
+    await Promise.all(work);
+    catchUp();
+    if (reduced && results.without) await compareWithFull(full, reduced, results.findings, results.without);
+    results.complete = true;
+    return results;
+  } finally {
+    clearInterval(timer);
+    stop.abort();
+  }
+}

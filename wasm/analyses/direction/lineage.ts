@@ -1,0 +1,100 @@
+// Net flow between groups, and whether it keeps its sign along one lineage.
+import { InputError, listed } from "../../model/errors.js";
+import { groupNamed, named } from "../../model/groups.js";
+import type { Run } from "../../pipeline/run.js";
+import {
+  byNamedGroups,
+  type Compared,
+  flowsBetween,
+  type Labelling,
+  labelling,
+  signalWithoutTopGenes,
+  type Tested,
+  testedMethod,
+} from "../../pipeline/signal-test.js";
+import { priority, step } from "../../pipeline/step.js";
+import type { Boundary, Flow } from "../../runtime/core.js";
+import type { Advance } from "../analysis.js";
+import { type LineageFit, perturbations, type TestedLineage } from "./results.js";
+import { type Trial, trialsOf } from "./trials.js";
+
+/** Under the first method. */
+export async function flowsOf(run: Run): Promise<Boundary[]> {
+  return flowsBetween(run, await testedMethod(run, run.options.methods[0]), byNamedGroups(run));
+}
+
+const flowsOfOtherGenes = step(async (work, [tested, all, { labels, count, seed }]: [Tested, Labelling, Labelling]) => {
+  const signalP = (await signalWithoutTopGenes(work, [tested, all])).signal.p;
+  const { excess } = await work.task(priority.signal, "withoutTopGenes", tested.excess);
+  return work.task(priority.signal, "boundaryFlows", excess, tested.neighbours, labels, count, { seed, signalP });
+});
+
+export async function flowsWithoutTopGenes(run: Run): Promise<Boundary[]> {
+  return flowsOfOtherGenes(run, [await testedMethod(run, run.options.methods[0]), labelling(run), byNamedGroups(run)]);
+}
+
+/** An entry is a group, or several with commas or arrows between them. A real name wins. */
+export function lineageOf({ options, groups, cells }: Run): number[] {
+  const names = (options.lineage ?? []).flatMap((entry) =>
+    named(entry, groups.names) >= 0 ? [entry] : entry.split(/\s*(?:,|-?>|→)\s*/).map((name) => name.trim()),
+  );
+  const lineage = names.map((name) => groupNamed(groups, name));
+  const isLoop = lineage.length > 3 && lineage[0] === lineage.at(-1);
+  if (lineage.length === 1 || new Set(lineage).size < lineage.length - Number(isLoop))
+    throw new InputError(
+      `A lineage (--lineage) needs two or more different groups, not ${listed(names)}. Only a loop of three or more may end where it began.`,
+    );
+  const empty = names.filter((_, at) => cells.perGroup[lineage[at]] === 0);
+  if (empty.length > 0)
+    throw new InputError(`The lineage (--lineage) passes through ${listed(empty)}, where no cell is analysed.`);
+  return lineage;
+}
+
+function along(lineage: number[], boundaries: Boundary[]): Flow[] {
+  return lineage.slice(1).map((to, at) => {
+    const from = lineage[at];
+    const found = boundaries.find((own) => own.from === Math.min(from, to) && own.to === Math.max(from, to));
+    if (!found) return { net: Number.NaN, raw: Number.NaN, p: Number.NaN, adjustedP: Number.NaN, null: Number.NaN };
+    const sign = from < to ? 1 : -1;
+    return { net: sign * found.net, raw: sign * found.raw, p: found.p, adjustedP: found.adjustedP, null: found.null };
+  });
+}
+
+async function refitted(lineage: number[], { flows, ...about }: Trial): Promise<LineageFit> {
+  const found = await flows();
+  return "failure" in found
+    ? { ...about, flows: along(lineage, []), ...found }
+    : { ...about, flows: along(lineage, found) };
+}
+
+export async function lineageStage(run: Run, outside: Compared[], advance: Advance): Promise<void> {
+  const groups = lineageOf(run);
+  const [flows, trials] = await Promise.all([flowsOf(run), trialsOf(run, groups, outside)]);
+  const full = along(groups, flows);
+  const done: TestedLineage["columns"] = [];
+  const show = (share: number): void =>
+    advance(share, (findings) => {
+      findings.lineage = { groups, full, columns: done.filter(Boolean) };
+    });
+  show(0.01);
+  const count = Object.values(trials).flat().length;
+  await Promise.all(
+    perturbations.map(async (perturbation, at) => {
+      if (trials[perturbation].length === 0) return;
+      const fits = await Promise.all(
+        trials[perturbation].map((trial) => refitted(groups, trial).finally(() => advance(0.99 / count))),
+      );
+      done[at] = {
+        perturbation,
+        fits,
+        tallies: full.map((flow, boundary) =>
+          run.core.signTally(
+            flow,
+            fits.map((fit) => fit.flows[boundary]),
+          ),
+        ),
+      };
+      show(0);
+    }),
+  );
+}

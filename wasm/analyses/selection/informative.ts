@@ -1,0 +1,85 @@
+// The informative genes and their controls.
+import { chunks, joined, joinedFields, picked, positionsWhere, range } from "../../model/arrays.js";
+import { InputError } from "../../model/errors.js";
+import { matchGenes } from "../../model/gene-list.js";
+import type { Attached } from "../../model/recipe.js";
+import { geneSetsOf, setNamed } from "../../pipeline/attachments.js";
+import { type Run, wholeSample } from "../../pipeline/run.js";
+import { priority } from "../../pipeline/step.js";
+import type { GeneFeatures } from "../../runtime/core.js";
+import { featureNames, type Informative, type Matching } from "./results.js";
+
+const genesPerTask = 2048;
+
+function allGenes({ shared }: Run): Uint32Array[] {
+  return chunks(Uint32Array.from(shared.annotations.genes.keys()), genesPerTask);
+}
+
+async function markersOf(run: Run, most: number): Promise<Uint32Array> {
+  const { cells, groups } = run;
+  const marked = range(groups.names.length).filter((group) => group !== groups.ungrouped && cells.perGroup[group] > 0);
+  if (marked.length < 2)
+    throw new InputError(
+      "Markers (--markers) need cells of at least two groups. Choose a column (--groups), or list the genes.",
+    );
+  const { selection, preprocessed } = await wholeSample(run);
+  const grouping = [cells.group, groups.names.length] as const;
+  const scores = await Promise.all(
+    allGenes(run).map((genes) =>
+      run.cachedTask(priority.checks, "wilcoxonScores", selection, preprocessed.depth.spliced, genes, ...grouping),
+    ),
+  );
+  const tops = marked.flatMap((group) => {
+    const z = joined(
+      Float32Array,
+      scores.map((block) => block[group]),
+    );
+    return [
+      ...positionsWhere(z, (value) => value > 0)
+        .sort((a, b) => z[b] - z[a] || a - b)
+        .subarray(0, most),
+    ];
+  });
+  return Uint32Array.from(new Set(tops)).sort();
+}
+
+export async function informativeOf(run: Run, attached: Attached): Promise<Informative> {
+  const { informative, informativeSet, markers } = run.options;
+  if ([informative?.length, informativeSet, markers].filter(Boolean).length > 1)
+    throw new InputError("Choose the informative genes in one way: --informative, --informative-set or --markers.");
+  if (markers !== undefined) return { source: "markers", genes: await markersOf(run, markers), unmatched: [] };
+  if (informativeSet === undefined) return { source: "list", ...matchGenes(informative ?? [], run.shared.annotations) };
+  const sets = await geneSetsOf(run, attached);
+  return { source: "set", ...matchGenes(sets[setNamed(sets, informativeSet)].genes, run.shared.annotations) };
+}
+
+/** With no gene filtered or chosen, so that the graph favours neither set. */
+async function featuresOf(run: Run): Promise<GeneFeatures> {
+  const sample = await wholeSample(
+    run.with({ minSharedCounts: 0, genes: undefined, topGenes: run.shared.input.genes }),
+  );
+  const blocks = allGenes(run).map((genes) => run.cachedTask(priority.checks, "geneFeatures", sample, genes));
+  return joinedFields(await Promise.all(blocks), featureNames);
+}
+
+export async function matchingOf(run: Run, informative: Uint32Array): Promise<Matching> {
+  const features = await featuresOf(run);
+  const of = (genes: Uint32Array): GeneFeatures => ({
+    spliced: picked(features.spliced, genes),
+    unspliced: picked(features.unspliced, genes),
+    r2: picked(features.r2, genes),
+  });
+  const { seed, seeds } = run.options;
+  const controls = await Promise.all(
+    range(seeds).map((replicate) =>
+      run.task(priority.checks, "matchedControls", features, informative, seed, replicate),
+    ),
+  );
+  return {
+    informative: of(informative),
+    controls: controls.map((drawn) => {
+      const genes = joined(Uint32Array, drawn.sets);
+      return { ...drawn, genes, ...of(genes) };
+    }),
+  };
+}

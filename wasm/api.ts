@@ -1,0 +1,77 @@
+// All that the page may import.
+
+export type { Watching } from "./analyses/analyze.js";
+export { directedFlows } from "./analyses/direction/tables.js";
+export type { Portraits } from "./analyses/genes/portraits.js";
+export type {
+  BootstrapStudy,
+  ChosenCells,
+  CurvatureStudy,
+  FitQuality,
+  GeneStudy,
+  Sensitivity,
+  Subset,
+} from "./analyses/genes/study-results.js";
+export * from "./analyses/list.js";
+export {
+  type Contents,
+  type Coordinator,
+  type FromCoordinator,
+  type Libraries,
+  libraryNames,
+  type ToCoordinator,
+  type Updates,
+  type WorkerStart,
+} from "./hosts/browser/protocol.js";
+export type { Experiment, ExperimentPlan } from "./lessons/experiment.js";
+export { joined, picked, positionsWhere, range } from "./model/arrays.js";
+export { InputError, listed, type Remedy, received, type SampleMatch } from "./model/errors.js";
+export { parseGeneList } from "./model/gene-list.js";
+export { type Layer, layers, type PerLayer } from "./model/layers.js";
+export { geneMethod, geneMethods, isTrained, methodLabel, referenceMethod, traits } from "./model/method-traits.js";
+export { type OptionSpec, withDefaults } from "./model/option-table.js";
+export {
+  type Dispersion,
+  dispersions,
+  fitOptionTable,
+  type Method,
+  needsSignal,
+  type Options,
+  optionsNaming,
+  optionTable,
+  type ViewName,
+  viewNames,
+} from "./model/options.js";
+export { type Comparison, rootOptionTable, type Trajectory } from "./model/pseudotime-options.js";
+export { orientations, type ReadOptions, readOptionTable } from "./model/read-options.js";
+export type { Attached, InputFile, Recipe, Source, SourcePart } from "./model/recipe.js";
+export { type GeneRule, hasInformative, informativeOptionTable } from "./model/selection-options.js";
+export { type SimulationOptions, simulationOptions, simulationOptionTable } from "./model/simulation-options.js";
+export { halfPath } from "./model/split-mark.js";
+export { inWords, pText } from "./model/words.js";
+export { analysisFiles } from "./outputs/files.js";
+export { type About, inflated, type Report, type StoredReport, storedIn } from "./outputs/report/format.js";
+export { aboutOf, aboutOptionTable, reportHtml, singleFileName } from "./outputs/report/html.js";
+export { publishable } from "./outputs/report/private.js";
+export { storedOptions, storedReading, storedRecipe } from "./outputs/report/recipe.js";
+export type { Verification } from "./outputs/report/verify.js";
+export { methodsParagraph, reportContents } from "./outputs/report/words.js";
+export { geneColumns } from "./outputs/tables.js";
+export { isCalled, isClear } from "./pipeline/calls.js";
+export type { GroupDepths } from "./pipeline/depths.js";
+export {
+  type CellMap,
+  type Distribution,
+  type Findings,
+  type Fit,
+  type OutsideSummary,
+  type Results,
+  type Without,
+  wholeFitOf,
+} from "./pipeline/results.js";
+export { likelyTimeColumns } from "./pipeline/time-points.js";
+export { ambiguousWords, joinSentence, readingNotes } from "./read/account.js";
+export type { Reading, SampleReading } from "./read/reading.js";
+export type { ArrowGrid, EdgeCounts, GeneShares, Outline } from "./runtime/core.js";
+export type { Progress } from "./runtime/progress.js";
+export { type Columns, columnsOf, csv } from "./write/csv.js";

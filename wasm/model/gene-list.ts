@@ -1,0 +1,74 @@
+import type { Annotations } from "./annotations.js";
+import { InputError, listed } from "./errors.js";
+
+/** The entries of a pasted or saved list: one to a line, or separated by commas, semicolons or tabs. */
+export function parseGeneList(text: string): string[] {
+  return text
+    .split(/[\r\n,;\t]/)
+    .map((entry) =>
+      entry
+        .trim()
+        .replace(/^["']+|["']+$/g, "")
+        .trim(),
+    )
+    .filter((entry) => entry !== "");
+}
+
+export interface MatchedGenes {
+  /** Positions in the file, ascending. */
+  genes: Uint32Array;
+  unmatched: string[];
+}
+
+type GeneNames = Pick<Annotations, "genes" | "geneIds">;
+
+const unversioned = (name: string): string => name.toLowerCase().replace(/^(ens[a-z]*\d+)\.\d+$/, "$1");
+
+/** The genes that a symbol or id could be. Letter case is ignored unless the file has genes that differ only in it. */
+export function geneFinder({ genes, geneIds = [] }: GeneNames): (entry: string) => number[] {
+  const [bySymbol, byId] = [genes, geneIds].map((names) => {
+    const found = new Map<string, number[]>();
+    for (const [gene, name] of names.entries())
+      found.set(unversioned(name), [...(found.get(unversioned(name)) ?? []), gene]);
+    return found;
+  });
+  return (entry) => {
+    const candidates = bySymbol.get(unversioned(entry)) ?? byId.get(unversioned(entry)) ?? [];
+    const exact = candidates.filter((gene) => genes[gene] === entry);
+    return exact.length > 0 ? exact : candidates;
+  };
+}
+
+export function matchGenes(entries: string[], known: GeneNames): MatchedGenes {
+  if (entries.length === 0) throw new InputError("The gene list is empty.");
+  const [names, candidatesOf] = [known.genes, geneFinder(known)];
+  const find = (entry: string): number | undefined => {
+    const candidates = candidatesOf(entry);
+    if (candidates.length > 1) {
+      throw new InputError(
+        `The listed gene ${listed([entry])} could be ${listed(candidates.map((gene) => names[gene]))}. Write it as the file does.`,
+      );
+    }
+    return candidates[0];
+  };
+  const genes = new Set<number>();
+  const unmatched = new Set<string>();
+  for (const entry of entries) {
+    const words = find(entry) === undefined ? entry.split(/\s+/) : [entry];
+    const unknown = words.filter((word) => find(word) === undefined);
+    // A title such as "Top marker set" holds a gene's name by accident, so most words of an entry must be genes.
+    const isProse = 2 * unknown.length >= words.length;
+    for (const word of isProse ? [entry] : unknown) unmatched.add(word);
+    for (const gene of isProse ? [] : words.map(find)) if (gene !== undefined) genes.add(gene);
+  }
+  if (genes.size === 0) {
+    throw new InputError(
+      `None of the listed genes (${listed(entries, 4)}) is in the file, whose genes are named like ${listed(names.slice(0, 4))}.`,
+    );
+  }
+  return { genes: Uint32Array.from(genes).sort(), unmatched: [...unmatched] };
+}
+
+export function unmatchedLines(genes: string[]): string[] {
+  return genes.length > 0 ? [`Listed genes that are not in the file: ${listed(genes)}`] : [];
+}

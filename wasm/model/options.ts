@@ -1,0 +1,354 @@
+import type { OptionTable } from "./option-table.js";
+import { type PseudotimeOptions, pseudotimeOptionTable, rootRuleOf } from "./pseudotime-options.js";
+import { hasInformative, type SelectionOptions, selectionOptionTable } from "./selection-options.js";
+
+export const methods = [
+  "steady-state",
+  "stochastic",
+  "dynamical",
+  "unitvelo",
+  "velovi",
+  "velovi-raw",
+  "sctour",
+] as const;
+export const analysisNames = ["coherence", "signal", "intervals", "pseudotime", "direction"] as const;
+export const viewNames = ["data", "coherence", "direction", "genes", "pseudotime", "methods"] as const;
+export const dispersions = ["cell-aware", "paper", "poisson"] as const;
+
+export type Method = (typeof methods)[number];
+export type ViewName = (typeof viewNames)[number];
+export type Dispersion = (typeof dispersions)[number];
+
+/** What a single fit depends on. */
+export interface FitOptions {
+  minDepth: number;
+  maxCells?: number;
+  minSharedCounts: number;
+  topGenes: number;
+  genes?: string[];
+  components: number;
+  neighbours: number;
+  minR2: number;
+  batch?: string;
+}
+
+/** For the models that couple genes. */
+export interface TrainingOptions {
+  schedule: "quick" | "published";
+  unitveloTime: "unified" | "independent" | "original";
+  extrinsic: boolean;
+}
+
+export interface Options extends FitOptions, TrainingOptions, PseudotimeOptions, SelectionOptions {
+  methods: Method[];
+  only: (typeof analysisNames)[number][];
+  seed: number;
+  groups?: string;
+  map?: string;
+  keep?: string[];
+  drop?: string[];
+  leaveOut?: string[];
+  seeds: number;
+  dispersion: Dispersion;
+  compareDispersion: boolean;
+  halfMaps: "shared" | "own";
+  geneModel: "auto" | "steady-state" | "stochastic" | "dynamical";
+  resamples: number;
+  strata?: string;
+  donors?: string;
+  redoPreprocessing: boolean;
+  at?: string;
+  pick?: string[];
+  lineage?: string[];
+  samples?: string;
+  time?: string;
+}
+
+export const defaultMethod: Method = "stochastic";
+const seed = {
+  kind: "integer",
+  default: 0,
+  min: 0,
+  max: 2 ** 32 - 1,
+  label: "Random seed",
+  help: "fixes every random draw",
+} as const;
+
+export const fitOptionTable: OptionTable<FitOptions> = {
+  minDepth: {
+    kind: "number",
+    default: 0.1,
+    min: 0,
+    max: 1,
+    label: "Least depth",
+    help: "a cell is left out if either layer is below this share of the typical depth",
+  },
+  maxCells: {
+    kind: "integer",
+    default: undefined,
+    min: 3,
+    max: 1e9,
+    unset: "all",
+    label: "Most cells",
+    help: "analyse a random subsample of this many cells",
+  },
+  minSharedCounts: {
+    kind: "integer",
+    default: 20,
+    min: 0,
+    max: 1e9,
+    label: "Shared counts",
+    help: "molecules that a gene needs in cells holding it in both layers",
+  },
+  topGenes: {
+    kind: "integer",
+    default: 2000,
+    min: 3,
+    max: 500_000,
+    label: "Variable genes",
+    help: "how many of the most variable genes to fit",
+  },
+  genes: {
+    kind: "names",
+    default: undefined,
+    placeholder: "file",
+    label: "Gene list",
+    help: "fit these genes in place of the most variable ones",
+  },
+  components: {
+    kind: "integer",
+    default: 30,
+    min: 2,
+    max: 200,
+    label: "Components",
+    help: "principal components for the neighbour search",
+  },
+  neighbours: {
+    kind: "integer",
+    default: 30,
+    min: 3,
+    max: 200,
+    label: "Neighbours",
+    help: "size of a neighbourhood, counting the cell itself",
+  },
+  minR2: {
+    kind: "number",
+    default: 0.01,
+    min: -100,
+    max: 1,
+    label: "R² cut",
+    help: "a velocity gene's steady-state fit must have an R² above this",
+  },
+  batch: {
+    kind: "name",
+    default: undefined,
+    placeholder: "column",
+    label: "Balance batches",
+    help: "draw each cell's neighbours evenly from the batches of this column, where they share its state",
+  },
+};
+
+export const trainingOptionTable: OptionTable<TrainingOptions> = {
+  schedule: {
+    kind: "choice",
+    default: "quick",
+    choices: ["quick", "published"],
+    label: "Schedule",
+    help: "how unitvelo, velovi and sctour are trained; the published schedules take over ten times as long",
+  },
+  unitveloTime: {
+    kind: "choice",
+    default: "unified",
+    choices: ["unified", "independent", "original"],
+    label: "UniTVelo’s time",
+    help: "one time from all genes, a time for each gene, or the original program's, from the file's first 50 genes",
+  },
+  extrinsic: {
+    kind: "flag",
+    default: false,
+    label: "veloVI: extrinsic uncertainty",
+    help: "also measure velovi's extrinsic uncertainty",
+  },
+};
+
+export const optionTable: OptionTable<Options> = {
+  methods: {
+    kind: "choices",
+    default: [defaultMethod],
+    choices: methods,
+    label: "Methods",
+    help: "velocity models; the first that fits gene by gene gives the inferred root",
+  },
+  only: {
+    kind: "choices",
+    default: analysisNames,
+    choices: analysisNames,
+    label: "Analyses",
+    help: "which analyses to run; direction implies signal",
+  },
+  seed,
+  groups: {
+    kind: "name",
+    default: undefined,
+    placeholder: "column",
+    label: "Groups",
+    help: "column of the cells' metadata that groups the cells (default: one named like a cell type or cluster)",
+  },
+  map: {
+    kind: "name",
+    default: undefined,
+    placeholder: "name",
+    label: "Map",
+    help: "an entry of obsm, umap or pca (default: the file's embedding, else umap)",
+  },
+  keep: {
+    kind: "names",
+    default: undefined,
+    placeholder: "group",
+    label: "Keep",
+    help: "analyse only this group, or COLUMN=GROUP; may be repeated",
+  },
+  drop: {
+    kind: "names",
+    default: undefined,
+    placeholder: "group",
+    label: "Drop",
+    help: "analyse all but this group, or COLUMN=GROUP; may be repeated",
+  },
+  leaveOut: {
+    kind: "names",
+    default: undefined,
+    placeholder: "group",
+    label: "Leave out",
+    help: "run everything again without this group, and compare; may be repeated",
+  },
+  seeds: { kind: "integer", default: 5, min: 1, max: 100, label: "Seeds", help: "independent splits of the counts" },
+  dispersion: {
+    kind: "choice",
+    default: "cell-aware",
+    choices: dispersions,
+    label: "Dispersion",
+    help: "how the noise that sets the split is estimated",
+  },
+  compareDispersion: {
+    kind: "flag",
+    default: false,
+    label: "Compare dispersions",
+    help: "also measure coherence with the paper's dispersion (or, if that is chosen, the cell-aware one)",
+  },
+  halfMaps: {
+    kind: "choice",
+    default: "shared",
+    choices: ["shared", "own"],
+    label: "Maps of the halves",
+    help: "draw each half's field on the shared map or on its own UMAP",
+  },
+  geneModel: {
+    kind: "choice",
+    default: "auto",
+    choices: ["auto", "steady-state", "stochastic", "dynamical"],
+    label: "Model",
+    help: "the model of the gene table and intervals; auto is the first of the methods that fits gene by gene",
+  },
+  resamples: {
+    kind: "integer",
+    default: 200,
+    min: 2,
+    max: 10_000,
+    label: "Resamples",
+    help: "bootstrap resamples for the intervals",
+  },
+  strata: {
+    kind: "name",
+    default: undefined,
+    placeholder: "column",
+    label: "Strata",
+    help: "resample cells within each value of this column",
+  },
+  donors: {
+    kind: "name",
+    default: undefined,
+    placeholder: "column",
+    label: "Donors",
+    help: "resample the whole donors or batches of this column, for the intervals and for --perturbation donors",
+  },
+  redoPreprocessing: {
+    kind: "flag",
+    default: false,
+    label: "Redo preprocessing",
+    help: "normalise and find neighbours again in every resample",
+  },
+  at: {
+    kind: "name",
+    default: undefined,
+    placeholder: "group",
+    label: "Velocity in",
+    help: "group at which a gene's velocity is given (default: where it is largest)",
+  },
+  pick: {
+    kind: "names",
+    default: undefined,
+    placeholder: "gene",
+    label: "Picked genes",
+    help: "bootstrap this gene under the dynamical model, and put its portrait in the report; may be repeated",
+  },
+  lineage: {
+    kind: "names",
+    default: undefined,
+    placeholder: "groups",
+    repeats: true,
+    label: "Lineage",
+    help: "groups in the order claimed, such as A,B,C, or A,B,C,A for a loop: test the direction of each boundary between them",
+  },
+  samples: {
+    kind: "name",
+    default: undefined,
+    placeholder: "column",
+    label: "Samples",
+    help: "column of the samples (default: that of --batch or --donors, or one named like a sample)",
+  },
+  time: {
+    kind: "name",
+    default: undefined,
+    placeholder: "column",
+    label: "Clock",
+    help: "column of the days or stages of collection: test flows and times against it, and by default start from its earliest",
+  },
+  ...trainingOptionTable,
+  ...pseudotimeOptionTable,
+  ...selectionOptionTable,
+  ...fitOptionTable,
+};
+
+/** Whatever calls a direction or recommends a method rests on the directed signal. */
+export function needsSignal(options: Options): boolean {
+  const { only, lineage, time } = options;
+  return (
+    only.includes("signal") ||
+    only.includes("direction") ||
+    Boolean(lineage?.length) ||
+    time !== undefined ||
+    hasInformative(options)
+  );
+}
+
+/** An interval that excludes zero would mislead without the excess beside it. */
+export function needsGeneExcess(options: Options): boolean {
+  return needsSignal(options) || options.only.includes("intervals");
+}
+
+/** Whether the first method that fits gene by gene is tested against its twins, even if the others are not. */
+export function needsTwins(options: Options): boolean {
+  return needsGeneExcess(options) || (options.only.includes("pseudotime") && rootRuleOf(options) === "inferred");
+}
+
+/** `fit` takes one method. */
+export const methodOption: OptionTable<{ method: Method }> = {
+  method: { kind: "choice", default: defaultMethod, choices: methods, label: "Method", help: "the velocity model" },
+};
+
+/** The options whose values are names of some kind, such as "column" or "group". */
+export function optionsNaming(...kinds: string[]): (keyof Options)[] {
+  const names = Object.keys(optionTable) as (keyof Options)[];
+  return names.filter((name) => "placeholder" in optionTable[name] && kinds.includes(optionTable[name].placeholder));
+}

@@ -1,0 +1,40 @@
+// The text files of an analysis, for the command's folder and the page's Save menu alike.
+import type { AnalysisFile } from "../analyses/analysis.js";
+import { analyses } from "../analyses/list.js";
+import { methodsParagraph } from "./report/words.js";
+import { summaryJson } from "./summary.js";
+import { cellsCsv, genesCsv } from "./tables.js";
+
+const always = () => true;
+
+export const analysisFiles: AnalysisFile[] = [
+  {
+    name: "cells.csv",
+    label: "Cell table",
+    head: /^cell,(metadata_cell,)?group,(coherence|latent_time|local)_/,
+    isPlanned: always,
+    writer: (results, names) => () => cellsCsv(results, names.cells),
+  },
+  {
+    name: "genes.csv",
+    label: "Gene table",
+    head: /^gene,(size_spliced,size_unspliced|agreement,cosine_share)/,
+    isPlanned: always,
+    writer: (results) => () => genesCsv(results),
+  },
+  ...analyses.flatMap(({ files = [] }) => files),
+  {
+    name: "methods.txt",
+    label: "Methods paragraph",
+    head: /^We (analysed \d+ of \d+ \w+|compared two outside fits) with velosplit /,
+    isPlanned: always,
+    writer: (results) => () => `${methodsParagraph(results)}\n`,
+  },
+  {
+    name: "summary.json",
+    label: "Summary",
+    head: /^\{\s+"version": "[^"]+",\s+"options": \{\s+"methods"/,
+    isPlanned: always,
+    writer: (results, names) => () => summaryJson(results, names),
+  },
+];

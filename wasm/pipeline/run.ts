@@ -1,0 +1,143 @@
+import { positionsWhere } from "../model/arrays.js";
+import { InputError } from "../model/errors.js";
+import { type MatchedGenes, matchGenes } from "../model/gene-list.js";
+import { chooseGroups, type Groups } from "../model/groups.js";
+import { preprocessingOperations, traits } from "../model/method-traits.js";
+import type { Method, Options } from "../model/options.js";
+import type { GeneSubset } from "../model/split-mark.js";
+import type { MethodOptions, Prepared } from "../runtime/core.js";
+import { affordableWorkers } from "../runtime/memory.js";
+import { type AnalysedCells, chooseCells } from "./cells.js";
+import { boxProbabilities, type Findings, type Measure, type Results } from "./results.js";
+import { prepared, preprocessedWith, type Sample, type SplitPlan } from "./samples.js";
+import { type Pace, priority, type Shared, Work } from "./step.js";
+
+const afterFullData = 10;
+const afterUncut = 1.5;
+
+/** A few genes, analysed as if the file had no others. Their halves are still those of the uncut sample. */
+export interface Cut {
+  subset: GeneSubset;
+  genes: Uint32Array;
+}
+
+interface Scope extends Pace {
+  chosen?: AnalysedCells;
+  isReduced?: boolean;
+  cut?: Cut;
+  twin?: Sample["twin"];
+}
+
+/** One set of cells under one set of options. A stage turns it into the inputs of its steps. */
+export class Run extends Work {
+  readonly groups: Groups;
+  readonly cells: Findings["cells"];
+  readonly leftOut: Results["leftOut"];
+  readonly listedGenes?: MatchedGenes;
+  /** All counts of its cells: with every gene, and with the genes of its cut if it has one. */
+  readonly uncut: Sample;
+  readonly whole: Sample;
+
+  constructor(
+    shared: Shared,
+    readonly options: Options,
+    signal: AbortSignal,
+    readonly scope: Scope = {},
+  ) {
+    super(shared, signal, { fixed: scope.fixed, delay: scope.delay, ofTwin: scope.twin !== undefined });
+    ({ groups: this.groups, cells: this.cells, leftOut: this.leftOut } = scope.chosen ?? chooseCells(shared, options));
+    const { minSharedCounts, topGenes, genes, components, neighbours, batch } = options;
+    this.listedGenes = genes && matchGenes(genes, shared.annotations);
+    const preprocessing = {
+      ...{ minSharedCounts, topGenes, components, neighbours },
+      listedGenes: this.listedGenes?.genes,
+      onlyListed: false,
+      batch: batch === undefined ? new Uint32Array() : chooseGroups(shared.annotations, batch).codes,
+      reduction: shared.reduction ?? { dimensions: 0, coordinates: new Float32Array() },
+    };
+    const { twin, cut } = scope;
+    this.uncut = { cells: this.cells.index, preprocessing, twin };
+    this.whole = cut ? preprocessedWith(this.uncut, { listedGenes: cut.genes, onlyListed: true }) : this.uncut;
+  }
+
+  cutTo(subset: GeneSubset, genes: Uint32Array): Run {
+    return this.with({}, { cut: { subset, genes }, delay: (this.pace.delay ?? 0) + afterUncut });
+  }
+
+  /** The run as it would be on the counts of a resting twin. */
+  onTwin(replicate: number): Run {
+    return this.with({}, { twin: { of: this.whole, seed: this.options.seed, replicate } });
+  }
+
+  /** The same analysis without the groups of `leaveOut`, if there are any. */
+  reduced(): Run | undefined {
+    if (!this.options.leaveOut?.length) return undefined;
+    const chosen = chooseCells(this.shared, this.options, this.options.leaveOut);
+    return this.with({}, { chosen, isReduced: true, delay: afterFullData });
+  }
+
+  /** The cells stay the same. */
+  with(changes: Partial<Options>, scope: Scope = {}): Run {
+    return new Run(this.shared, { ...this.options, ...changes }, this.signal, {
+      ...this.scope,
+      chosen: this,
+      ...scope,
+    });
+  }
+
+  method(name: Method): MethodOptions & { name: Method } {
+    const { minR2, schedule, seed, unitveloTime } = this.options;
+    const time = name === "unitvelo" ? unitveloTime : "";
+    const training = { published: schedule === "published", seed, time, extrinsic: false };
+    return { name, minR2, training: traits[name].trained ? training : undefined };
+  }
+
+  /** About how many genes a fit has. */
+  get geneCount(): number {
+    const { listedGenes, topGenes } = this.whole.preprocessing;
+    return Math.min(this.shared.input.genes, listedGenes?.length ?? topGenes);
+  }
+
+  /** Of one fit, in units of one preprocessing. */
+  cost(name: Method): number {
+    const cells = this.cells.index.length;
+    const genes = Math.min(this.shared.filteredGenes ?? this.geneCount, this.geneCount);
+    return (
+      traits[name].operations(cells, genes, this.options.schedule === "published") / cells / preprocessingOperations
+    );
+  }
+
+  /** Uses no more workers than the memory allows. */
+  limitWorkers(): void {
+    const { pool, memory } = this.shared;
+    const size = { cells: this.cells.index.length, genes: this.geneCount, packedBytes: pool.counts?.length ?? 0 };
+    pool.limit(affordableWorkers({ options: this.options, ...size }, memory));
+  }
+
+  /** Positions among the analysed cells. */
+  cellsOfGroup(group: number): Uint32Array {
+    return positionsWhere(this.cells.group, (code) => code === group);
+  }
+
+  measure(cell: Float32Array): Measure {
+    const byGroup = this.core.quantilesByGroup(cell, this.cells.group, this.groups.names.length, boxProbabilities);
+    return { cell, median: this.core.quantile(cell, 0.5), byGroup };
+  }
+}
+
+export function halfOf(run: Run, replicate: number, side: number, dispersion = run.options.dispersion): Sample {
+  return { ...run.whole, half: { split: splitOf(run, replicate, dispersion), side } };
+}
+
+export function splitOf({ uncut, options }: Run, replicate: number, dispersion = options.dispersion): SplitPlan {
+  return { of: uncut, dispersion, seed: options.seed, replicate };
+}
+
+export function wholeSample(run: Run): Promise<Prepared> {
+  return prepared(run, run.whole, priority.fit).catch((error) => {
+    if (!(error instanceof InputError) || run.leftOut.shallow === 0) throw error;
+    throw new InputError(
+      `${error.message} Cells left out for having too few molecules (--min-depth): ${run.leftOut.shallow}.`,
+    );
+  });
+}

@@ -1,0 +1,110 @@
+// obs, var and obsm, as each generation of anndata wrote them.
+import { type Column, codedColumn, type Embedding, holdsTimePoints, labelledColumn } from "../../model/annotations.js";
+import { InputError } from "../../model/errors.js";
+import { arrayAt, child, isArray, isGroup, type StoredArray, type StoredGroup, type StoredNode } from "./store.js";
+
+/** A plain array; a nullable one, which is values and a mask; or a categorical one. */
+async function labels(node: StoredNode | undefined): Promise<(string | undefined)[]> {
+  if (!node) throw new InputError("The file is damaged or incomplete: a list of names is missing.");
+  if (isArray(node)) return node.labels();
+  if (node.keys().includes("codes")) {
+    const levels = await labels(await child(node, "categories"));
+    return Array.from(await (await arrayAt(node, "codes")).numbers(), (code) => levels[code]);
+  }
+  const mask = node.keys().includes("mask") ? await (await arrayAt(node, "mask")).numbers() : [];
+  return (await labels(await child(node, "values"))).map((label, at) => (mask[at] ? undefined : label));
+}
+
+async function names(node: StoredNode | undefined): Promise<string[]> {
+  return (await labels(node)).map((label) => label ?? "");
+}
+
+async function frame(file: StoredGroup, name: "obs" | "var"): Promise<StoredNode> {
+  const node = await child(file, name);
+  if (!node) throw new InputError(`The file is not a complete AnnData object: it lacks ${name}.`);
+  return node;
+}
+
+export async function readNames(file: StoredGroup, name: "obs" | "var"): Promise<string[]> {
+  const table = await frame(file, name);
+  // Up to anndata 0.6, a table is one array of records.
+  if (isArray(table)) return (await table.records())[0]?.values.map(String) ?? [];
+  return names(await child(table, String(table.attribute("_index") ?? "_index")));
+}
+
+export async function readGeneIds(file: StoredGroup): Promise<string[] | undefined> {
+  const table = await frame(file, "var");
+  const name = isGroup(table) ? table.keys().find((key) => /^(gene_ids?|accession)$/i.test(key)) : undefined;
+  return name === undefined ? undefined : names(await child(table, name));
+}
+
+/** Cluster numbers often arrive as floats, as soon as one of them is missing. */
+export async function plainColumn(name: string, array: StoredArray): Promise<Column | undefined> {
+  if (array.shape.length !== 1) return undefined;
+  if (array.kind === "text" || array.kind === "integer") return labelledColumn(name, await array.labels());
+  if (array.kind !== "float") return undefined;
+  const floats = Array.from(await array.numbers());
+  const areWhole = floats.every((value) => Number.isInteger(value) || Number.isNaN(value));
+  if (!areWhole && !holdsTimePoints(name, floats)) return undefined;
+  return labelledColumn(
+    name,
+    floats.map((value) => (Number.isNaN(value) ? undefined : String(areWhole ? value : Number(value.toPrecision(7))))),
+  );
+}
+
+async function groupColumn(name: string, node: StoredNode | undefined): Promise<Column | undefined> {
+  if (isArray(node)) {
+    if (!node.hasAttribute("categories")) return plainColumn(name, node);
+    return codedColumn(name, await names(await node.follow("categories")), await node.numbers());
+  }
+  if (node?.keys().includes("codes"))
+    return codedColumn(
+      name,
+      await names(await child(node, "categories")),
+      await (await arrayAt(node, "codes")).numbers(),
+    );
+  return node?.keys().includes("values") ? labelledColumn(name, await labels(node)) : undefined;
+}
+
+/** The columns of obs that could be groups. */
+export async function readColumns(file: StoredGroup, cells: number): Promise<Column[]> {
+  const table = await frame(file, "obs");
+  const columns: (Column | undefined)[] = [];
+  if (isArray(table)) {
+    for (const { name, kind, values } of (await table.records()).slice(1)) {
+      const categories = await child(file, `uns/${name}_categories`);
+      if (categories) columns.push(codedColumn(name, await names(categories), values as number[]));
+      else if (kind === "text" || kind === "integer") columns.push(labelledColumn(name, values.map(String)));
+    }
+  } else {
+    for (const name of [table.attribute("column-order") ?? []].flat().map(String))
+      columns.push(await groupColumn(name, await child(table, name)));
+  }
+  return columns.filter((column): column is Column => column?.codes.length === cells);
+}
+
+/** The first two axes, if there are two or three and every value is finite. */
+export function embeddingOf(name: string, values: ArrayLike<number>, cells: number): Embedding[] {
+  const axes = values.length / cells;
+  if (axes !== 2 && axes !== 3) return [];
+  const coordinates = Array.from(values, Math.fround).filter((_, at) => at % axes < 2);
+  return coordinates.every(Number.isFinite) ? [{ name, coordinates }] : [];
+}
+
+export async function embeddingsIn(group: StoredNode | undefined, cells: number): Promise<Embedding[]> {
+  if (!group) return [];
+  if (isArray(group))
+    return (await group.records()).flatMap(({ name, values }) => embeddingOf(name, values.flat(2) as number[], cells));
+  const embeddings: Embedding[] = [];
+  for (const name of group.keys()) {
+    const node = await group.get(name);
+    if (
+      isArray(node) &&
+      (node.kind === "float" || node.kind === "integer") &&
+      node.shape.length === 2 &&
+      node.shape[1] <= 3
+    )
+      embeddings.push(...embeddingOf(name, await node.numbers(), cells));
+  }
+  return embeddings;
+}

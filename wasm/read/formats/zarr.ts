@@ -1,0 +1,140 @@
+// Zarr 2 and 3 through zarrita, from a folder or a zip.
+import * as zarr from "zarrita";
+import { InputError } from "../../model/errors.js";
+import type { Stored } from "../../model/recipe.js";
+import { explained } from "../../runtime/core.js";
+import { type Access, type Bytes, type Entry, firstBytes, seekable, unzstded } from "../entries.js";
+import { unblosc, unsizedLz4 } from "./blosc.js";
+import {
+  child,
+  type Kind,
+  plainNumbers,
+  requireModest,
+  type StoredArray,
+  type StoredGroup,
+  type StoredNode,
+} from "./store.js";
+
+export const zarrMarker = /(^|\/)(zarr\.json|\.zgroup|\.zarray)$/;
+/** An absent chunk reads as zeros, which no chunk of a sparse matrix is. */
+const sparseChunk = /\/(data|indices|indptr)\/(c\/)?\d+$/;
+
+const mostChunkBytes = 2 ** 30;
+
+type Registered = Parameters<typeof zarr.registry.set>[1];
+
+function registerCodecs({ core }: Access): void {
+  const decoders: Record<string, (bytes: Bytes) => Bytes | Promise<Bytes>> = {
+    zstd: (bytes) => firstBytes(unzstded(core, [bytes]), mostChunkBytes),
+    blosc: (bytes) => unblosc(core, bytes),
+    lz4: unsizedLz4,
+  };
+  for (const [name, decode] of Object.entries(decoders)) {
+    const codec = async () => ({ fromConfig: () => ({ kind: "bytes_to_bytes", decode }) });
+    for (const prefix of ["", "numcodecs."]) zarr.registry.set(prefix + name, codec as unknown as Registered);
+  }
+}
+
+function storeOf(access: Access, entries: Map<string, Entry>): zarr.AsyncReadable {
+  const spooled = new Map<Entry, Promise<Stored>>();
+  const find = (key: string): Entry | undefined => {
+    if (!entries.has(key) && sparseChunk.test(key))
+      throw new InputError(`The store is incomplete: it lacks ${key}. Copy it again.`);
+    return entries.get(key);
+  };
+  return {
+    async get(key) {
+      const entry = find(key);
+      return entry && firstBytes(entry.pieces());
+    },
+    async getRange(key, range) {
+      const entry = find(key);
+      if (!entry) return undefined;
+      const stored = spooled.get(entry) ?? seekable(access, entry);
+      spooled.set(entry, stored);
+      const [start, length] =
+        "suffixLength" in range ? [entry.size - range.suffixLength, range.suffixLength] : [range.offset, range.length];
+      if (!(start >= 0 && start + length <= entry.size))
+        throw new InputError(`The shard ${key} is damaged or truncated. Copy it again.`);
+      return access.files.read(await stored, start, start + length);
+    },
+  };
+}
+
+function kindOf(dtype: string): Kind {
+  if (/^(u?int|bool)/.test(dtype)) return "integer";
+  if (dtype.startsWith("float")) return "float";
+  return /^(string|v2:)/.test(dtype) ? "text" : "other";
+}
+
+/** Opens the group or array at a path. */
+type Opener = (path: string) => Promise<StoredNode>;
+
+function storedArray(array: zarr.Array<zarr.DataType>, open: Opener): StoredArray {
+  const { path, shape, attrs } = array;
+  const read = async (rows?: [number, number]): Promise<ArrayLike<unknown> | Iterable<unknown>> => {
+    requireModest({ path, shape }, rows);
+    requireModest({ path, shape: array.chunks });
+    if (shape.includes(0) || (rows && rows[0] === rows[1])) return [];
+    if (shape.length === 0) return [await zarr.get(array)];
+    const { data, stride } = (await zarr.get(
+      array,
+      shape.map((_, axis) => (rows && axis === 0 ? zarr.slice(...rows) : null)),
+    )) as zarr.Chunk<zarr.DataType>;
+    if (shape.length !== 2 || stride[1] === 1) return data;
+    const byColumn = data as ArrayLike<number>;
+    return Array.from(byColumn, (_, at) => Number(byColumn[Math.floor(at / shape[1]) + (at % shape[1]) * stride[1]]));
+  };
+  const kind = kindOf(array.dtype);
+  return {
+    path,
+    shape,
+    kind,
+    chunkRows: array.chunks[0] ?? 1,
+    attribute: (name) => attrs[name],
+    hasAttribute: (name) => name in attrs,
+    async numbers(rows) {
+      if (kind !== "integer" && kind !== "float") throw new InputError(`${path} does not hold numbers.`);
+      const values = await read(rows);
+      return array.dtype === "bool" ? Array.from(values, Number) : plainNumbers(values as ArrayLike<number>);
+    },
+    labels: async () => Array.from(await read(), String),
+    records: async () => [],
+    follow: async (name) => child(await open(path.slice(0, path.lastIndexOf("/"))), String(attrs[name])),
+  };
+}
+
+/** `entries` are all the files under the folder `root`. */
+export async function readZarr<Result>(
+  access: Access,
+  root: string,
+  entries: Entry[],
+  use: (root: StoredGroup) => Promise<Result>,
+): Promise<Result> {
+  registerCodecs(access);
+  const byKey = new Map(entries.map((entry) => [`/${entry.path.slice(root.length)}`, entry]));
+  const nodes = [...byKey.keys()].filter((key) => zarrMarker.test(key)).map((key) => key.replace(zarrMarker, ""));
+  const location = zarr.root(storeOf(access, byKey));
+  const openNode = byKey.has("/zarr.json") ? zarr.open.v3 : zarr.open.v2;
+  const open: Opener = async (path) => {
+    const node = await openNode(location.resolve(encodeURIComponent(path).replaceAll("%2F", "/") || "/"));
+    if (node.kind === "array") return storedArray(node, open);
+    const below = nodes.filter((other) => other.startsWith(`${path}/`)).map((other) => other.slice(path.length + 1));
+    return {
+      path: path || "/",
+      attribute: (name) => node.attrs[name],
+      keys: () => below.filter((name) => !name.includes("/")).sort(),
+      get: (name) => open(`${path}/${name}`),
+    };
+  };
+  try {
+    return await use((await open("")) as StoredGroup);
+  } catch (thrown) {
+    const error = explained(access.core, thrown) as Error;
+    const cause = explained(access.core, error.cause ?? error) as Error;
+    if (error instanceof InputError || cause instanceof InputError) throw cause;
+    throw new InputError(
+      `The Zarr store is damaged, or has an unusual layout (${error.message}). Copy or save it again.`,
+    );
+  }
+}

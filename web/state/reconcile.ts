@@ -1,0 +1,135 @@
+// What a change makes meaningless is cleared, so that nothing is refused over a setting that is not on screen.
+import {
+  type Contents,
+  fitOptionTable,
+  informativeOptionTable,
+  type Options,
+  optionsNaming,
+  type Recipe,
+  type Results,
+  rootOptionTable,
+  type Source,
+  type SourcePart,
+} from "../../wasm/api.js";
+
+const exclusive = [Object.keys(informativeOptionTable), Object.keys(rootOptionTable), ["strata", "donors"]];
+const groupOptions = optionsNaming("group", "groups");
+/** All but those that choose the cells. */
+const amongKeptGroups = groupOptions.filter((name) => name !== "keep" && name !== "drop");
+const changingTheFit = [...Object.keys(fitOptionTable), "keep", "drop", "seed", "methods", "geneModel"];
+
+/** They wait in the recipe until it has gene sets. */
+export const withoutGeneSets = {
+  informativeSet: undefined,
+  positive: undefined,
+  negative: undefined,
+  pathwayGroup: undefined,
+};
+
+/** Replaces each name in some options. One that becomes nothing is cleared, and takes a whole lineage with it. */
+function withNames(
+  options: Partial<Options>,
+  names: (keyof Options)[],
+  replace: (name: string) => string | undefined,
+): Partial<Options> {
+  const entries = names.flatMap((name): [string, unknown][] => {
+    const value = options[name] as string | string[] | undefined;
+    if (!Array.isArray(value)) return value === undefined ? [] : [[name, replace(value)]];
+    const kept = value.flatMap((entry) => replace(entry) ?? []);
+    return [[name, kept.length < (name === "lineage" ? value.length : 1) ? undefined : kept]];
+  });
+  return { ...options, ...Object.fromEntries(entries) };
+}
+
+function withoutOrphans(options: Partial<Options>): Partial<Options> {
+  const { trajectory, root, end, perturbation, donors } = options;
+  return {
+    ...options,
+    ...(end !== undefined && (trajectory !== "velocity" || end === root) && { end: undefined }),
+    ...(perturbation === "donors" && donors === undefined && { perturbation: undefined }),
+  };
+}
+
+export function reconciled(
+  options: Partial<Options>,
+  changes: Partial<Options>,
+  { groups }: Results,
+): Partial<Options> {
+  const touches = (names: string[]): boolean => names.some((name) => name in changes);
+  const cleared = [
+    ...exclusive.filter(touches).flat(),
+    ...(touches(["groups"]) ? amongKeptGroups : []),
+    ...(touches(changingTheFit) ? ["pick"] : []),
+  ];
+  const changed = { ...options, ...Object.fromEntries(cleared.map((name) => [name, undefined])), ...changes };
+  const isDropped = (group: string): boolean => changed.drop?.includes(`${groups.column}=${group}`) ?? false;
+  if (isDropped(groups.names[groups.codes[Number(changed.rootCell?.slice(1)) - 1]])) changed.rootCell = undefined;
+  return withoutOrphans(withNames(changed, amongKeptGroups, (group) => (isDropped(group) ? undefined : group)));
+}
+
+/** The options, less any that name what the data no longer has now that it was read again. */
+export function carriedOver(given: Partial<Options>, before: Contents, after: Contents): Partial<Options> {
+  const holds = (column: string | undefined, level?: string): boolean =>
+    after.columns.some(({ name, levels }) => name === column && (level === undefined || levels.includes(level)));
+  const isNewFit = JSON.stringify(before.settings) !== JSON.stringify(after.settings);
+  const ofEarlierFit = Object.keys(before.settings ?? {}).map((name) => [name, undefined]);
+  const options = withNames(
+    { ...given, ...(isNewFit && { ...Object.fromEntries(ofEarlierFit), ...after.settings }), pick: undefined },
+    optionsNaming("column"),
+    (column) => (holds(column) ? column : undefined),
+  );
+  const namesGroups = amongKeptGroups.some((name) => options[name] !== undefined);
+  if (namesGroups && before.usualGroups !== after.usualGroups && holds(before.usualGroups))
+    options.groups ??= before.usualGroups;
+  const column = options.groups ?? after.usualGroups;
+  const isGroup = (entry: string): boolean =>
+    holds(column, entry) ||
+    after.columns.some(({ name }) => entry.startsWith(`${name}=`) && holds(name, entry.slice(name.length + 1)));
+  const rootCell = after.cellNames.indexOf(before.cellNames[Number(options.rootCell?.slice(1)) - 1]);
+  return withoutOrphans({
+    ...withNames(options, groupOptions, (entry) =>
+      isGroup(entry) || entry.split(",").every(isGroup) ? entry : undefined,
+    ),
+    rootCell: rootCell < 0 ? undefined : `#${rootCell + 1}`,
+    ...(!after.maps.includes(options.map ?? "umap") && { map: undefined }),
+    ...(column === undefined && { markers: undefined }),
+  });
+}
+
+/** The recipe with a sample, table, column or map renamed, also wherever an option names it. */
+export function withPartRenamed(
+  { source, attached, options }: Recipe,
+  part: SourcePart,
+  name: string,
+  { groups }: Results,
+): Recipe {
+  const renamed = (entry: string): string =>
+    entry
+      .split("=")
+      .map((word) => (word === part.name ? name : word))
+      .join("=");
+  const naming = {
+    sample: groupOptions,
+    table: [],
+    column: [...optionsNaming("column"), "keep", "drop"],
+    map: ["map"],
+  };
+  const chosen = part.kind === "column" && groups.column === part.name ? { ...options, groups: part.name } : options;
+  const reading = { ...source.reading, match: source.reading.match?.map(renamed) };
+  return {
+    source: { ...source, reading, edits: { ...source.edits, [part.id]: name } },
+    attached,
+    options: withNames(chosen, naming[part.kind] as (keyof Options)[], renamed),
+  };
+}
+
+/** Its files go if they were given one by one. Inside a zip or a .velosplit file, it is passed over. */
+export function withoutPart({ files, reading, edits }: Source, part: SourcePart): Source {
+  const others = files.filter(({ path }) => !part.files.includes(path));
+  const { [part.id]: _, ...otherEdits } = edits ?? {};
+  return {
+    files: others,
+    reading: { ...reading, match: undefined, ...(part.kind === "table" && { reduction: undefined }) },
+    edits: others.length < files.length ? otherEdits : { ...edits, [part.id]: null },
+  };
+}
