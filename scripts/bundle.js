@@ -1,10 +1,12 @@
 // Turns the TypeScript and the compiled core into dist/.
+import { execFileSync } from "node:child_process";
 import { appendFileSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { asComment, coreNotices, packageNotices } from "./notices.js";
 import { root, run } from "./shell.js";
+import { toolchain } from "./toolchain.js";
 
 /**
  * zarr.ts registers its own codecs, so zarrita's imports of 1.4 MB of them never run.
@@ -18,11 +20,20 @@ const withoutZarritaCodecs = {
     ),
 };
 
+/** @param {Buffer} input */
+function xzOf(input) {
+  const script =
+    "import lzma, sys; sys.stdout.buffer.write(lzma.compress(sys.stdin.buffer.read(), check=lzma.CHECK_CRC32))";
+  return execFileSync("python", ["-c", script], { input, env: toolchain().env, maxBuffer: input.length + 1000 });
+}
+
 /** @param {string} page */
 function writeSingleFile(page) {
   const names = ["app.js", "engine.js", "core.wasm", "hdf5.js", "libH5Zlzf.so", "libH5Zzstd.so", "notices.txt"];
   const assets = names.map((name) => {
-    const packed = gzipSync(readFileSync(join(page, name)), { level: 9 }).toString("base64");
+    // A browser can unpack gzip by itself, and app.js then unpacks the rest, which xz makes a quarter smaller.
+    const bytes = readFileSync(join(page, name));
+    const packed = (name === "app.js" ? gzipSync(bytes, { level: 9 }) : xzOf(bytes)).toString("base64");
     return `<script type="application/octet-stream" id="${name}">${packed}</script>`;
   });
   const html = readFileSync(join(root, "web/single.html"), "utf8")

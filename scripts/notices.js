@@ -18,7 +18,9 @@ export function packageNotices(bundledFiles) {
   const texts = [...names].sort().map((name) => {
     const folder = join(root, "node_modules", name);
     const licences = readdirSync(folder).filter((file) => /^(licen[cs]e|copying)/i.test(file));
-    if (licences.length === 0) throw new Error(`${name} is bundled, but has no licence file.`);
+    const { license, author } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    if (licences.length === 0)
+      return notice(name, `By ${author}, under the ${license} licence. Its package has no licence file.`);
     return notice(name, licences.map((file) => readFileSync(join(folder, file), "utf8")).join("\n\n"));
   });
   return texts.join("");

@@ -50,7 +50,7 @@ export { type SimulationOptions, simulationOptions, simulationOptionTable } from
 export { halfPath } from "./model/split-mark.js";
 export { inWords, pText } from "./model/words.js";
 export { analysisFiles } from "./outputs/files.js";
-export { type About, inflated, type Report, type StoredReport, storedIn } from "./outputs/report/format.js";
+export { type About, fromBase64, type Report, type StoredReport, storedIn } from "./outputs/report/format.js";
 export { aboutOf, aboutOptionTable, reportHtml, singleFileName } from "./outputs/report/html.js";
 export { publishable } from "./outputs/report/private.js";
 export { storedOptions, storedReading, storedRecipe } from "./outputs/report/recipe.js";

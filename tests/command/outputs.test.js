@@ -88,3 +88,14 @@ test("a closed stderr loses no result, and a hang-up leaves nothing behind", asy
   watcher.close();
   assert.deepEqual([status, listing(other)], [129, []]);
 });
+
+test("a limit on virtual memory gives one clear line, and leaves nothing behind", () => {
+  const out = scratch();
+  for (const gigabytes of [5, 15, 30]) {
+    const script = `ulimit -v ${gigabytes}000000; exec "$@"`;
+    const args = [process.execPath, builtCommand, "analyze", counts, ...flags, "--out", out];
+    const { status, stderr } = spawnSync("bash", ["-c", script, "bash", ...args], { encoding: "utf8" });
+    assert.deepEqual([status, listing(out)], [2, []], stderr);
+    assert.match(stderr, /^velosplit: [^\n]*virtual memory[^\n]*\n$/m);
+  }
+});

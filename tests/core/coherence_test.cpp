@@ -1,3 +1,4 @@
+#include "coherence/gene_shares.hpp"
 #include "coherence/replicate.hpp"
 #include "coherence/seed_agreement.hpp"
 #include "support.hpp"
@@ -55,6 +56,19 @@ TEST_CASE("Seed pairs are tested with Bonferroni's correction, and only positive
   CHECK_FALSE(pairs[1].pearson.significant);
   CHECK_THAT(pairs[1].uncentred.value, WithinAbs(20.0 / 30, 1e-6));
   CHECK(seed_agreement({{1, 2, 3}}).empty());
+}
+
+TEST_CASE("Genes' shares of the cosine add up over splits, and speed counts as unseen in genes that few splits use") {
+  const std::vector<SplitGenes> splits{
+      {{1, 2}, {0.125F, 0.25F}, {0.5F, 1}}, {{2, 5}, {0.5F, 0.125F}, {0, 1}}, {{2}, {0}, {0.5F}}};
+  const GeneShares shares = gene_shares(splits);
+  CHECK(shares.gene == std::vector<Index>{2, 1, 5});
+  CHECK(shares.share == std::vector<float>{0.75F, 0.125F, 0.125F});
+  CHECK(shares.agreement == std::vector<float>{0.5F, 0.5F, 1});
+  CHECK(shares.carrying_half == 1);
+  const UnseenSpeed unseen = unseen_speed({1, 2, 9}, {1, 1, 3, 3, 4, 4}, splits);
+  CHECK_THAT(unseen.share, WithinAbs(17.0 / 26, 1e-6));
+  CHECK(unseen.genes == std::vector<Index>{9});
 }
 
 }  // namespace velosplit::test

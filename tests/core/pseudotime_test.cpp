@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include "pseudotime/branches.hpp"
 #include "pseudotime/ordering.hpp"
 #include "pseudotime/paths.hpp"
 #include "pseudotime/principal_curve.hpp"
@@ -261,6 +262,14 @@ TEST_CASE("With preprocessing held fixed, a half is placed on the whole counts' 
   CHECK_THAT(covariance(first_axis(half), first_axis(whole)) / covariance(first_axis(whole), first_axis(whole)),
              WithinAbs(1, 0.1));
   CHECK(held_for_cells(whole, sequence(100, 200), 15).scores[0][2] == whole.scores[100][2]);
+}
+
+TEST_CASE("A branch is gained or lost with a tip, but not where a path only stops short") {
+  const Lineages forked{{0, 1, 2}, {0, 1, 3}};
+  CHECK(branch_changes(forked, {{0, 1, 2, 3}}).lost == std::vector<Index>{2});
+  CHECK(branch_changes({{0, 1, 2, 3}}, forked).gained == std::vector<Index>{2});
+  CHECK(branch_changes(forked, {{0, 1, 2}}).lost == std::vector<Index>{3});
+  CHECK(branch_changes({{0, 1, 2}}, {{0, 1}}).lost.empty());
 }
 
 }  // namespace velosplit::test

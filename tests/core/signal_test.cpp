@@ -241,4 +241,10 @@ TEST_CASE("Direction correctness averages over a cell's next neighbours, and the
   CHECK(std::isnan(found.at(1)));
 }
 
+TEST_CASE("A tally counts the refits that have a boundary, keep its sign and call it") {
+  const auto flow = [](float net) { return Flow{.net = net, .null = 0.5F}; };
+  const SignTally tally = sign_tally(flow(-0.9F), {flow(-0.8F), flow(-0.2F), flow(0.7F), flow(missing)});
+  CHECK(std::vector{tally.of, tally.kept, tally.clear} == std::vector<Index>{3, 2, 1});
+}
+
 }  // namespace velosplit::test

@@ -201,4 +201,8 @@ TEST_CASE("A binned portrait counts every cell, under its bin's commonest group"
   CHECK(portrait.unspliced_step == 0.25F);
 }
 
+TEST_CASE("A cell without which the fit fails is the most influential") {
+  CHECK(by_influence({4, 5, 6, 7}, {1.1F, 0.5F, missing, 1}, 1) == std::vector<Index>{6, 5, 4, 7});
+}
+
 }  // namespace velosplit::test

@@ -198,3 +198,13 @@ export function sixLooms(
     ),
   };
 }
+
+/** A GMT file of two sets, with `size` simulated genes each. */
+export function gmtOf(size, name = "sets.gmt") {
+  const sets = range(2).map((set) => [
+    `set ${set}`,
+    "na",
+    ...range(size).map((gene) => `gene-${size * set + gene + 1}`),
+  ]);
+  return fileOf(name, lines(sets, "\t"));
+}

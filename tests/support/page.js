@@ -92,6 +92,13 @@ export class Tab {
     return this.press(name, "nav");
   }
 
+  /** Gives files to a button that chooses them. */
+  async choose(selector, ...paths) {
+    await (await this.waitFor(selector)).uploadFile(...paths);
+    await this.waitFor('.app[data-state="running"]');
+    await this.settled();
+  }
+
   async enter(name, value) {
     const field = await this.waitFor(`[name="${name}"]`);
     await field.evaluate((element) => element.select());

@@ -18,5 +18,6 @@ export function generator(seed) {
     for (let left = uniform() - mass; left > 0 && mass > 0; left -= mass) mass *= (odds * (size + count)) / ++count;
     return count;
   };
-  return { uniform, normal, negativeBinomial };
+  const pick = (choices) => choices[Math.floor(uniform() * choices.length)];
+  return { pick, uniform, normal, negativeBinomial };
 }

@@ -4,6 +4,7 @@
 
 #include <emscripten/bind.h>
 
+#include <cctype>
 #include <type_traits>
 #include <vector>
 
@@ -66,6 +67,21 @@ emscripten::value_object<Struct> record(const char* name) {
   emscripten::register_type<std::vector<Struct>>((std::string(name) + "[]").c_str());
   return emscripten::value_object<Struct>(name);
 }
+
+inline std::string camel_case(std::string name) {
+  for (auto at = name.find('_'); at != std::string::npos; at = name.find('_'))
+    name.replace(at, 2, 1, static_cast<char>(std::toupper(name[at + 1])));
+  return name;
+}
+
+/// Binds a struct with up to 16 fields, each under its name in camel case. The rescans unroll the list.
+#define RECORD(Struct, ...) record<Struct>(#Struct) RESCAN(RESCAN(RESCAN(RESCAN(FIELDS(Struct, __VA_ARGS__)))))
+#define FIELDS(Struct, name, ...) \
+  .field(camel_case(#name).c_str(), &Struct::name) __VA_OPT__(MORE_FIELDS LATER(Struct, __VA_ARGS__))
+#define MORE_FIELDS() FIELDS
+#define LATER ()
+#define RESCAN(...) ONE_SCAN(ONE_SCAN(ONE_SCAN(__VA_ARGS__)))
+#define ONE_SCAN(...) __VA_ARGS__
 
 template <typename Value>
 void record_layers(const char* name) {

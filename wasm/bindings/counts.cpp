@@ -72,11 +72,7 @@ EMSCRIPTEN_BINDINGS(counts) {
                           const Sparse<double>& block) { packer.add_genes(layer_named(layer), first, block); })
       .function("finish", &Packer::finish);
 
-  record<Description>("Description")
-      .field("cells", &Description::cells)
-      .field("genes", &Description::genes)
-      .field("totals", &Description::totals)
-      .field("checksum", &Description::checksum);
+  RECORD(Description, cells, genes, totals, checksum);
   on_counts()
       .constructor<Bytes>()
       .function("describe", &describe)
@@ -86,22 +82,8 @@ EMSCRIPTEN_BINDINGS(counts) {
             return counts.read(layer_named(layer), genes);
           });
 
-  record<SimulationOptions>("SimulationOptions")
-      .field("cells", &SimulationOptions::cells)
-      .field("genes", &SimulationOptions::genes)
-      .field("scenario", &SimulationOptions::scenario)
-      .field("depth", &SimulationOptions::depth)
-      .field("size", &SimulationOptions::size)
-      .field("seed", &SimulationOptions::seed)
-      .field("replicate", &SimulationOptions::replicate)
-      .field("sample", &SimulationOptions::sample)
-      .field("donors", &SimulationOptions::donors);
-  record<SimulatedCells>("SimulatedCells")
-      .field("time", &SimulatedCells::time)
-      .field("fate", &SimulatedCells::fate)
-      .field("depth", &SimulatedCells::depth)
-      .field("donor", &SimulatedCells::donor)
-      .field("batch", &SimulatedCells::batch);
+  RECORD(SimulationOptions, cells, genes, scenario, depth, size, seed, replicate, sample, donors);
+  RECORD(SimulatedCells, time, fate, depth, donor, batch);
   emscripten::constant("branchTime", Simulation::branch_time);
   class_<Simulation>("Simulation")
       .constructor<SimulationOptions>()

@@ -8,45 +8,12 @@ namespace velosplit {
 namespace {
 
 void bind_bootstrap_types() {
-  record<Resampling>("Resampling")
-      .field("seed", &Resampling::seed)
-      .field("resamples", &Resampling::resamples)
-      .field("unit", &Resampling::unit)
-      .field("wholeUnits", &Resampling::whole_units);
-  record<BootstrapJob>("BootstrapJob")
-      .field("genes", &BootstrapJob::genes)
-      .field("gamma", &BootstrapJob::gamma)
-      .field("used", &BootstrapJob::used)
-      .field("resampling", &BootstrapJob::resampling)
-      .field("group", &BootstrapJob::group)
-      .field("groups", &BootstrapJob::groups)
-      .field("watchedCells", &BootstrapJob::watched_cells);
-  record<CellTally>("CellTally")
-      .field("count", &CellTally::count)
-      .field("sum", &CellTally::sum)
-      .field("squares", &CellTally::squares)
-      .field("lowest", &CellTally::lowest)
-      .field("highest", &CellTally::highest);
-  record<Refits>("Refits")
-      .field("slopes", &Refits::slopes)
-      .field("velocity", &Refits::velocity)
-      .field("tally", &Refits::tally);
-  record<Spread>("Spread")
-      .field("low", &Spread::low)
-      .field("high", &Spread::high)
-      .field("mean", &Spread::mean)
-      .field("deviation", &Spread::deviation)
-      .field("signKept", &Spread::sign_kept)
-      .field("failed", &Spread::failed)
-      .field("isRange", &Spread::is_range);
-  record<GeneIntervals>("GeneIntervals")
-      .field("gamma", &GeneIntervals::gamma)
-      .field("velocity", &GeneIntervals::velocity)
-      .field("velocitySpread", &GeneIntervals::velocity_spread)
-      .field("rising", &GeneIntervals::rising)
-      .field("falling", &GeneIntervals::falling)
-      .field("low", &GeneIntervals::low)
-      .field("high", &GeneIntervals::high);
+  RECORD(Resampling, seed, resamples, unit, whole_units);
+  RECORD(BootstrapJob, genes, gamma, used, resampling, group, groups, watched_cells);
+  RECORD(CellTally, count, sum, squares, lowest, highest);
+  RECORD(Refits, slopes, velocity, tally);
+  RECORD(Spread, low, high, mean, deviation, sign_kept, failed, is_range);
+  RECORD(GeneIntervals, gamma, velocity, velocity_spread, rising, falling, low, high);
   emscripten::register_optional<Preprocessed>();
   emscripten::register_type<std::vector<std::optional<Preprocessed>>>("(Preprocessed | undefined)[]");
 }
@@ -66,20 +33,9 @@ void bind_bootstrap() {
 }
 
 void bind_dynamics() {
-  record<Rates>("Rates")
-      .field("alpha", &Rates::alpha)
-      .field("beta", &Rates::beta)
-      .field("gamma", &Rates::gamma)
-      .field("switchTime", &Rates::switch_time)
-      .field("scaling", &Rates::scaling);
-  record<Outline>("Outline").field("unspliced", &Outline::unspliced).field("spliced", &Outline::spliced);
-  record<GeneDynamics>("GeneDynamics")
-      .field("rates", &GeneDynamics::rates)
-      .field("likelihood", &GeneDynamics::likelihood)
-      .field("lastGain", &GeneDynamics::last_gain)
-      .field("time", &GeneDynamics::time)
-      .field("unsplicedResidual", &GeneDynamics::unspliced_residual)
-      .field("splicedResidual", &GeneDynamics::spliced_residual);
+  RECORD(Rates, alpha, beta, gamma, switch_time, scaling);
+  RECORD(Outline, unspliced, spliced);
+  RECORD(GeneDynamics, rates, likelihood, last_gain, time, unspliced_residual, spliced_residual);
   emscripten::register_optional<GeneDynamics>();
   on_counts().function("geneDynamics", &tasks::dynamics_of);
   function("outline", &outline);
@@ -87,27 +43,10 @@ void bind_dynamics() {
 }
 
 void bind_curvature() {
-  record<Curvature>("Curvature")
-      .field("alpha", &Curvature::alpha)
-      .field("gamma", &Curvature::gamma)
-      .field("logLikelihood", &Curvature::log_likelihood)
-      .field("flags", &Curvature::flags)
-      .field("covariance", &Curvature::covariance)
-      .field("influence", &Curvature::influence);
-  record<NormalInterval>("NormalInterval")
-      .field("estimate", &NormalInterval::estimate)
-      .field("standardError", &NormalInterval::standard_error)
-      .field("low", &NormalInterval::low)
-      .field("high", &NormalInterval::high);
-  record<CurvatureIntervals>("CurvatureIntervals")
-      .field("gamma", &CurvatureIntervals::gamma)
-      .field("fixedState", &CurvatureIntervals::fixed_state)
-      .field("withState", &CurvatureIntervals::with_state);
-  record<RatesAndState>("RatesAndState")
-      .field("beta", &RatesAndState::beta)
-      .field("gamma", &RatesAndState::gamma)
-      .field("unspliced", &RatesAndState::unspliced)
-      .field("spliced", &RatesAndState::spliced);
+  RECORD(Curvature, alpha, gamma, log_likelihood, flags, covariance, influence);
+  RECORD(NormalInterval, estimate, standard_error, low, high);
+  RECORD(CurvatureIntervals, gamma, fixed_state, with_state);
+  RECORD(RatesAndState, beta, gamma, unspliced, spliced);
   function("velocityAt", +[](const RatesAndState& at) { return at.velocity(); });
   on_counts().function("curvature", &tasks::curvature_of);
   on_counts().function("curvatureIntervals", &tasks::curvature_intervals);
@@ -120,13 +59,7 @@ EMSCRIPTEN_BINDINGS(genes) {
   function("byInfluence", &by_influence);
   bind_dynamics();
   bind_curvature();
-  record<BinnedPortrait>("BinnedPortrait")
-      .field("splicedStep", &BinnedPortrait::spliced_step)
-      .field("unsplicedStep", &BinnedPortrait::unspliced_step)
-      .field("column", &BinnedPortrait::column)
-      .field("row", &BinnedPortrait::row)
-      .field("cells", &BinnedPortrait::cells)
-      .field("group", &BinnedPortrait::group);
+  RECORD(BinnedPortrait, spliced_step, unspliced_step, column, row, cells, group);
   function("binPortrait", &bin_portrait);
 }
 

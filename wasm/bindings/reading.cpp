@@ -16,13 +16,7 @@ EMSCRIPTEN_BINDINGS(reading) {
   emscripten::constant("mostCells", most_cells);
   emscripten::constant("mostGenes", most_genes);
   emscripten::constant("mostEntries", most_entries);
-  record<Survey>("Survey")
-      .field("depth", &Survey::depth)
-      .field("total", &Survey::total)
-      .field("entries", &Survey::entries)
-      .field("fractional", &Survey::fractional)
-      .field("checksum", &Survey::checksum)
-      .field("normalised", &Survey::normalised);
+  RECORD(Survey, depth, total, entries, fractional, checksum, normalised);
   class_<Staging>("Staging")
       .constructor()
       .function(
@@ -41,16 +35,8 @@ EMSCRIPTEN_BINDINGS(reading) {
               Index number) { stacker.add(staging, {std::move(gene_of), role_at(ambiguous_to), number}, cells); })
       .function("finish", &Stacker::finish);
 
-  record<MatrixShape>("MatrixShape")
-      .field("rows", &MatrixShape::rows)
-      .field("columns", &MatrixShape::columns)
-      .field("entries", &MatrixShape::entries)
-      .field("values", &MatrixShape::values);
-  record<Placement>("Placement")
-      .field("rowsAreCells", &Placement::rows_are_cells)
-      .field("roles", &Placement::roles)
-      .field("cellOf", &Placement::cell_of)
-      .field("geneOf", &Placement::gene_of);
+  RECORD(MatrixShape, rows, columns, entries, values);
+  RECORD(Placement, rows_are_cells, roles, cell_of, gene_of);
   function("matrixShape", +[](const Bytes& head) { return MatrixMarketReader::shape_of(head); });
   class_<MatrixMarketReader>("MatrixMarketReader")
       .constructor<Placement>()
@@ -64,10 +50,7 @@ EMSCRIPTEN_BINDINGS(reading) {
       .function("push", &ZstdStream::push)
       .function("pull", &ZstdStream::pull)
       .function("finish", &ZstdStream::finish);
-  record<BarcodeRanks>("BarcodeRanks")
-      .field("rank", &BarcodeRanks::rank)
-      .field("molecules", &BarcodeRanks::molecules)
-      .field("cut", &BarcodeRanks::cut);
+  RECORD(BarcodeRanks, rank, molecules, cut);
   function("rankBarcodes", &rank_barcodes);
 }
 

@@ -9,18 +9,11 @@ namespace {
 
 void bind_score() {
   on_counts().function("wilcoxonScores", &tasks::wilcoxon_scores);
-  record<GeneFeatures>("GeneFeatures")
-      .field("spliced", &GeneFeatures::spliced)
-      .field("unspliced", &GeneFeatures::unspliced)
-      .field("r2", &GeneFeatures::r2);
+  RECORD(GeneFeatures, spliced, unspliced, r2);
   on_counts().function("geneFeatures", &tasks::gene_features);
-  record<Controls>("Controls").field("sets", &Controls::sets).field("exact", &Controls::exact);
+  RECORD(Controls, sets, exact);
   function("matchedControls", &matched_controls);
-  record<SignalToRandom>("SignalToRandom")
-      .field("score", &SignalToRandom::score)
-      .field("difference", &SignalToRandom::difference)
-      .field("noise", &SignalToRandom::noise)
-      .field("beyondNoise", &SignalToRandom::beyond_noise);
+  RECORD(SignalToRandom, score, difference, noise, beyond_noise);
   function("signalToRandom", &signal_to_random);
   function("withinNoise", &within_noise);
   function("anglesOf", &angles_of);
@@ -29,18 +22,10 @@ void bind_score() {
 EMSCRIPTEN_BINDINGS(selection) {
   bind_score();
   function("transitionMatrix", &tasks::transition_matrix);
-  record<Chain>("Chain")
-      .field("cells", &Chain::cells)
-      .field("stationary", &Chain::stationary)
-      .field("flow", &Chain::flow)
-      .field("effectiveCells", &Chain::effective_cells);
+  RECORD(Chain, cells, stationary, flow, effective_cells);
   function("chainAmong", &chain_among);
   on_counts().function("laplacianScores", &tasks::laplacian_scores);
-  record<Enrichment>("Enrichment")
-      .field("score", &Enrichment::score)
-      .field("normalised", &Enrichment::normalised)
-      .field("p", &Enrichment::p)
-      .field("leading", &Enrichment::leading);
+  RECORD(Enrichment, score, normalised, p, leading);
   function("enrich", &tasks::enrich);
   function("adjustedP", &adjusted_p);
 }

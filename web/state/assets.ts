@@ -1,4 +1,5 @@
-import { inflated, type Libraries, libraryNames, singleFileName } from "../../wasm/api.js";
+import { XzReadableStream } from "xz-decompress";
+import { fromBase64, type Libraries, libraryNames, singleFileName } from "../../wasm/api.js";
 
 /** A single file's own text, before the page draws in it. */
 let ownHtml: string | undefined;
@@ -19,7 +20,8 @@ export function isSingleFile(): boolean {
 }
 
 export async function loadAsset(name: string): Promise<Response> {
-  if (isSingleFile()) return inflated(document.getElementById(name)?.textContent ?? "");
+  const inline = document.getElementById(name)?.textContent;
+  if (inline) return new Response(new XzReadableStream(new Blob([fromBase64(inline)]).stream()));
   const response = await fetch(new URL(name, base)).catch(() => undefined);
   if (!response?.ok)
     throw new Error(

@@ -31,11 +31,12 @@ let assets: Promise<Assets> | undefined;
 
 async function loadEngine(): Promise<Assets> {
   const bytesOf = async (name: string): Promise<ArrayBuffer> => (await loadAsset(name)).arrayBuffer();
+  const unsupported = new Error(
+    "velosplit needs WebAssembly with SIMD, which this browser lacks or has switched off. Use Chrome or Edge 120, Firefox 124, Safari 17.4, or a later version.",
+  );
+  if (!globalThis.WebAssembly) throw unsupported;
   const [wasm, code, libraries] = await Promise.all([bytesOf("core.wasm"), bytesOf("engine.js"), loadLibraries()]);
-  if (!globalThis.WebAssembly?.validate(wasm))
-    throw new Error(
-      "velosplit needs WebAssembly with SIMD, which this browser lacks or has switched off. Use Chrome or Edge 120, Firefox 124, Safari 17.4, or a later version.",
-    );
+  if (!WebAssembly.validate(wasm)) throw unsupported;
   const script = new Blob([code], { type: "text/javascript" });
   return {
     module: await WebAssembly.compile(wasm),

@@ -61,7 +61,9 @@ export function reconciled(
     ...(touches(["groups"]) ? amongKeptGroups : []),
     ...(touches(changingTheFit) ? ["pick"] : []),
   ];
-  const changed = { ...options, ...Object.fromEntries(cleared.map((name) => [name, undefined])), ...changes };
+  const given = { ...options, ...Object.fromEntries(cleared.map((name) => [name, undefined])), ...changes };
+  // An address cannot tell an empty list from none.
+  const changed = withNames(given, optionsNaming("group", "set", "gene"), (name) => name);
   const isDropped = (group: string): boolean => changed.drop?.includes(`${groups.column}=${group}`) ?? false;
   if (isDropped(groups.names[groups.codes[Number(changed.rootCell?.slice(1)) - 1]])) changed.rootCell = undefined;
   return withoutOrphans(withNames(changed, amongKeptGroups, (group) => (isDropped(group) ? undefined : group)));

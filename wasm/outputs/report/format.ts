@@ -38,13 +38,12 @@ function toBase64(bytes: Uint8Array): string {
   return parts.join("");
 }
 
-function fromBase64(text: string): Uint8Array<ArrayBuffer> {
+export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   const binary = atob(text);
   return new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
 }
 
-/** Of gzip in base 64, as a single file holds its parts. */
-export function inflated(text: string): Response {
+function inflated(text: string): Response {
   return new Response(new Blob([fromBase64(text)]).stream().pipeThrough(new DecompressionStream("gzip")));
 }
 
@@ -74,27 +73,29 @@ function decoded(bytes: Uint8Array): Report & { format: number } {
   });
 }
 
-export async function storedElements({ counts, ...report }: StoredReport): Promise<string> {
+export async function storedElements({ counts, geneSets, ...report }: StoredReport): Promise<string> {
   if (counts && counts.length > mostCountBytes)
     throw new InputError(
       `Packed, the counts take ${Math.round(counts.length / 1e6)} MB, and a report can hold ${mostCountBytes / 1e6}. Save it without them.`,
     );
   const stored = encoded({ format: formatVersion, ...report });
   const gzipped = await new Response(stored.stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
-  const element = (id: string, bytes: Uint8Array): string =>
-    `<script type="application/octet-stream" id="${id}">${toBase64(bytes)}</script>\n`;
-  return element("report", new Uint8Array(gzipped)) + (counts ? element("counts", counts) : "");
+  const parts = Object.entries({ report: new Uint8Array(gzipped), counts, "gene-sets": geneSets });
+  const element = ([id, bytes]: (typeof parts)[number]): string =>
+    bytes ? `<script type="application/octet-stream" id="${id}">${toBase64(bytes)}</script>\n` : "";
+  return parts.map(element).join("");
 }
 
 /** Nothing if the page is not a report. */
 export async function storedIn(html: string): Promise<StoredReport | undefined> {
-  const [text, counts] = ["report", "counts"].map(
+  const [text, counts, geneSets] = ["report", "counts", "gene-sets"].map(
     (id) => html.split(`<script type="application/octet-stream" id="${id}">`, 2)[1]?.split("<", 1)[0],
   );
   if (text === undefined) return undefined;
   const read = async () => ({
     ...decoded(new Uint8Array(await inflated(text).arrayBuffer())),
     counts: counts === undefined ? undefined : fromBase64(counts),
+    ...(geneSets !== undefined && { geneSets: fromBase64(geneSets) }),
   });
   const { format, ...report } = await read().catch(() => {
     throw new InputError("The report is damaged or cut short. Copy or download it again.");
