@@ -9,7 +9,7 @@ import { root, run } from "./shell.js";
 import { toolchain } from "./toolchain.js";
 
 /**
- * zarr.ts registers its own codecs, so zarrita's imports of 1.4 MB of them never run.
+ * zarr.ts registers the codecs itself, so zarrita's imports of 1.4 MB of them never run.
  * @type {import("esbuild").Plugin}
  */
 const withoutZarritaCodecs = {
@@ -29,7 +29,16 @@ function xzOf(input) {
 
 /** @param {string} page */
 function writeSingleFile(page) {
-  const names = ["app.js", "engine.js", "core.wasm", "hdf5.js", "libH5Zlzf.so", "libH5Zzstd.so", "notices.txt"];
+  const names = [
+    "app.js",
+    "engine.js",
+    "core.wasm",
+    "hdf5.js",
+    "codecs.js",
+    "libH5Zlzf.so",
+    "libH5Zzstd.so",
+    "notices.txt",
+  ];
   const assets = names.map((name) => {
     // A browser can unpack gzip by itself, and app.js then unpacks the rest, which xz makes a quarter smaller.
     const bytes = readFileSync(join(page, name));
@@ -68,6 +77,8 @@ export async function bundle(coreFolder) {
       target: "node20",
       format: "esm",
       splitting: true,
+      // The bundled CommonJS packages ask for Node's own modules by `require`.
+      banner: { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);' },
       external: ["commander", "h5wasm", "papaparse"],
       plugins: [withoutZarritaCodecs],
     }),
@@ -103,6 +114,14 @@ export async function bundle(coreFolder) {
     }),
     build({
       ...common,
+      entryPoints: { codecs: "wasm/read/formats/zarr-codecs.ts" },
+      outdir: page,
+      format: "iife",
+      globalName: "zarrCodecs",
+      minify: true,
+    }),
+    build({
+      ...common,
       entryPoints: { hdf5: "h5wasm" },
       outdir: page,
       format: "iife",
@@ -119,7 +138,7 @@ export async function bundle(coreFolder) {
   const [ofApp, ofEngine] = ["app", "engine"].map((name) =>
     packageNotices(Object.keys(scripts.metafile.outputs[`dist/page/${name}.js`].inputs)),
   );
-  const ofReaders = packageNotices(["h5wasm", "h5wasm-plugins"].map((name) => `node_modules/${name}`));
+  const ofReaders = packageNotices(["h5wasm", "h5wasm-plugins", "numcodecs"].map((name) => `node_modules/${name}`));
   appendFileSync(join(page, "app.js"), asComment(ofApp));
   appendFileSync(join(page, "engine.js"), asComment(coreNotices() + ofEngine));
   writeFileSync(join(page, "notices.txt"), coreNotices() + ofEngine + ofReaders + ofApp);

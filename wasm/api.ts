@@ -27,6 +27,7 @@ export type { Experiment, ExperimentPlan } from "./lessons/experiment.js";
 export { joined, picked, positionsWhere, range } from "./model/arrays.js";
 export { InputError, listed, type Remedy, received, type SampleMatch } from "./model/errors.js";
 export { parseGeneList } from "./model/gene-list.js";
+export { cellsPerGroup, namesIn } from "./model/groups.js";
 export { type Layer, layers, type PerLayer } from "./model/layers.js";
 export { geneMethod, geneMethods, isTrained, methodLabel, referenceMethod, traits } from "./model/method-traits.js";
 export { type OptionSpec, withDefaults } from "./model/option-table.js";
@@ -70,6 +71,7 @@ export {
   wholeFitOf,
 } from "./pipeline/results.js";
 export { likelyTimeColumns } from "./pipeline/time-points.js";
+export { fewUnsplicedSentence, lossesInWords, setAsideSentence } from "./pipeline/words.js";
 export { ambiguousWords, joinSentence, readingNotes } from "./read/account.js";
 export type { Reading, SampleReading } from "./read/reading.js";
 export type { ArrowGrid, EdgeCounts, GeneShares, Outline } from "./runtime/core.js";

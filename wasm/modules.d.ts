@@ -1,4 +1,4 @@
-// What scripts/bundle.js supplies.
+// What scripts/bundle.js supplies, and a package that has no types.
 
 declare module "#core" {
   export default function createCore<Core>(settings: {
@@ -12,3 +12,8 @@ declare module "*.h5" {
 }
 
 declare const VELOSPLIT_VERSION: string;
+
+declare module "bz2" {
+  const bz2: { decompress(bytes: Uint8Array, checksCrc: boolean): Uint8Array<ArrayBuffer> };
+  export default bz2;
+}

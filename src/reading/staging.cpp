@@ -138,12 +138,18 @@ Survey Staging::survey(Role role, Index barcodes) const {
   return survey;
 }
 
-std::vector<StagedEntry> Staging::take(Role role, Index band) {
-  if (waiting_entries_ > 0) flush();
-  std::vector<std::vector<Bytes>>& frames = stores_[static_cast<Index>(role)].frames;
+std::vector<StagedEntry> Staging::read(Role role, Index band) const {
+  const std::vector<std::vector<Bytes>>& frames = stores_[static_cast<Index>(role)].frames;
   std::vector<StagedEntry> entries;
   if (band >= frames.size()) return entries;
-  for (const Bytes& frame : std::exchange(frames[band], {})) append_frame(frame, band, entries);
+  for (const Bytes& frame : frames[band]) append_frame(frame, band, entries);
+  return entries;
+}
+
+std::vector<StagedEntry> Staging::take(Role role, Index band) {
+  if (waiting_entries_ > 0) flush();
+  std::vector<StagedEntry> entries = read(role, band);
+  if (!entries.empty()) stores_[static_cast<Index>(role)].frames[band] = {};
   return entries;
 }
 

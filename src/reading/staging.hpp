@@ -44,7 +44,9 @@ class Staging {
   void flush();
 
   [[nodiscard]] Survey survey(Role role, Index barcodes) const;
-  /// The entries of one band of barcodes, which the staging then forgets.
+  /// The entries of one band of barcodes, up to the last flush.
+  [[nodiscard]] std::vector<StagedEntry> read(Role role, Index band) const;
+  /// The same, after a flush. The staging then forgets them.
   std::vector<StagedEntry> take(Role role, Index band);
 
  private:

@@ -68,8 +68,24 @@ TEST_CASE("The gene filter counts molecules only in cells that hold both layers"
 TEST_CASE("Cells shallow in either layer are left out, even where they are most of the file") {
   PerLayer<std::vector<float>> depth{{1000, 900, 1100, 1000, 101}, {200, 210, 19, 0, 200}};
   for (const Layer layer : layers) depth[layer].resize(50, 2);
-  CHECK(deep_enough(depth, 0.1) == std::vector<Index>{0, 1, 4});
-  CHECK(deep_enough(depth, 0).size() == 49);
+  const std::vector<Index> one(50);
+  CHECK(deep_enough(depth, 0.1, one, one, 1) == std::vector<Index>{0, 1, 4});
+  CHECK(deep_enough(depth, 0, one, one, 1).size() == 49);
+}
+
+TEST_CASE("A cell is judged against its own sample and group, and most of a group is never left out") {
+  std::vector<float> molecules(30, 1500);
+  std::vector<Index> kind(30);
+  std::fill_n(molecules.begin(), 10, 100);
+  std::fill_n(kind.begin(), 10, 1);
+  molecules[0] = 9;
+  molecules[29] = 140;
+  const std::vector<Index> one(30);
+  CHECK(deep_enough({molecules, molecules}, 0.1, kind, one, 2) == sequence(1, 29));
+  CHECK(deep_enough({molecules, molecules}, 0.1, one, kind, 2) == sequence(1, 29));
+  CHECK(deep_enough({molecules, molecules}, 0.1, one, kind, 1) == sequence(10, 29));
+  std::fill_n(molecules.begin(), 20, 100);
+  CHECK(deep_enough({molecules, molecules}, 0.1, one, one, 2).size() == 30);
 }
 
 TEST_CASE("Variable genes stand out among genes of their own mean") {

@@ -1,11 +1,12 @@
 import { positionsIn } from "../model/arrays.js";
 import { InputError } from "../model/errors.js";
+import { chooseMap } from "../model/maps.js";
 import { preprocessingOperations } from "../model/method-traits.js";
 import { cellNamed } from "../model/names.js";
 import type { Options } from "../model/options.js";
 import type { Attached } from "../model/recipe.js";
 import { builtIn } from "../pipeline/contenders.js";
-import { cellMap, chooseMap, restrictedMap } from "../pipeline/map.js";
+import { cellMap, restrictedMap } from "../pipeline/map.js";
 import { namedRootRegion } from "../pipeline/named-roots.js";
 import { OutsideMethod } from "../pipeline/outside.js";
 import type { CellMap, Findings, Results } from "../pipeline/results.js";
@@ -76,6 +77,7 @@ export async function analyze(
     input: shared.input,
     reading: shared.annotations.reading,
     geneNames: shared.annotations.genes,
+    geneSymbols: shared.annotations.geneSymbols,
     unmatchedGenes: full.listedGenes?.unmatched ?? [],
     groups: full.groups,
     leftOut: full.leftOut,

@@ -2,6 +2,7 @@
 #include "containers.hpp"
 #include "reading/barcode_ranks.hpp"
 #include "reading/matrix_market.hpp"
+#include "reading/same_cells.hpp"
 #include "reading/zstd_stream.hpp"
 
 namespace velosplit {
@@ -51,6 +52,9 @@ EMSCRIPTEN_BINDINGS(reading) {
       .function("pull", &ZstdStream::pull)
       .function("finish", &ZstdStream::finish);
   RECORD(BarcodeRanks, rank, molecules, cut);
+  RECORD(Barcodes, cells, gene_of);
+  RECORD(SameCells, identical, recognised);
+  function("sameCells", &same_cells);
   function("rankBarcodes", &rank_barcodes);
 }
 

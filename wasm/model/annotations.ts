@@ -7,11 +7,13 @@ export interface Column {
   codes: number[];
   /** Numbers that each file gave its own clusters, so that one number need not be one group. */
   perFile?: true;
+  /** Set while reading, in place of levels, on a column that is named like groups but has too many. */
+  tooMany?: true;
   /** Set on the column of stacked samples: whether any level is still the name of a file. */
   namesFiles?: boolean;
 }
 
-/** Each cell's x and y, cell after cell. */
+/** Each cell's x and y, cell after cell. They are NaN for a cell that has no place. */
 export interface Embedding {
   name: string;
   coordinates: number[];
@@ -43,6 +45,8 @@ export interface Annotations {
   reduction?: Reduction;
   /** Where the file has ids as well as symbols. */
   geneIds?: string[];
+  /** Where the genes are named by their ids, and the file or its folder has their symbols. */
+  geneSymbols?: string[];
   /** Each cell's name in the metadata, if any is spelled otherwise there. */
   tableNames?: string[];
   /** Where the samples' ambiguous counts went, and whether estimated counts were rounded. */
@@ -75,24 +79,53 @@ export function holdsTimePoints(name: string, numbers: Iterable<number | undefin
   return isNamedLikeTime(name) && new Set(numbers).size <= mostTimePoints;
 }
 
-/** Drops unused and blank levels. A column with too many levels to be groups gives nothing. */
+// A report shows the groups, so a column of unknown meaning, which might name patients, is never chosen unasked.
+export const likelyGroupColumns = [
+  /^cell.?types?$/i,
+  /^annotations?$/i,
+  /^clusters?$/i,
+  /cell.?type|annot/i,
+  /^ident$/,
+  /leiden|louvain|cluster|graph.?based/i,
+  /^(cell.?)?(group|state|stage|type|label|lineage|class)s?$/i,
+];
+
+function tooManyLevels(name: string, cells: number): Column | undefined {
+  const isLikely = likelyGroupColumns.some((pattern) => pattern.test(name));
+  return isLikely ? { name, levels: [], codes: new Array(cells).fill(-1), tooMany: true } : undefined;
+}
+
+/** Drops unused and blank levels, and merges those that differ only in Unicode form. */
 export function codedColumn(name: string, levels: string[], codes: ArrayLike<number>): Column | undefined {
   const used = [...new Set(Array.from(codes))].filter((code) => levels[code]).sort((a, b) => a - b);
-  if (used.length > mostGroups) return undefined;
-  const position = new Map(used.map((code, at) => [code, at]));
-  return {
-    name,
-    levels: used.map((code) => levels[code]),
-    codes: Array.from(codes, (code) => position.get(code) ?? -1),
-  };
+  const merged = [...new Set(used.map((code) => levels[code].normalize()))];
+  if (merged.length > mostGroups) return tooManyLevels(name, codes.length);
+  const position = new Map(used.map((code) => [code, merged.indexOf(levels[code].normalize())]));
+  return { name: name.normalize(), levels: merged, codes: Array.from(codes, (code) => position.get(code) ?? -1) };
 }
 
 export function labelledColumn(name: string, labels: (string | undefined)[]): Column | undefined {
   const levels = [...new Set(labels)].filter((label): label is string => Boolean(label));
-  if (levels.length > mostGroups) return undefined;
+  if (levels.length > 2 * mostGroups) return tooManyLevels(name, labels.length);
   levels.sort(new Intl.Collator("en", { numeric: true }).compare);
   const position = new Map<string | undefined, number>(levels.map((level, at) => [level, at]));
-  return { name, levels, codes: labels.map((label) => position.get(label) ?? -1) };
+  return codedColumn(
+    name,
+    levels,
+    labels.map((label) => position.get(label) ?? -1),
+  );
+}
+
+/** Whether a cell has a place on a map. */
+export function isPlaced({ coordinates }: Embedding, cell: number): boolean {
+  return Number.isFinite(coordinates[2 * cell] + coordinates[2 * cell + 1]);
+}
+
+/** JSON has no NaN. */
+export function parseAnnotations(json: string): Annotations {
+  const annotations: Annotations = JSON.parse(json);
+  for (const map of annotations.embeddings) map.coordinates = map.coordinates.map((value) => value ?? Number.NaN);
+  return annotations;
 }
 
 export function keptEmbedding({ name, coordinates }: Embedding, cells: Uint32Array): Embedding {

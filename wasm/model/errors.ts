@@ -13,6 +13,8 @@ export interface Remedy {
   /** More files. If `onlyTables`, those given hold no counts, and may be metadata for counts that are already open. */
   files?: { onlyTables: boolean };
   round?: true;
+  /** Two samples may hold the same cells, which only the user can tell. */
+  distinct?: true;
   /** A subsample of this many cells would fit in memory. */
   maxCells?: number;
   /** A file that was tried as a fit is none. */

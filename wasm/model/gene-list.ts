@@ -20,21 +20,21 @@ export interface MatchedGenes {
   unmatched: string[];
 }
 
-type GeneNames = Pick<Annotations, "genes" | "geneIds">;
+type GeneNames = Pick<Annotations, "genes" | "geneIds" | "geneSymbols">;
 
-const unversioned = (name: string): string => name.toLowerCase().replace(/^(ens[a-z]*\d+)\.\d+$/, "$1");
+export const unversioned = (name: string): string => name.toLowerCase().replace(/^(ens[a-z]*\d+)\.\d+$/, "$1");
 
 /** The genes that a symbol or id could be. Letter case is ignored unless the file has genes that differ only in it. */
-export function geneFinder({ genes, geneIds = [] }: GeneNames): (entry: string) => number[] {
-  const [bySymbol, byId] = [genes, geneIds].map((names) => {
+export function geneFinder({ genes, geneIds = [], geneSymbols = [] }: GeneNames): (entry: string) => number[] {
+  const indices = [genes, geneIds, geneSymbols].map((names) => {
     const found = new Map<string, number[]>();
     for (const [gene, name] of names.entries())
       found.set(unversioned(name), [...(found.get(unversioned(name)) ?? []), gene]);
     return found;
   });
   return (entry) => {
-    const candidates = bySymbol.get(unversioned(entry)) ?? byId.get(unversioned(entry)) ?? [];
-    const exact = candidates.filter((gene) => genes[gene] === entry);
+    const candidates = indices.map((index) => index.get(unversioned(entry))).find(Boolean) ?? [];
+    const exact = candidates.filter((gene) => [genes[gene], geneSymbols[gene]].includes(entry));
     return exact.length > 0 ? exact : candidates;
   };
 }

@@ -1,6 +1,7 @@
-import { type Annotations, type Column, mostGroups, numberedSample } from "./annotations.js";
-import { positionsWhere } from "./arrays.js";
+import { type Annotations, type Column, likelyGroupColumns, mostGroups, numberedSample } from "./annotations.js";
+import { positionsWhere, range } from "./arrays.js";
 import { InputError, listed } from "./errors.js";
+import type { Options } from "./options.js";
 
 export interface Groups {
   column?: string;
@@ -10,30 +11,52 @@ export interface Groups {
   ungrouped?: number;
 }
 
-// A report shows the groups, so a column of unknown meaning, which might name patients, is never chosen unasked.
-const likelyColumns = [
-  /^cell.?types?$/i,
-  /^annotations?$/i,
-  /^clusters?$/i,
-  /cell.?type|annot/i,
-  /leiden|louvain|cluster/i,
-  /^(cell.?)?(group|state|stage|type|label|lineage|class)s?$/i,
-];
-const mostDefaultGroups = 50;
-
-/** The exact name, else the only one that differs from it in letter case alone. */
+/** The exact name, else the only one that differs from it in Unicode form or letter case alone. */
 export function named(wanted: string, names: string[]): number {
-  if (names.includes(wanted)) return names.indexOf(wanted);
-  const close = names.filter((name) => name.toLowerCase() === wanted.toLowerCase());
-  return close.length === 1 ? names.indexOf(close[0]) : -1;
+  const forms = [
+    (name: string) => name,
+    (name: string) => name.normalize(),
+    (name: string) => name.normalize().toLowerCase(),
+  ];
+  for (const [at, form] of forms.entries()) {
+    const own = form(wanted);
+    const close = names.filter((name) => form(name) === own);
+    if (close.length === 1 || (at === 0 && close.length > 0)) return names.indexOf(close[0]);
+  }
+  return -1;
+}
+
+/** The names in a list with commas or arrows. One that has a comma itself is found among `known`, or may be quoted. */
+export function namesIn(list: string, known: string[]): string[] {
+  const tokens = list.split(/("(?:[^"]|"")*"|\s*(?:,|-?>|→)\s*)/).filter(Boolean);
+  const isSeparator = (token = ","): boolean => /^\s*(,|-?>|→)\s*$/.test(token);
+  const names: string[] = [];
+  for (let start = 0; start < tokens.length; start++) {
+    if (isSeparator(tokens[start])) continue;
+    const ends = range(tokens.length + 1).filter((end) => end > start && isSeparator(tokens[end]));
+    const textTo = (end: number): string => tokens.slice(start, end).join("").trim();
+    const end = ends.findLast((own) => named(textTo(own), known) >= 0);
+    names.push(
+      end === undefined
+        ? textTo(ends[0]).replace(/^"(.*)"$/s, (_, quoted) => quoted.replaceAll('""', '"'))
+        : textTo(end),
+    );
+    start = end ?? ends[0];
+  }
+  return names;
+}
+
+/** Those that could be chosen unasked. */
+export function usableAsGroups(columns: Column[]): Column[] {
+  return columns.filter(({ levels, perFile }) => !perFile && levels.length >= 2);
 }
 
 function chooseColumn(columns: Column[], wanted: string | undefined): Column | undefined {
   if (wanted === undefined) {
-    const usable = columns.filter(
-      ({ levels, perFile }) => !perFile && levels.length >= 2 && levels.length <= mostDefaultGroups,
-    );
-    return likelyColumns.flatMap((pattern) => usable.filter(({ name }) => pattern.test(name)))[0];
+    const usable = usableAsGroups(columns);
+    const numbersClusters = ({ levels }: Column): boolean => levels.every((level) => /^cluster.?\d+$/i.test(level));
+    const byName = likelyGroupColumns.flatMap((pattern) => usable.filter(({ name }) => pattern.test(name)));
+    return byName[0] ?? usable.find(numbersClusters);
   }
   const names = columns.map(({ name }) => name);
   const column = columns[named(wanted, names)];
@@ -63,7 +86,7 @@ export function groupNamed({ column, names }: Groups, wanted: string): number {
   if (group !== undefined) return group;
   const known =
     column === undefined
-      ? "No column of groups is chosen (--groups); one is chosen unasked only if it has 2 to 50 groups and a usual name"
+      ? "No column of groups is chosen (--groups); one is chosen unasked only if it has a usual name"
       : `The groups in ${listed([column])} are ${listed(names, 30)}`;
   throw new InputError(`There is no group named ${listed([wanted])}. ${known}.`);
 }
@@ -80,4 +103,26 @@ const fewestCellsToStandFor = 20;
 export function largeEnough(perGroup: number[]): Uint32Array {
   const enough = Math.min(fewestCellsToStandFor, Math.max(...perGroup));
   return positionsWhere(perGroup, (cells) => cells >= enough);
+}
+
+/** A group with fewer analysed cells has no figures of its own, and no place in a tree or a flow. */
+export const fewestCellsInGroup = 10;
+
+const likelySampleColumns = [
+  /^sample([._ ]?(id|name))?$/i,
+  /^orig[._ ]?ident$/i,
+  /^(batch|donor|patient|library|replicate)([._ ]?id)?$/i,
+];
+
+/** The first column of samples in which some cells, given as positions in the file, are not all alike. */
+export function sampleGroups(annotations: Annotations, options: Options, cells: Uint32Array): Groups | undefined {
+  const names = annotations.columns.map(({ name }) => name);
+  const wanted = options.samples ?? options.batch ?? options.donors;
+  const candidates =
+    wanted === undefined
+      ? likelySampleColumns.flatMap((pattern) => names.filter((name) => pattern.test(name)))
+      : [wanted];
+  return candidates
+    .map((name) => chooseGroups(annotations, name))
+    .find(({ codes }) => cells.some((cell) => codes[cell] !== codes[cells[0]]));
 }

@@ -1,6 +1,6 @@
 import type { Annotations } from "./annotations.js";
 import { InputError, listed } from "./errors.js";
-import { chooseGroups, type Groups, groupNamed, named } from "./groups.js";
+import { chooseGroups, type Groups, groupNamed, named, namesIn } from "./groups.js";
 import type { Options } from "./options.js";
 
 interface Named {
@@ -10,7 +10,9 @@ interface Named {
 
 /** An entry is GROUP, or COLUMN=GROUP, or a list of groups with commas. A real name wins over either reading. */
 function resolved(entry: string, annotations: Annotations, own: Groups): Named[] {
-  const column = annotations.columns.find(({ name }) => entry.toLowerCase().startsWith(`${name.toLowerCase()}=`));
+  const column = annotations.columns
+    .toSorted((a, b) => b.name.length - a.name.length)
+    .find(({ name }) => entry.toLowerCase().startsWith(`${name.toLowerCase()}=`));
   const inColumn = column && named(entry, own.names) < 0;
   const groups = inColumn ? chooseGroups(annotations, column.name) : own;
   const text = inColumn ? entry.slice(column.name.length + 1) : entry;
@@ -18,8 +20,7 @@ function resolved(entry: string, annotations: Annotations, own: Groups): Named[]
     throw new InputError(
       `There is no group named ${listed([text])}. To keep the cells that the metadata lacks, use --all-cells.`,
     );
-  const names = named(text, groups.names) >= 0 ? [text] : text.split(",").map((name) => name.trim());
-  return names.map((name) => ({ groups, group: groupNamed(groups, name) }));
+  return namesIn(text, groups.names).map((name) => ({ groups, group: groupNamed(groups, name) }));
 }
 
 /** A cell must be in a kept group of every column that has any, and in no dropped group. */
@@ -28,7 +29,9 @@ export function keptByGroup(
   annotations: Annotations,
   own: Groups,
 ): (cell: number) => boolean {
-  const [kept, dropped] = [keep, drop].map((entries) => entries.flatMap((entry) => resolved(entry, annotations, own)));
+  const [kept, dropped] = [keep, drop].map((entries) =>
+    entries.flatMap((entry) => resolved(entry.normalize(), annotations, own)),
+  );
   const columns = [...new Set(kept.map(({ groups }) => groups.column))].map((column) =>
     kept.filter(({ groups }) => groups.column === column),
   );

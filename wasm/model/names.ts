@@ -1,13 +1,19 @@
 // Genes and cells, as the user names them.
 import type { Annotations } from "./annotations.js";
 import { InputError, listed } from "./errors.js";
+import { geneFinder } from "./gene-list.js";
 import { named } from "./groups.js";
 
 /** Returns its position in the file. */
-export function geneNamed({ genes }: Annotations, name: string): number {
-  const gene = named(name, genes);
-  if (gene < 0) throw new InputError(`The file has no gene named ${listed([name])}.`);
-  return gene;
+export function geneNamed(annotations: Annotations, name: string): number {
+  const { genes } = annotations;
+  const found = genes.includes(name) ? [genes.indexOf(name)] : geneFinder(annotations)(name);
+  if (found.length === 0) throw new InputError(`The file has no gene named ${listed([name])}.`);
+  if (found.length > 1)
+    throw new InputError(
+      `The gene ${listed([name])} could be ${listed(found.map((gene) => genes[gene]))}. Write it as the file does.`,
+    );
+  return found[0];
 }
 
 /** By its name, or by "#" and its row number. Returns its position in the file. */

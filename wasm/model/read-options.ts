@@ -13,6 +13,7 @@ export interface ReadOptions {
   ambiguous: AmbiguousRule | "auto";
   round: boolean;
   minCounts?: number;
+  distinct: boolean;
   allCells: boolean;
   match?: string[];
   reduction?: string;
@@ -60,6 +61,12 @@ export const readOptionTable: OptionTable<ReadOptions> = {
     max: 1e9,
     label: "Fewest molecules",
     help: "a barcode with fewer is an empty droplet (default: found for each unfiltered sample)",
+  },
+  distinct: {
+    kind: "flag",
+    default: false,
+    label: "Samples hold different cells",
+    help: "stack samples that share barcodes with matching depths, where their expression does not show the same cells",
   },
   allCells: {
     kind: "flag",

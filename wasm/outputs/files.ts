@@ -1,9 +1,10 @@
 // The text files of an analysis, for the command's folder and the page's Save menu alike.
 import type { AnalysisFile } from "../analyses/analysis.js";
 import { analyses } from "../analyses/list.js";
+import { csv } from "../write/csv.js";
 import { methodsParagraph } from "./report/words.js";
 import { summaryJson } from "./summary.js";
-import { cellsCsv, genesCsv } from "./tables.js";
+import { cellTable, geneTable } from "./tables.js";
 
 const always = () => true;
 
@@ -13,14 +14,14 @@ export const analysisFiles: AnalysisFile[] = [
     label: "Cell table",
     head: /^cell,(metadata_cell,)?group,(coherence|latent_time|local)_/,
     isPlanned: always,
-    writer: (results, names) => () => cellsCsv(results, names.cells),
+    writer: (results, names) => () => csv(cellTable(results, names.cells)),
   },
   {
     name: "genes.csv",
     label: "Gene table",
     head: /^gene,(size_spliced,size_unspliced|agreement,cosine_share)/,
     isPlanned: always,
-    writer: (results) => () => genesCsv(results),
+    writer: (results) => () => csv(geneTable(results)),
   },
   ...analyses.flatMap(({ files = [] }) => files),
   {

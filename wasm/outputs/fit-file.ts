@@ -1,11 +1,12 @@
 import type { Group } from "h5wasm";
 import { type Annotations, restricted } from "../model/annotations.js";
-import { picked, range } from "../model/arrays.js";
+import { picked } from "../model/arrays.js";
 import { layers } from "../model/layers.js";
 import type { Results } from "../pipeline/results.js";
 import type { SingleFit } from "../pipeline/single-fit.js";
+import type { Columns } from "../write/csv.js";
 import { H5adWriter } from "../write/h5ad.js";
-import { cellMeasures, geneColumns, geneLevels } from "./tables.js";
+import { cellTable, geneTable } from "./tables.js";
 
 /** The fitted genes only, under scVelo's names, with any results as columns. The file must have started as blank.h5. */
 export async function writeFit(
@@ -37,15 +38,20 @@ export async function writeFit(
     time(block.time);
   }
   const velocityGenes = Uint8Array.from(preprocessed.genes, (gene) => Number(field.genes.includes(gene)));
-  const prefixed = (columns: Record<string, ArrayLike<number>>, at: ArrayLike<number>) =>
+  const prefixed = (columns: Columns, rows: Uint32Array) =>
     Object.fromEntries(
-      Object.entries(columns).map(([name, values]) => [`velosplit_${name.replaceAll("/", "_")}`, picked(values, at)]),
+      Object.entries(columns)
+        .slice(1)
+        .map(([name, values]) => [
+          `velosplit_${name}`,
+          ArrayBuffer.isView(values)
+            ? picked(values as Float32Array, rows)
+            : Array.from(rows, (row) => String(values[row] ?? "")),
+        ]),
     );
-  const ofGenes = results ? geneColumns(results) : {};
-  for (const coded in results && geneLevels(results)) delete ofGenes[coded];
   writer.var(
     {
-      ...prefixed(ofGenes, preprocessed.genes),
+      ...prefixed(results ? geneTable(results) : {}, preprocessed.genes),
       velocity_gamma: slopes.gamma,
       velocity_r2: slopes.r2,
       ...slopes.parameters,
@@ -54,7 +60,7 @@ export async function writeFit(
   );
   const { depth } = preprocessed;
   writer.obs({
-    ...prefixed(results ? cellMeasures(results, results.findings) : {}, range(fit.cells.length)),
+    ...prefixed(results ? cellTable(results, annotations) : {}, fit.cells),
     initial_size_spliced: depth.spliced,
     initial_size_unspliced: depth.unspliced,
     local_coherence: field.localCoherence,
@@ -83,6 +89,7 @@ export async function writeFit(
       },
     },
     velocity_params: { mode: options.methods[0] === "steady-state" ? "deterministic" : options.methods[0] },
+    ...(options.methods[0] === "dynamical" && { recover_dynamics: { fit_connected_states: 1, use_raw: 0 } }),
     velosplit: { version: VELOSPLIT_VERSION, options: JSON.stringify(options) },
   });
 }

@@ -4,7 +4,7 @@ import { analysesOf } from "../analyses/list.js";
 import { type Method, type Options, optionTable } from "../model/options.js";
 import { isCalled } from "../pipeline/calls.js";
 import type { Findings, Results } from "../pipeline/results.js";
-import { type Json, jsonText, mapValues, snakeCase, snakeKeys, unlessEmpty } from "../write/json.js";
+import { byName, type Json, jsonText, mapValues, snakeCase, snakeKeys, unlessEmpty } from "../write/json.js";
 
 function findingsSummary(results: Results, findings: Findings, names: Names): Json {
   const { cells, genes, fits, losses, rareGeneCount } = findings;
@@ -50,8 +50,16 @@ export function summaryJson(results: Results, names: Names = {}): string {
     input: inputSummary(input),
     dropped_cells: results.leftOut.byGroup,
     shallow_cells: results.leftOut.shallow,
+    shallow_cells_from: results.leftOut.shallowFrom?.map(({ isSample, name, lost, of }) => ({
+      [isSample ? "sample" : "group"]: name,
+      lost,
+      of,
+    })),
+    unplaced_cells: results.leftOut.unplaced,
     undrawn_cells: results.leftOut.undrawn,
     group_column: groups.column ?? null,
+    group_cells: byName(groups.names.map((name, group) => [name, findings.cells.perGroup[group]])),
+    groups_set_aside: findings.cells.setAside?.map((group) => groups.names[group]).sort(),
     map: findings.map?.name,
     unmatched_genes: options.genes && unmatchedGenes,
     ...findingsSummary(results, findings, names),

@@ -6,7 +6,7 @@ import { range, scattered } from "../model/arrays.js";
 import { geneMethod, isTrained } from "../model/method-traits.js";
 import type { Method } from "../model/options.js";
 import { type Findings, type Results, wholeFitOf } from "../pipeline/results.js";
-import { type Columns, csv } from "../write/csv.js";
+import type { Columns } from "../write/csv.js";
 
 function fitColumns(findings: Findings, method: string): NumberColumns {
   const fit = findings.fits[method as Method];
@@ -19,7 +19,7 @@ function fitColumns(findings: Findings, method: string): NumberColumns {
   };
 }
 
-export function cellMeasures({ methods }: Results, findings: Findings): Record<string, ArrayLike<number>> {
+function cellMeasures({ methods }: Results, findings: Findings): Record<string, ArrayLike<number>> {
   const ofMethods = methods.flatMap((method) => [
     ...analyses.map(({ methodColumns }) => methodColumns?.(findings, method)),
     fitColumns(findings, method),
@@ -35,7 +35,7 @@ export function cellMeasures({ methods }: Results, findings: Findings): Record<s
 }
 
 /** Without names, as in a report, cells are numbered from 1. */
-export function cellsCsv(results: Results, names?: CellNames): string {
+export function cellTable(results: Results, names?: CellNames): Columns {
   const { findings, without, groups, input } = results;
   const columns: Columns = {
     cell: names?.cells ?? range(input.cells).map((cell) => cell + 1),
@@ -55,7 +55,7 @@ export function cellsCsv(results: Results, names?: CellNames): string {
     add("without_", without.findings, { ...cellMeasures(results, without.findings), ...Object.fromEntries(cosines) });
   }
   if (results.options.methods.some(isTrained)) columns.schedule = new Array(input.cells).fill(results.options.schedule);
-  return csv(columns);
+  return columns;
 }
 
 /** The per-gene results, for every gene in the file. */
@@ -79,19 +79,24 @@ export function geneColumns(results: Results): Record<string, Float32Array> {
 }
 
 /** For each coded column of `geneColumns`, the names that its codes stand for. */
-export function geneLevels(results: Results): Record<string, string[]> {
+function geneLevels(results: Results): Record<string, string[]> {
   return Object.assign({}, ...analyses.map((analysis) => analysis.geneLevels?.(results)));
 }
 
-export function genesCsv(results: Results): string {
-  const { geneNames } = results;
+export function geneTable(results: Results): Columns {
+  const { geneNames, geneSymbols } = results;
   const columns = geneColumns(results);
-  if (results.fitsOnly)
-    return csv({ gene: geneNames, agreement: columns.agreement, cosine_share: columns.cosine_share });
+  if (results.fitsOnly) return { gene: geneNames, agreement: columns.agreement, cosine_share: columns.cosine_share };
   const flags = geneNames.map((_, gene) => geneFlags(results, columns, gene).join("; "));
   const decoded = Object.entries(geneLevels(results)).map(([name, levels]) => [
     name,
     Array.from(columns[name], (code) => levels[code]),
   ]);
-  return csv({ gene: geneNames, ...columns, ...Object.fromEntries(decoded), flags });
+  return {
+    gene: geneNames,
+    ...columns,
+    ...Object.fromEntries(decoded),
+    flags,
+    ...(geneSymbols && { symbol: geneSymbols }),
+  };
 }

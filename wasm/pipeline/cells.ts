@@ -1,11 +1,21 @@
 // Which of the input's cells are analysed.
+import { isPlaced } from "../model/annotations.js";
 import { picked, positionsWhere } from "../model/arrays.js";
 import { InputError, listed } from "../model/errors.js";
-import { cellsPerGroup, chooseGroups, type Groups, groupNamed } from "../model/groups.js";
+import {
+  cellsPerGroup,
+  chooseGroups,
+  fewestCellsInGroup,
+  type Groups,
+  groupNamed,
+  sampleGroups,
+} from "../model/groups.js";
 import { keptByGroup } from "../model/kept-groups.js";
 import { perLayer } from "../model/layers.js";
+import { chooseMap } from "../model/maps.js";
 import type { Options } from "../model/options.js";
-import type { Findings, Results } from "./results.js";
+import { inNameOrder } from "../write/json.js";
+import type { Findings, Loss, Results } from "./results.js";
 import type { Shared } from "./step.js";
 
 /** The random stream of `maxCells`. Those of the pseudotime refits count up from zero. */
@@ -22,11 +32,17 @@ export function chooseCells(shared: Shared, options: Options, without?: string[]
   const groups = chooseGroups(annotations, options.groups);
   const { codes, names } = groups;
   const isKept = keptByGroup(options, annotations, groups);
-  const kept = positionsWhere(codes, (_, cell) => isKept(cell));
+  const inGroups = positionsWhere(codes, (_, cell) => isKept(cell));
+  const map = annotations.embeddings.find(({ name }) => name === chooseMap(annotations, options.map));
+  const kept = inGroups.filter((cell) => !map || isPlaced(map, cell));
   if (kept.length === 0) throw new InputError("The kept and dropped groups (--keep, --drop) leave no cells.");
   // The typical depth is that of the kept cells, as it would be in a file of them alone.
   const depth = perLayer((layer) => picked(shared.depth[layer], kept));
-  const deep = core.deepEnough(depth, options.minDepth).map((at) => kept[at]);
+  const samples = sampleGroups(annotations, options, kept);
+  const [sample, ownGroup] = [samples?.codes, codes].map((own) => kept.map((cell) => own?.[cell] ?? 0));
+  const deep = core
+    .deepEnough(depth, options.minDepth, sample, ownGroup, groups.ungrouped ?? names.length)
+    .map((at) => kept[at]);
   const fraction = (options.maxCells ?? deep.length) / deep.length;
   const subsampling = { seed: options.seed, refit: subsampleStream, fraction };
   const drawn = fraction < 1 ? core.subsample(deep.length, subsampling).map((at) => deep[at]) : deep;
@@ -39,13 +55,33 @@ export function chooseCells(shared: Shared, options: Options, without?: string[]
   if (without && index.length === drawn.length)
     throw new InputError(`No analysed cell is in ${listed(without)}, so there is nothing to leave out (--leave-out).`);
   const group = index.map((cell) => codes[cell]);
+  const perGroup = cellsPerGroup(group, names.length);
+  const isSmall = (cells: number): boolean => cells > 0 && cells < fewestCellsInGroup;
+  const small = perGroup.every((cells) => cells < fewestCellsInGroup) ? [] : [...positionsWhere(perGroup, isSmall)];
+  const losses = [
+    ...(groups.column === undefined || groups.column === samples?.column ? [] : lossesIn(groups, kept, deep, false)),
+    ...(samples ? lossesIn(samples, kept, deep, true) : []),
+  ];
   return {
     groups,
-    cells: { index, group, perGroup: cellsPerGroup(group, names.length) },
+    cells: { index, group, perGroup, setAside: small.length > 0 ? small : undefined },
     leftOut: {
-      byGroup: codes.length - kept.length,
+      byGroup: codes.length - inGroups.length,
       shallow: kept.length - deep.length,
       undrawn: deep.length - drawn.length,
+      ...(kept.length < inGroups.length && { unplaced: inGroups.length - kept.length }),
+      ...(losses.length > 0 && { shallowFrom: losses }),
     },
   };
+}
+
+function lossesIn({ names, codes }: Groups, before: Uint32Array, after: Uint32Array, isSample: boolean): Loss[] {
+  const [had, has] = [before, after].map((cells) =>
+    cellsPerGroup(
+      cells.map((cell) => codes[cell]),
+      names.length,
+    ),
+  );
+  const losses = names.map((name, code) => ({ isSample, code, name, lost: had[code] - has[code], of: had[code] }));
+  return inNameOrder(losses, ({ name }) => name).filter(({ lost }) => lost > 0);
 }

@@ -1,29 +1,8 @@
-import type { Annotations } from "../model/annotations.js";
-import { InputError, listed } from "../model/errors.js";
-import { named } from "../model/groups.js";
+import { chooseMap } from "../model/maps.js";
 import type { Points, Prepared } from "../runtime/core.js";
 import type { CellMap } from "./results.js";
 import { type Run, wholeSample } from "./run.js";
 import { priority } from "./step.js";
-
-const likelyEmbeddings = [/^X_umap$/i, /umap/i, /tsne|draw_graph|phate/i, /^(?!.*(velocity|spatial))/i];
-
-/** The file's embeddings, then the two that can be computed. */
-export function mapNames({ embeddings }: Annotations): string[] {
-  return [...new Set([...embeddings.map(({ name }) => name), "umap", "pca"])];
-}
-
-export function chooseMap(annotations: Annotations, wanted: string | undefined): string {
-  const names = mapNames(annotations);
-  if (wanted === undefined) {
-    const inFile = annotations.embeddings.map(({ name }) => name).filter((name) => !name.startsWith("velocity_"));
-    return likelyEmbeddings.flatMap((pattern) => inFile.filter((name) => pattern.test(name)))[0] ?? "umap";
-  }
-  const name = names[named(wanted, names)];
-  if (name === undefined)
-    throw new InputError(`There is no map named ${listed([wanted])}. The maps are ${listed(names)}.`);
-  return name;
-}
 
 export function asPoints({ coordinates }: CellMap): Points {
   return { dimensions: 2, coordinates };

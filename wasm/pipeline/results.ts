@@ -59,7 +59,13 @@ export interface OutsideSummary {
 /** What was found for one set of cells. Parts appear as they finish, and each analysis declares its own beside these. */
 export interface Findings {
   /** Each analysed cell's position in the file, and its group. Cells that are left out are not among them. */
-  cells: { index: Uint32Array; group: Uint32Array; perGroup: number[] };
+  cells: {
+    index: Uint32Array;
+    group: Uint32Array;
+    perGroup: number[];
+    /** The groups with too few cells to have figures of their own, or a place in a tree or a flow. */
+    setAside?: number[];
+  };
   map?: CellMap;
   genes?: { filtered: number; fitted: Uint32Array; components: number };
   fits: Partial<Record<Method, Fit>>;
@@ -92,6 +98,15 @@ export interface Input {
   reduction?: string;
 }
 
+/** The cells that a group or a sample lost for having too few molecules. */
+export interface Loss {
+  isSample: boolean;
+  code: number;
+  name: string;
+  lost: number;
+  of: number;
+}
+
 export interface Results {
   version: string;
   options: Options;
@@ -105,12 +120,21 @@ export interface Results {
   /** What reading left out before `input`, if anything. */
   reading?: ReadingRecord;
   geneNames: string[];
+  /** Where the genes are named by their ids, and their symbols are known. */
+  geneSymbols?: string[];
   /** Entries of the gene list that the file does not have. */
   unmatchedGenes: string[];
   /** `codes` covers every cell of the file. */
   groups: { column?: string; names: string[]; codes: Uint32Array };
   /** How many of the input's cells are not analysed, for their group, for their depth, or by the subsample. */
-  leftOut: { byGroup: number; shallow: number; undrawn: number };
+  leftOut: {
+    byGroup: number;
+    shallow: number;
+    undrawn: number;
+    /** Those that the map has no place for. */
+    unplaced?: number;
+    shallowFrom?: Loss[];
+  };
   findings: Findings;
   without?: Without;
   complete: boolean;

@@ -5,12 +5,13 @@ import { chooseGroups, type Groups } from "../model/groups.js";
 import { preprocessingOperations, traits } from "../model/method-traits.js";
 import type { Method, Options } from "../model/options.js";
 import type { GeneSubset } from "../model/split-mark.js";
-import type { MethodOptions, Prepared } from "../runtime/core.js";
+import type { MethodOptions, Nodes, Prepared } from "../runtime/core.js";
 import { affordableWorkers } from "../runtime/memory.js";
 import { type AnalysedCells, chooseCells } from "./cells.js";
 import { boxProbabilities, type Findings, type Measure, type Results } from "./results.js";
 import { prepared, preprocessedWith, type Sample, type SplitPlan } from "./samples.js";
 import { type Pace, priority, type Shared, Work } from "./step.js";
+import { fewUnsplicedSentence } from "./words.js";
 
 const afterFullData = 10;
 const afterUncut = 1.5;
@@ -114,6 +115,12 @@ export class Run extends Work {
     pool.limit(affordableWorkers({ options: this.options, ...size }, memory));
   }
 
+  /** How many groups have a name, and each cell's; it is that number for a cell with none, or one that is set aside. */
+  get namedGroups(): Nodes {
+    const count = this.groups.ungrouped ?? this.groups.names.length;
+    return { count, ofCell: this.cells.group.map((group) => (this.cells.setAside?.includes(group) ? count : group)) };
+  }
+
   /** Positions among the analysed cells. */
   cellsOfGroup(group: number): Uint32Array {
     return positionsWhere(this.cells.group, (code) => code === group);
@@ -121,6 +128,7 @@ export class Run extends Work {
 
   measure(cell: Float32Array): Measure {
     const byGroup = this.core.quantilesByGroup(cell, this.cells.group, this.groups.names.length, boxProbabilities);
+    for (const group of this.cells.setAside ?? []) byGroup[group].fill(Number.NaN);
     return { cell, median: this.core.quantile(cell, 0.5), byGroup };
   }
 }
@@ -135,6 +143,8 @@ export function splitOf({ uncut, options }: Run, replicate: number, dispersion =
 
 export function wholeSample(run: Run): Promise<Prepared> {
   return prepared(run, run.whole, priority.fit).catch((error) => {
+    const cause = fewUnsplicedSentence(run.shared.input);
+    if (cause && error.name === "InputError") throw new InputError(`${cause} ${error.message.split(/(?<=\.) /)[0]}`);
     if (!(error instanceof InputError) || run.leftOut.shallow === 0) throw error;
     throw new InputError(
       `${error.message} Cells left out for having too few molecules (--min-depth): ${run.leftOut.shallow}.`,

@@ -37,7 +37,8 @@ export function labelling(run: Run, labels = run.cells.group, count = run.groups
 
 /** Cells with no group are on neither side of any boundary. */
 export function byNamedGroups(run: Run): Labelling {
-  return labelling(run, run.cells.group, run.groups.ungrouped);
+  const { ofCell, count } = run.namedGroups;
+  return labelling(run, ofCell, count);
 }
 
 export function signalIn(

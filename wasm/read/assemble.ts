@@ -14,6 +14,7 @@ import type { Reading, SampleReading } from "./reading.js";
 import { keptReduction } from "./reduction.js";
 import { stackCellNames, stackColumns, stackGenes } from "./stacking.js";
 import type { Staged } from "./staged.js";
+import { usableGroupsAndMaps } from "./usable.js";
 
 interface Chosen {
   cells: Uint32Array;
@@ -50,7 +51,7 @@ function recordOf(samples: Staged[], chosen: Chosen[], options: ReadOptions): Re
   const earlier = samples.flatMap(({ sample }) => sample.reading ?? []);
   // Where a layer is a file of its own, its name is the file's.
   const inOneFile = samples.every(({ candidate }) => candidate.isStore || candidate.entries.length < 2);
-  const names = ["minCounts", "allCells", "orientation", ...(inOneFile ? layers : [])] as const;
+  const names = ["minCounts", "allCells", "distinct", "orientation", ...(inOneFile ? layers : [])] as const;
   const given = names.filter((name) => options[name] !== readOptionTable[name].default);
   const record = {
     ...droppedBarcodes({ samples: [...earlier, ...own] }),
@@ -124,11 +125,14 @@ export function assemble(
     ...(samples.length > 1 ? [] : [{ ...samples[0].sample, rows: [...kept[0]] }]),
     ...tables.map((table) => ({ ...table, rows: rowsIn(table) })),
   ];
+  const { notes: ofGroupsAndMaps, ...groupsAndMaps } = usableGroupsAndMaps(
+    stackColumns(samples, kept, cells, added.columns),
+    [...added.embeddings, ...ownMaps.map((map) => keptEmbedding(map, kept[0]))],
+  );
   const annotations: Annotations = {
     cells,
     ...genes,
-    columns: stackColumns(samples, kept, cells, added.columns),
-    embeddings: [...added.embeddings, ...ownMaps.map((map) => keptEmbedding(map, kept[0]))],
+    ...groupsAndMaps,
     reduction: keptReduction(sources, options.reduction),
     simulated: samples.some(({ sample }) => sample.simulated),
     tableNames: added.names.some((name, cell) => name !== undefined && name !== cells[cell])
@@ -140,6 +144,7 @@ export function assemble(
   };
   const notes = [
     ...added.notes,
+    ...ofGroupsAndMaps,
     ...(lost > 0 ? [`${lost} genes are not in every sample, and are left out.`] : []),
     ...(samples.length > 1 && samples.some(({ sample }) => sample.embeddings?.length)
       ? ["The files' own embeddings are not used, since each has its own axes."]
@@ -156,6 +161,7 @@ export function assemble(
         number
       >,
       fractional,
+      columns: annotations.columns.filter(({ levels }) => levels.length > 1).map(({ name }) => name),
       samples: chosen.map(({ reading }) => reading),
       tables: tables.map((table) => describeTable(table, samples, added.columns)),
       notes,

@@ -1,7 +1,9 @@
 // Sorts a heap of files into samples, tables of cells, and the rest.
 
 import { InputError, listed } from "../model/errors.js";
+import type { ReadOptions } from "../model/read-options.js";
 import type { InputFile } from "../model/recipe.js";
+import { unpacked } from "./compression.js";
 import { withoutCopies } from "./copies.js";
 import {
   type Access,
@@ -13,36 +15,38 @@ import {
   folderOf,
   plainName,
   startsWith,
-  unpacked,
 } from "./entries.js";
 import { readAnnData } from "./formats/anndata.js";
 import { readHdf5 } from "./formats/hdf5.js";
 import { isLabelFile } from "./formats/label-files.js";
 import { readLoom } from "./formats/loom.js";
 import { readPacked } from "./formats/memory.js";
+import { rCandidates } from "./formats/r-counts.js";
 import { readZarr, zarrMarker } from "./formats/zarr.js";
 import { layeredCandidates } from "./layered.js";
 import { type Candidate, velocityAdvice } from "./sample.js";
 import { zipEntries } from "./zip.js";
 
-type Kind = "hdf5" | "packed" | "matrix" | "text" | "other";
+type Kind = "hdf5" | "packed" | "r" | "matrix" | "text" | "other";
 
 export interface Found {
   candidates: Candidate[];
   tables: Entry[];
   fits: Entry[];
   unused: Entry[];
+  /** Every file, and those that look like counts. */
+  entries: Entry[];
+  countLike: Set<Entry>;
   resultFolders: string[];
 }
 
 const litter = /(^|\/)(__MACOSX\/|\._|\.DS_Store$|Thumbs\.db$|\.ipynb_checkpoints\/)/;
 /** What quantifiers and velosplit itself leave in a folder. */
 const notMetadata = /^(featureDump|t2g|summary|transcripts|UMIperCellSorted|genes|pseudotime-\w+)\./i;
-const fromR = "From R, export the counts as .loom or MatrixMarket files, and the metadata as CSV.";
 const foreign: [pattern: RegExp, advice: string][] = [
   [/\.(xlsx?|ods|numbers)$/i, 'It is a spreadsheet. Save it as "CSV UTF-8".'],
-  [/\.(rds|rda|rdata|qs|h5seurat)$/i, `It is an R object. ${fromR}`],
-  [/\.(tar|tgz|7z|rar|bz2|xz)$/i, "Of archives, only zip, gzip and zstd can be read. Unpack it first."],
+  [/\.(qs2?|h5seurat)$/i, "It is an R object in a package's own format. Save it with saveRDS."],
+  [/\.(tar|tgz|7z|rar)$/i, "Of archives, only zip can be read. Unpack it first."],
   [/\.(bam|fastq|fq|bus)$/i, `It holds reads, not counts. ${velocityAdvice}`],
 ];
 
@@ -52,6 +56,9 @@ function kindByName(entry: Entry): Kind {
     h5ad: "hdf5",
     loom: "hdf5",
     velosplit: "packed",
+    rds: "r",
+    rda: "r",
+    rdata: "r",
     mtx: "matrix",
     csv: "text",
     tsv: "text",
@@ -68,6 +75,7 @@ async function kindByContents(access: Access, entry: Entry): Promise<Kind> {
   if (startsWith(head, "VELOSPLIT")) return "packed";
   if (startsWith(head, "\x89HDF\r\n")) return "hdf5";
   const text = new TextDecoder().decode(head.subarray(0, 512));
+  if (/^(RD[XAB]\d\n|[XB]\n\0)/.test(text) || kindByName(entry) === "r") return "r";
   if (/^\s*%%?MatrixMarket/i.test(text)) return "matrix";
   if (/^\s*<(!doctype|html)/i.test(text))
     throw new InputError("It is a web page, not data. Use the address or file of the download itself.");
@@ -76,7 +84,7 @@ async function kindByContents(access: Access, entry: Entry): Promise<Kind> {
     return /\.json$/i.test(entry.path) ? "other" : "text";
   throw new InputError(
     named === "other"
-      ? "It is in no format that velosplit reads: .h5ad, Zarr, .loom, MatrixMarket, CSV, TSV or .velosplit."
+      ? "It is in no format that velosplit reads: .h5ad, Zarr, .loom, .rds, .rda, MatrixMarket, CSV, TSV or .velosplit."
       : "The file is damaged or truncated: it does not start as its name says that it should. Copy it again.",
   );
 }
@@ -148,7 +156,7 @@ async function resultFoldersAmong(entries: Entry[]): Promise<string[]> {
   return folders;
 }
 
-export async function discover(access: Access, files: InputFile[]): Promise<Found> {
+export async function discover(access: Access, files: InputFile[], options: ReadOptions): Promise<Found> {
   const entries = await entriesOf(access, files);
   const stores = zarrCandidates(entries);
   const inStores = new Set(stores.flatMap((store) => store.entries));
@@ -164,6 +172,10 @@ export async function discover(access: Access, files: InputFile[]): Promise<Foun
   const whole = [...stores, ...ofKind("hdf5").map(hdf5Candidate), ...ofKind("packed").map(packedCandidate)];
   const layered = await layeredCandidates(access, ofKind("matrix"), ofKind("text"), whole.length > 0);
   const all = [...whole, ...layered].sort((a, b) => entries.indexOf(a.entries[0]) - entries.indexOf(b.entries[0]));
+  for (const entry of loose) entry.isFromR = kinds.get(entry) === "r";
+  // Last, since other files' counts go before an object's own.
+  for (const entry of ofKind("r").filter(({ depth }) => depth < 2 || all.length === 0))
+    all.push(...(await rCandidates(access, entry, options)));
   const claimed = new Set(all.flatMap((candidate) => candidate.entries));
   const resultFolders = await resultFoldersAmong(loose);
   const isTable = (entry: Entry): boolean => {
@@ -172,14 +184,16 @@ export async function discover(access: Access, files: InputFile[]): Promise<Foun
     if (entry.depth > 1 || notMetadata.test(name)) return false;
     return /cells\.\w+$/i.test(plainName(entry)) ? !resultFolders.includes(folderOf(entry)) : !isLabelFile(entry);
   };
-  const notText = loose.find((entry) => entry.use && kinds.get(entry) !== (entry.use === "fit" ? "hdf5" : "text"));
+  const notText = loose.find(
+    (entry) => entry.use && !(entry.use === "fit" ? ["hdf5"] : ["text", "r"]).includes(kinds.get(entry) ?? ""),
+  );
   if (notText)
     throw new InputError(
-      `${notText.path}: The ${notText.use} must be ${notText.use === "fit" ? "an .h5ad file" : "a CSV or TSV table"}.`,
+      `${notText.path}: The ${notText.use} must be ${notText.use === "fit" ? "an .h5ad file" : "a CSV or TSV table, or an R object"}.`,
     );
   const tables = loose.filter(
     (entry) =>
-      kinds.get(entry) === "text" &&
+      (kinds.get(entry) === "text" || entry.isFromR) &&
       !claimed.has(entry) &&
       isTable(entry) &&
       (entry.use || !/^t2g\./.test(baseName(entry))),
@@ -187,5 +201,11 @@ export async function discover(access: Access, files: InputFile[]): Promise<Foun
   const candidates = withoutCopies(all);
   const fits = loose.filter(({ use }) => use === "fit");
   const used = new Set([...tables, ...fits, ...candidates.flatMap((candidate) => candidate.entries)]);
-  return { candidates, tables, fits, unused: loose.filter((entry) => !used.has(entry)), resultFolders };
+  const unused = [...loose, ...stores.map((store) => store.entries[0])].filter((entry) => !used.has(entry));
+  const countLike = new Set([
+    ...all.map((candidate) => candidate.entries[0]),
+    ...ofKind("matrix").filter((entry) => !claimed.has(entry)),
+    ...ofKind("r"),
+  ]);
+  return { candidates, tables, fits, unused, entries, countLike, resultFolders };
 }

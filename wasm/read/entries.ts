@@ -16,6 +16,7 @@ export interface Files {
   hdf5(stored: Stored): Promise<{ library: Hdf5; path: string }>;
   /** Writes at a path under Node, and into a Blob in a browser. */
   writeHdf5(path: string, fill: (file: Group) => void): Promise<Stored>;
+  zarrCodecs(): Promise<typeof import("./formats/zarr-codecs.js")>;
   /** Puts a filter's plug-in where HDF5 will find it. */
   hdf5Filter(module: Awaited<Hdf5["ready"]>, name: string): Promise<void>;
 }
@@ -32,6 +33,8 @@ export interface Access {
 export interface Entry extends Omit<InputFile, "stored"> {
   /** Absent inside a zip. */
   stored?: Stored;
+  /** Set once it is known to be one of R's files. */
+  isFromR?: boolean;
   pieces(): AsyncIterable<Bytes>;
 }
 
@@ -58,25 +61,13 @@ export function folderOf({ path }: Pick<Entry, "path">): string {
   return path.slice(0, path.lastIndexOf("/") + 1);
 }
 
-/** Without .gz or .zst. */
+/** Without the ending of a compression. */
 export function plainName(entry: Pick<Entry, "path">): string {
-  return baseName(entry).replace(/\.(gz|zstd?)$/i, "");
+  return baseName(entry).replace(/\.(b?gz|zstd?|xz|bz2)$/i, "");
 }
 
 export function stemOf(entry: Entry): string {
   return plainName(entry).replace(/\.\w+$/, "");
-}
-
-function streamOf(pieces: AsyncIterable<Bytes>): ReadableStream<Bytes> {
-  const iterator = pieces[Symbol.asyncIterator]();
-  return new ReadableStream({
-    async pull(controller) {
-      const { done, value } = await iterator.next();
-      if (done) controller.close();
-      else controller.enqueue(value);
-    },
-    cancel: () => void iterator.return?.(),
-  });
 }
 
 export async function* piecesOf(stream: ReadableStream<Bytes>): AsyncGenerator<Bytes> {
@@ -102,45 +93,6 @@ export async function firstBytes(pieces: AsyncIterable<Bytes>, most = Number.POS
 
 export function startsWith(bytes: Uint8Array, signature: string): boolean {
   return String.fromCharCode(...bytes.subarray(0, signature.length)) === signature;
-}
-
-async function* gunzipped(entry: Entry): AsyncGenerator<Bytes> {
-  try {
-    yield* piecesOf(streamOf(entry.pieces()).pipeThrough(new DecompressionStream("gzip")));
-  } catch (error) {
-    if (error instanceof InputError) throw error;
-    throw new InputError("The gzip data is damaged or truncated. Copy it again, or unpack it first.");
-  }
-}
-
-export async function* unzstded(core: Core, pieces: AsyncIterable<Bytes> | Bytes[]): AsyncGenerator<Bytes> {
-  const stream = new core.ZstdStream();
-  try {
-    for await (const piece of pieces) {
-      stream.push(piece);
-      for (let unpacked = stream.pull(); unpacked.length > 0; unpacked = stream.pull()) yield unpacked as Bytes;
-    }
-    stream.finish();
-  } finally {
-    stream.delete();
-  }
-}
-
-/** The entry with any gzip or zstd taken off. Those are told by their contents. */
-export async function unpacked({ core, advance }: Access, entry: Entry): Promise<Entry> {
-  const head = await firstBytes(entry.pieces(), 4);
-  const isGzip = startsWith(head, "\x1f\x8b");
-  if (!isGzip && !startsWith(head, "\x28\xb5\x2f\xfd")) return entry;
-  async function* pieces(): AsyncGenerator<Bytes> {
-    let length = 0;
-    for await (const piece of isGzip ? gunzipped(entry) : unzstded(core, entry.pieces())) {
-      length += piece.length;
-      if (length > mostUnpackedBytes) throw tooLarge();
-      advance();
-      yield piece;
-    }
-  }
-  return { ...entry, stored: undefined, pieces };
 }
 
 export function tooLarge(): InputError {

@@ -4,7 +4,8 @@ import { uniqueNames } from "../model/annotations.js";
 import { range } from "../model/arrays.js";
 import { InputError } from "../model/errors.js";
 import type { InputFile } from "../model/recipe.js";
-import { type Access, about, entryOf, unpacked } from "./entries.js";
+import { unpacked } from "./compression.js";
+import { type Access, about, entryOf } from "./entries.js";
 import { readLines } from "./formats/text.js";
 
 export interface GeneSet {

@@ -94,7 +94,13 @@ async function matrixCandidates(
   for (const matrix of matrices.filter((entry) => !layerOf(entry))) {
     const file = fileOf(matrix);
     const isAlevin = /quants_mat$/.test(stemOf(matrix));
-    const read = isAlevin ? readAlevinFry : (await shapeOf(access, matrix)).values === 3 && readThreeValued;
+    // A matrix that merely lies in a folder may be past the limits, as STARsolo's raw one of a large whitelist is.
+    const shape = isAlevin
+      ? undefined
+      : await shapeOf(access, matrix).catch((error) =>
+          matrix.depth === 0 || families.length === 0 ? Promise.reject(error) : undefined,
+        );
+    const read = isAlevin ? readAlevinFry : shape?.values === 3 && readThreeValued;
     if (read)
       candidates.push({ path: matrix.path, entries: entriesOf([file]), read: (context) => read(context, file) });
     else plain.push(matrix);

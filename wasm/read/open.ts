@@ -1,5 +1,5 @@
-import type { Annotations } from "../model/annotations.js";
-import { InputError, listed } from "../model/errors.js";
+import { type Annotations, parseAnnotations } from "../model/annotations.js";
+import { InputError, listed, OutOfMemory } from "../model/errors.js";
 import { layers, type PerLayer } from "../model/layers.js";
 import { withDefaults } from "../model/option-table.js";
 import { type ReadOptions, readOptionTable } from "../model/read-options.js";
@@ -10,8 +10,10 @@ import { assemble } from "./assemble.js";
 import { isRepeat } from "./copies.js";
 import { discover, type Found, packedBytes } from "./discover.js";
 import { type Edited, editedName, partOfTable, partsOfSample, withEdits } from "./edits.js";
-import { type Access, about, type Files, stemOf } from "./entries.js";
+import { type Access, about, type Entry, type Files, folderOf, stemOf } from "./entries.js";
 import { type DenseCounts, readDense } from "./formats/memory.js";
+import { withoutLayers } from "./formats/r-counts.js";
+import { withGeneSymbols } from "./gene-symbols.js";
 import { joinTables } from "./metadata/tables.js";
 import { type OwnFit, readOwnFit } from "./own-fit.js";
 import type { Reading } from "./reading.js";
@@ -51,7 +53,7 @@ function noCounts({ tables, unused }: Found, layerNames?: string[]): InputError 
     ? " If they are the two tables of counts, say which is which (--spliced, --unspliced)."
     : "";
   return new InputError(
-    `No spliced and unspliced counts were found in ${names.length > 0 ? listed(names, 6) : "the folder"}. They can be an .h5ad, Zarr or .loom file, ` +
+    `No spliced and unspliced counts were found in ${names.length > 0 ? listed(names, 6) : "the folder"}. They can be an .h5ad, Zarr, .loom or .rds file, ` +
       `a quantifier's folder, or two MatrixMarket, CSV or TSV files with "spliced" and "unspliced" in their names.${choice}`,
     { files: { onlyTables: tables.length > 0 && unused.length === 0 }, layers: layerNames },
   );
@@ -98,13 +100,17 @@ async function stageAll(
     const name = editedName(edits, candidate.path, fileName);
     if (name === null) continue;
     step(candidates.length > 1 ? `Reading ${name} (${at + 1} of ${candidates.length})` : "Reading the counts");
+    const mayBeTable = candidate.isFromR && samples.some((other) => !other.candidate.isFromR);
     const staged = await stage(access, candidate, name, options).catch((error) => {
+      if (mayBeTable && error instanceof InputError && !(error instanceof OutOfMemory)) return undefined;
       if (candidate.isStore || !error.remedy?.layers?.includes("velocity")) throw error;
       refusal ??= error;
     });
-    if (!staged) fits.push(...candidate.entries);
-    else if (isRepeat(access, staged, samples)) found.unused.unshift(...candidate.entries);
-    else samples.push(withEdits(staged, edits));
+    if (staged && !isRepeat(access, staged, samples, options))
+      samples.push(withEdits(await withGeneSymbols(access, staged, found.entries), edits));
+    else if (mayBeTable) found.tables.push(...candidate.entries);
+    else if (staged) found.unused.unshift(...candidate.entries);
+    else fits.push(...candidate.entries);
   }
   if (refusal && samples.length === 0) {
     if (candidates.length > 1) throw refusal;
@@ -121,26 +127,36 @@ async function stageAll(
   return samples;
 }
 
+function passedOverNotes(unused: Entry[], { countLike, resultFolders }: Found): string[] {
+  const paths = unused
+    .filter((entry) => countLike.has(entry) && !resultFolders.includes(folderOf(entry)))
+    .map(({ path }) => path);
+  const reason = "they hold the same cells as what was read, have no unspliced counts, or do not fit the cells";
+  return paths.length > 0 ? [`These files are passed over, since ${reason}: ${listed(paths, 6)}.`] : [];
+}
+
 async function packFiles(access: Access, step: (stage: string) => void, source: SourceToOpen): Promise<Packed> {
   const { counts, edits = {} } = source;
   const options = withDefaults(readOptionTable, source.reading);
-  const found = await discover(access, source.files);
+  const found = await discover(access, source.files, options);
   const { candidates } = found;
-  const tables = found.tables.filter(({ path }) => edits[path] !== null);
+  const keptTables = (): Entry[] => found.tables.filter(({ path }) => edits[path] !== null);
   if (counts) candidates.unshift({ path: "counts", entries: [], read: async (context) => readDense(context, counts) });
   const [first] = candidates;
-  if (!first) throw noCounts(found);
+  if (!first) throw (await withoutLayers(access, found.tables)) ?? noCounts(found);
   if (first.mayBeMetadata && (options.spliced === undefined || options.unspliced === undefined))
     throw noCounts({ ...found, tables: first.entries }, first.entries.map(stemOf));
   const isUntouched =
-    tables.length + found.fits.length + Object.keys(edits).length === 0 &&
+    keptTables().length + found.fits.length + Object.keys(edits).length === 0 &&
     [options.spliced, options.unspliced, options.minCounts, options.match, options.reduction].every(
       (value) => value === undefined,
     );
   if (candidates.length === 1 && first.isPacked && isUntouched) {
     return about(access.core, first, async () => {
       const bytes = await packedBytes(access, first.entries[0]);
-      const annotations = using(new access.core.PackedCounts(bytes), (packed) => JSON.parse(packed.annotations()));
+      const annotations = using(new access.core.PackedCounts(bytes), (packed) =>
+        parseAnnotations(packed.annotations()),
+      );
       return { bytes, parts: partsOfSample(first, namesFromPaths(candidates)[0], annotations, edits) };
     });
   }
@@ -149,6 +165,7 @@ async function packFiles(access: Access, step: (stage: string) => void, source: 
   if (!source.inspecting) requireCounts(samples);
   if (!options.round && !source.inspecting) requireConsent(samples);
   step("Joining the tables");
+  const tables = keptTables();
   const own = found.fits.length > 0 ? await readOwnFit(access, found.fits[0], options.reduction) : undefined;
   const joined = await joinTables(access, tables, own ? [own.table] : [], samples, options);
   step("Packing the counts");
@@ -157,7 +174,12 @@ async function packFiles(access: Access, step: (stage: string) => void, source: 
   return {
     ...packed,
     parts: [...samples.flatMap(({ parts }) => parts), ...joined.map(({ entry }) => partOfTable(entry, edits))],
-    reading: { ...reading, unusedFiles: unused.map(({ path }) => path), resultFolders: found.resultFolders },
+    reading: {
+      ...reading,
+      notes: [...reading.notes, ...passedOverNotes(unused, found)],
+      unusedFiles: unused.map(({ path }) => path),
+      resultFolders: found.resultFolders,
+    },
   };
 }
 
@@ -208,7 +230,7 @@ export async function openSource(
       ownFit,
       parts,
       depth: counts.cellDepths(),
-      annotations: JSON.parse(counts.annotations()),
+      annotations: parseAnnotations(counts.annotations()),
     };
   });
 }

@@ -7,7 +7,7 @@ import type { GeneRule } from "../model/selection-options.js";
 import { type SplitMark, splitKey } from "../model/split-mark.js";
 import type { Graph } from "../runtime/core.js";
 import { type Access, about, entryOf } from "./entries.js";
-import { embeddingsIn, readColumns, readNames } from "./formats/anndata-frames.js";
+import { embeddingsIn, readCellNames, readColumns, readGeneNames } from "./formats/anndata-frames.js";
 import { readHdf5 } from "./formats/hdf5.js";
 import { arrayAt, child, isArray, isGroup, type StoredGroup, type StoredNode } from "./formats/store.js";
 
@@ -82,7 +82,7 @@ export async function fitIn(file: StoredGroup, wanted: GeneRule | "auto", parts:
       `It has no layer named velocity, so it is not a fit. Its layers are ${listed(isGroup(layers) ? layers.keys() : [])}.`,
       { notFit: true },
     );
-  const [cells, genes] = [await readNames(file, "obs"), await readNames(file, "var")];
+  const [{ cells }, { genes }] = [await readCellNames(file), await readGeneNames(file)];
   if (cells.length * genes.length > mostValues)
     throw new InputError(
       `It has ${cells.length} cells by ${genes.length} genes, and the limit for a fit is ${mostValues} values. Save only the fitted genes.`,

@@ -5,7 +5,8 @@ import { positionsWhere, rowsOf } from "../model/arrays.js";
 import { InputError, listed } from "../model/errors.js";
 import { geneFinder } from "../model/gene-list.js";
 import { type Options, optionTable } from "../model/options.js";
-import { type Access, about, type Entry, unpacked } from "./entries.js";
+import { unpacked } from "./compression.js";
+import { type Access, about, type Entry } from "./entries.js";
 import { readHdf5 } from "./formats/hdf5.js";
 import { child, isArray, type StoredGroup } from "./formats/store.js";
 import type { CellTable } from "./metadata/table.js";
@@ -47,7 +48,10 @@ function cutBetween(r2: number[], flags: ArrayLike<number>): number {
 async function settingsIn(file: StoredGroup, fit: OutsideFit, axes?: number): Promise<Omit<OwnFit, "fit">> {
   const stored = async (name: string): Promise<number | undefined> => (await numbersAt(file, `uns/${name}`))?.[0];
   const [variable, r2] = [await numbersAt(file, "var/highly_variable"), await numbersAt(file, "var/velocity_r2")];
-  const methods = methodOfMode.get(fit.mode);
+  // veloVI runs the steady-state model only to choose its genes, which leaves that model's name in the file.
+  const isVelovi = (await child(file, "layers/latent_time_velovi")) !== undefined;
+  const methods: Options["methods"] | undefined = isVelovi ? ["velovi"] : methodOfMode.get(fit.mode);
+  const percentiles = String((await numbersAt(file, "uns/velocity_params/perc")) ?? "5,95");
   const settings = {
     methods,
     genes: fit.genes.filter((_, gene) => variable?.[gene] !== 0),
@@ -55,12 +59,16 @@ async function settingsIn(file: StoredGroup, fit: OutsideFit, axes?: number): Pr
     minSharedCounts: 0,
     neighbours: await stored("neighbors/params/n_neighbors"),
     components: (await stored("neighbors/params/n_pcs")) || axes,
-    minR2: r2 && fit.flags && fit.mode !== "dynamical" ? cutBetween(r2, fit.flags) : undefined,
+    minR2: r2 && fit.flags && fit.mode !== "dynamical" && !isVelovi ? cutBetween(r2, fit.flags) : undefined,
   };
   const metric = await textAt(file, "uns/neighbors/params/metric");
   const unfollowed = {
     "It names no model that velosplit has.": !methods,
     "It does not store its number of neighbours.": settings.neighbours === undefined,
+    [`Its slopes were fitted on other extreme cells than velosplit's (perc ${percentiles}, not 5,95).`]:
+      percentiles !== "5,95",
+    'Its neighbours were found in X itself (use_rep="X"), and velosplit\'s in principal components.':
+      (await textAt(file, "uns/neighbors/params/use_rep")) === "X",
     "Its lines were fitted with an offset.": await stored("velocity_params/fit_offset"),
     "Its neighbours are not by Euclidean distance.": metric !== undefined && metric !== "euclidean",
     "Its neighbours were balanced over batches; choose their column (--batch).": await child(
@@ -83,7 +91,9 @@ export function readOwnFit(access: Access, entry: Entry, reduction?: string): Pr
       const table = {
         entry: { ...entry, use: "fit" as const },
         names: fit.cells,
-        columns: fit.columns.map(({ name, levels, codes }) => ({ name, values: codes.map((code) => levels[code]) })),
+        columns: fit.columns
+          .filter(({ tooMany }) => !tooMany)
+          .map(({ name, levels, codes }) => ({ name, values: codes.map((code) => levels[code]) })),
         embeddings: fit.embeddings.map(({ name, coordinates }) => ({
           name,
           axes: [0, 1].map((axis) => coordinates.filter((_, at) => at % 2 === axis)),

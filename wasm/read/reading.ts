@@ -44,6 +44,8 @@ export interface Reading {
   fractional: boolean;
   samples: SampleReading[];
   tables: TableReading[];
+  /** Those that could group the cells. */
+  columns: string[];
   /** Those that could be held fixed. */
   reductions: string[];
   unusedFiles: string[];

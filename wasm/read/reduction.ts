@@ -7,10 +7,14 @@ import { numberOf } from "./formats/text.js";
 import type { Reductions } from "./sample.js";
 
 /** Fewer make a map. */
-const fewestAxes = 4;
-const mostAxes = 200;
+export const fewestAxes = 4;
+export const mostAxes = 200;
 
 const plain = (name: string): string => name.toLowerCase().replace(/^x_|[\s_.-]+$/g, "");
+
+export function isSameReduction(name: string, wanted: string): boolean {
+  return plain(name) === plain(wanted);
+}
 
 export async function reductionsIn(obsm: StoredNode | undefined, cells: number, wanted?: string): Promise<Reductions> {
   const found: Required<Pick<Reductions, "reductions">> & Reductions = { reductions: [] };
@@ -18,7 +22,7 @@ export async function reductionsIn(obsm: StoredNode | undefined, cells: number, 
     const node = isGroup(obsm) ? await obsm.get(name) : undefined;
     if (!isArray(node) || node.kind !== "float" || node.shape[0] !== cells || !(node.shape[1] >= fewestAxes)) continue;
     found.reductions.push(name);
-    if (wanted === undefined || plain(wanted) !== plain(name) || found.reduction?.name === wanted) continue;
+    if (wanted === undefined || !isSameReduction(name, wanted) || found.reduction?.name === wanted) continue;
     const values = await node.numbers();
     found.reduction = {
       name,

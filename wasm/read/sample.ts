@@ -36,6 +36,9 @@ export interface SampleCounts extends Reductions {
   cells: Labels;
   genes: string[];
   geneIds?: string[];
+  geneSymbols?: string[];
+  /** Other columns that tell the cells apart, which a table may name them by. */
+  otherNames?: string[][];
   columns?: Column[];
   embeddings?: Embedding[];
   simulated?: boolean;
@@ -52,6 +55,8 @@ export interface Candidate {
   path: string;
   entries: Entry[];
   isPacked?: boolean;
+  /** An object from R, which serves as a table of cells if other files have its counts. */
+  isFromR?: boolean;
   /** A folder that is one object, whose files are not worth naming. */
   isStore?: boolean;
   /** Two tables whose names say nothing. */
@@ -77,7 +82,8 @@ export const velocityAdvice =
 export function chooseLayers(available: string[], options: ReadOptions): ChosenLayers {
   const find = (role: Role, wanted?: string): string | undefined => {
     if (wanted !== undefined && available.includes(wanted)) return wanted;
-    const names = wanted === undefined ? usualNames[role] : [wanted.toLowerCase()];
+    const raw = (name: string): string[] => [`${name}_raw`, `raw_${name}`, `${name}_counts`, `counts_${name}`, name];
+    const names = wanted === undefined ? usualNames[role].flatMap(raw) : [wanted.toLowerCase()];
     const matches = names
       .map((name) => available.filter((own) => own.toLowerCase() === name))
       .find(({ length }) => length > 0);
@@ -107,7 +113,7 @@ export function chooseLayers(available: string[], options: ReadOptions): ChosenL
 
 /** Only kb-python's nac workflow uses these names, and for cells it counts ambiguous molecules as mature. */
 export function conventionOf({ spliced }: ChosenLayers): AmbiguousRule {
-  return /^(mature|processed)$/i.test(spliced) ? "spliced" : "leave-out";
+  return /(^|_)(mature|processed)(_|$)/i.test(spliced) ? "spliced" : "leave-out";
 }
 
 export function chosenEntries(layers: ChosenLayers): [role: number, name: string][] {

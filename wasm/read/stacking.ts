@@ -2,23 +2,33 @@
 import { type Annotations, type Column, codedColumn, labelledColumn, uniqueNames } from "../model/annotations.js";
 import { range } from "../model/arrays.js";
 import { InputError, listed } from "../model/errors.js";
+import { unversioned } from "../model/gene-list.js";
 import { nowhere } from "../model/layers.js";
 import type { Staged } from "./staged.js";
 
-export interface StackedGenes extends Pick<Annotations, "genes" | "geneIds"> {
+export interface StackedGenes extends Pick<Annotations, "genes" | "geneIds" | "geneSymbols"> {
   /** For each sample, the place of each of its genes. */
   geneOf: Uint32Array[];
   lost: number;
 }
 
-/** Only genes that every sample has: zeros in the others would be a batch effect of our own making. */
-export function stackGenes(samples: Staged[]): StackedGenes {
-  const attempts = (["geneIds", "genes"] as const).map((field) => {
-    const keys = samples.map(({ sample }) => uniqueNames(sample[field] ?? sample.genes));
+/** The genes that all samples have, matched by whichever of ids, symbols and names finds most. */
+export function sharedGenes(samples: Staged[]): { keys: string[][]; kept: number[]; geneOf: Uint32Array[] } {
+  const attempts = (["geneIds", "geneSymbols", "genes"] as const).map((field) => {
+    const keys = samples.map(({ sample }) =>
+      uniqueNames((sample[field] ?? sample.genes).map((name) => (field === "genes" ? name : unversioned(name)))),
+    );
     const sets = keys.map((names) => new Set(names));
     return { keys, kept: range(keys[0].length).filter((gene) => sets.every((set) => set.has(keys[0][gene]))) };
   });
-  const { keys, kept } = attempts[attempts[1].kept.length > attempts[0].kept.length ? 1 : 0];
+  const { keys, kept } = attempts.reduce((best, attempt) => (attempt.kept.length > best.kept.length ? attempt : best));
+  const place = new Map(kept.map((gene, at) => [keys[0][gene], at]));
+  return { keys, kept, geneOf: keys.map((names) => Uint32Array.from(names, (name) => place.get(name) ?? nowhere)) };
+}
+
+/** Only genes that every sample has: zeros in the others would be a batch effect of our own making. */
+export function stackGenes(samples: Staged[]): StackedGenes {
+  const { keys, kept, geneOf } = sharedGenes(samples);
   const lengths = keys.map(({ length }) => length);
   if (kept.length < Math.min(...lengths) / 2) {
     const examples = samples.slice(0, 6).map(({ name, sample }) => `${name} has ${listed(sample.genes.slice(0, 2))}`);
@@ -26,13 +36,16 @@ export function stackGenes(samples: Staged[]): StackedGenes {
       `The samples share only ${kept.length} genes: ${examples.join("; ")}. Count them against one reference.`,
     );
   }
-  const place = new Map(kept.map((gene, at) => [keys[0][gene], at]));
-  const { genes, geneIds } = samples[0].sample;
-  const hasIds = geneIds?.length === genes.length && geneIds.some((id, gene) => id !== genes[gene]);
+  const { genes, geneIds, geneSymbols } = samples[0].sample;
+  const ifOther = (names?: string[]): string[] | undefined =>
+    names?.length === genes.length && names.some((name, gene) => name !== genes[gene])
+      ? kept.map((gene) => names[gene])
+      : undefined;
   return {
     genes: uniqueNames(kept.map((gene) => genes[gene])),
-    geneIds: hasIds ? kept.map((gene) => geneIds[gene]) : undefined,
-    geneOf: keys.map((names) => Uint32Array.from(names, (name) => place.get(name) ?? nowhere)),
+    geneIds: ifOther(geneIds),
+    geneSymbols: ifOther(geneSymbols),
+    geneOf,
     lost: new Set(keys.flat()).size - kept.length,
   };
 }
@@ -68,6 +81,8 @@ function prefixColumn(samples: Staged[], names: string[]): Column | undefined {
 
 function mergedColumn(name: string, samples: Staged[], kept: Uint32Array[]): Column | undefined {
   const parts = samples.map(({ sample }) => sample.columns?.find((column) => column.name === name));
+  const excessive = parts.find((part) => part?.tooMany);
+  if (excessive) return excessive;
   const levels = [...new Set(parts.flatMap((part) => part?.levels ?? []))];
   const codes = parts.flatMap((part, at) => {
     const place = part?.levels.map((level) => levels.indexOf(level));

@@ -1,6 +1,6 @@
 // A sample whose values have all been seen, and what they turned out to be.
 import { uniqueNames } from "../model/annotations.js";
-import { InputError } from "../model/errors.js";
+import { InputError, listed } from "../model/errors.js";
 import { type Role, roles } from "../model/layers.js";
 import type { AmbiguousRule, ReadOptions } from "../model/read-options.js";
 import type { BarcodeRanks, Staging } from "../runtime/core.js";
@@ -27,7 +27,7 @@ export interface Staged {
 }
 
 const genericFolder =
-  /^(|\.+|solo\.out|velocyto|raw|filtered|counts_(un)?filtered|cells_x_genes|alevin|af_quant|quants?(_mat)?|outs?|output|matrix|adata|counts?|(cells|genes)_by_(cells|genes))$/i;
+  /^(|\.+|solo\.out|velocyto|(velocyto_)?(raw|filtered)|counts_(un)?filtered(_modified)?|cells_x_genes|alevin|af_quant|quants?(_mat)?|outs?|output|matrix|adata|counts?|(cells|genes)_by_(cells|genes))$/i;
 
 /** The last part of each path that says something, with as many of the parts before it as tell the samples apart. */
 export function namesFromPaths(candidates: Candidate[]): string[] {
@@ -36,7 +36,7 @@ export function namesFromPaths(candidates: Candidate[]): string[] {
       .split("/")
       .map((part) =>
         part
-          .replace(/(\.(gz|zstd?|zip|zarr|h5ad|loom|velosplit|mtx))+$|[._]?Solo\.out$/i, "")
+          .replace(/(\.(b?gz|zstd?|xz|bz2|zip|zarr|h5ad|loom|velosplit|mtx|rds|rda|rdata))+$|[._]?Solo\.out$/i, "")
           .replace(/^[._ -]+|[._ -]+$/g, "")
           .replace(/([._-])\1+/g, "$1"),
       )
@@ -70,7 +70,10 @@ function surveyed(
   if (normalised >= 0) {
     throw new InputError(
       `The ${roles[normalised]} layer looks normalised or logged: few of its values are whole, or every cell has the same total. ` +
-        "Splitting needs raw counts, and rounding cannot bring them back. Use the quantifier's output, or the file as it was before normalisation.",
+        "Splitting needs raw counts, and rounding cannot bring them back. Use the quantifier's output, or the file as it was before normalisation." +
+        (sample.available.length > 3
+          ? ` If other layers are raw, choose them (--spliced, --unspliced): it has ${listed(sample.available)}.`
+          : ""),
       sample.available.length > 3 ? { layers: sample.available } : undefined,
     );
   }
@@ -99,7 +102,7 @@ export function stage(access: Access, candidate: Candidate, name: string, option
     const sample = await candidate.read({ ...access, options, staging });
     const found = surveyed(access, staging, sample, options);
     // The quantifier has already told its cells from empty droplets.
-    const isCalled = /(^|\/)(counts_)?filtered\/[^/]*$/.test(candidate.entries[0]?.path ?? "");
+    const isCalled = /(^|\/)(counts_|velocyto_)?filtered(_modified)?\/[^/]*$/.test(candidate.entries[0]?.path ?? "");
     return { name, candidate, ...found, ranks: isCalled ? { ...found.ranks, cut: 0 } : found.ranks };
   };
   if (candidate.entries.length === 0) return read();

@@ -1,4 +1,4 @@
-import { configure, type FileEntry, Reader, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
+import { configure, type FileEntry, Reader, ZipReader } from "@zip.js/zip.js/lib/zip-core-native.js";
 import { InputError } from "../model/errors.js";
 import type { Stored } from "../model/recipe.js";
 import { type Access, type Bytes, type Entry, mostUnpackedBytes, piecesOf, tooLarge } from "./entries.js";

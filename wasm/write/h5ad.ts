@@ -1,9 +1,10 @@
 import type { Dataset, Group } from "h5wasm";
-import type { Annotations, Column } from "../model/annotations.js";
+import { type Annotations, type Column, uniqueNames } from "../model/annotations.js";
 import { typeClass } from "../read/formats/hdf5-file.js";
 import type { Stripe } from "../runtime/core.js";
 
 type Numbers = Float32Array | Int32Array;
+type Measures = Record<string, Numbers | string[]>;
 export type Settings = { [name: string]: string | number | Settings };
 
 const gzip = { compression: "gzip", compression_opts: 1 } as const;
@@ -12,6 +13,11 @@ function encoded<Written extends Group | Dataset>(node: Written, type: string, v
   node.create_attribute("encoding-type", type);
   node.create_attribute("encoding-version", version);
   return node;
+}
+
+/** To HDF5 a slash starts a group, and a dot is the group itself. */
+function keyOf(name: string): string {
+  return name.replace(/\/|^\.?$/g, "_");
 }
 
 function subgroup(parent: Group, name: string): Group | undefined {
@@ -61,24 +67,26 @@ export class H5adWriter {
       ({ name, coordinates }) => [name, Float32Array.from(coordinates)] as const,
     );
     for (const [name, values] of new Map([...own, ...Object.entries(computed)])) {
-      writeArray(this.dictionary("obsm"), name, values, [this.cells, values.length / this.cells]);
+      writeArray(this.dictionary("obsm"), keyOf(name), values, [this.cells, values.length / this.cells]);
     }
   }
 
-  obs(measures: Record<string, Numbers>): void {
-    const columns = this.annotations.columns.filter(({ name }) => !(name in measures));
-    const table = this.frame(
-      "obs",
-      this.annotations.cells,
-      measures,
-      columns.map(({ name }) => name),
-    );
-    for (const column of columns) writeCategorical(table, column);
+  obs(measures: Measures): void {
+    const columns = this.annotations.columns.filter(({ name }) => !Object.hasOwn(measures, name));
+    this.frame("obs", this.annotations.cells, [
+      ...columns.map((column) => [column.name, column] as const),
+      ...Object.entries(measures),
+    ]);
   }
 
   /** The flags need a file that started as blank.h5. */
-  var(measures: Record<string, Numbers>, velocityGenes?: Uint8Array): void {
-    const table = this.frame("var", this.annotations.genes, measures, velocityGenes ? ["velocity_genes"] : []);
+  var(measures: Measures, velocityGenes?: Uint8Array): void {
+    const table = this.frame(
+      "var",
+      this.annotations.genes,
+      Object.entries(measures),
+      velocityGenes ? ["velocity_genes"] : [],
+    );
     if (!velocityGenes) return;
     const flags = encoded(table.get("velocity_genes") as Dataset, "array", "0.2.0");
     flags.resize([this.genes]);
@@ -163,13 +171,23 @@ export class H5adWriter {
     };
   }
 
-  private frame(name: string, index: string[], measures: Record<string, Numbers>, others: string[]): Group {
+  /** `others` names the columns that the file has already. */
+  private frame(
+    name: string,
+    index: string[],
+    columns: (readonly [string, Measures[string] | Column])[],
+    others: string[] = [],
+  ): Group {
     const table = encoded(subgroup(this.file, name) ?? this.file.create_group(name), "dataframe", "0.2.0");
-    const order = [...others, ...Object.keys(measures)];
+    const keys = uniqueNames(["_index", ...columns.map(([column]) => keyOf(column))]).slice(1);
+    const order = [...others, ...keys];
     table.create_attribute("_index", "_index");
     table.create_attribute("column-order", order, [order.length], order.length > 0 ? "S" : "<d");
     writeArray(table, "_index", index);
-    for (const [column, values] of Object.entries(measures)) writeArray(table, column, values);
+    for (const [at, [, values]] of columns.entries()) {
+      if ("levels" in values) writeCategorical(table, { ...values, name: keys[at] });
+      else writeArray(table, keys[at], values);
+    }
     return table;
   }
 

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { ComponentChildren, JSX } from "preact";
 import { columnsOf, type Distribution } from "../../wasm/api.js";
-import { fixed } from "../format.js";
+import { fixed, whole } from "../format.js";
 import { useScene } from "../state/context.js";
 import { type Drawing, Figure } from "./Figure.js";
 import { groupColour, ink } from "./palette.js";
@@ -23,17 +23,22 @@ interface BoxesProps {
   /** Makes the axis's extent from the ends of all whiskers. */
   domain(ends: number[]): [number, number];
   digits?: number;
+  /** For each group; by default its analysed cells. */
+  cells?: number[];
 }
 
 /** A y axis of groups, with room for their names. Long ones lose their middle, since they often differ at the end. */
+/** With `cells`, each label has its number of cells. */
 export function groupAxis(
   names: string[],
   groups: number[],
   longest = 22,
+  cells?: ArrayLike<number>,
 ): { marginLeft: number; y: Plot.ScaleOptions } {
   const label = (group: number): string => {
     const name = names[group];
-    return name.length > longest ? `${name.slice(0, longest / 2 - 1)}…${name.slice(-longest / 2)}` : name;
+    const short = name.length > longest ? `${name.slice(0, longest / 2 - 1)}…${name.slice(-longest / 2)}` : name;
+    return cells ? `${short} (${whole(cells[group])})` : short;
   };
   return {
     marginLeft: 16 + 6.8 * Math.max(...groups.map((group) => label(group).length)),
@@ -42,12 +47,22 @@ export function groupAxis(
 }
 
 /** For each group, one box for each series. */
-export function GroupBoxes({ axis, series, domain, digits = 2, caption, ...figure }: BoxesProps): JSX.Element {
+export function GroupBoxes({ axis, series, domain, digits = 2, cells, caption, ...figure }: BoxesProps): JSX.Element {
   const { results, picked, pickGroup } = useScene();
   const { names } = results.groups;
+  const perGroup = cells ?? results.findings.cells.perGroup;
   const boxes = series.map(({ label, values }) =>
     values.byGroup
-      .map(([p5, p25, median, p75, p95], group) => ({ group, measure: label, p5, p25, median, p75, p95 }))
+      .map(([p5, p25, median, p75, p95], group) => ({
+        group,
+        cells: perGroup[group],
+        measure: label,
+        p5,
+        p25,
+        median,
+        p75,
+        p95,
+      }))
       .filter(({ median }) => !Number.isNaN(median)),
   );
   type Box = (typeof boxes)[0][0];
@@ -87,7 +102,7 @@ export function GroupBoxes({ axis, series, domain, digits = 2, caption, ...figur
       ].join("\n");
     return {
       plot: {
-        ...groupAxis(names, groups),
+        ...groupAxis(names, groups, undefined, perGroup),
         height: 56 + rowHeight * groups.length,
         x: {
           label: axis,

@@ -22,11 +22,13 @@ interface StripsProps {
   /** The value of a perfect refit, which the axis always reaches. */
   best: number;
   strips: Strip[];
+  /** For each strip, where it is a group. */
+  cells?: number[];
   onClick?(strip: number): void;
 }
 
 /** One row of dots for each strip, so that a few very different refits show where a box would hide them. */
-export function RefitStrips({ axis, best, strips, caption, onClick, ...figure }: StripsProps): JSX.Element {
+export function RefitStrips({ axis, best, strips, cells, caption, onClick, ...figure }: StripsProps): JSX.Element {
   const rows = strips.map((strip, row) => ({ ...strip, row }));
   const dots = rows.flatMap(({ row, colour, values }) => Array.from(values, (value) => ({ row, colour, value })));
   type Row = (typeof rows)[0];
@@ -39,6 +41,8 @@ export function RefitStrips({ axis, best, strips, caption, onClick, ...figure }:
       ...groupAxis(
         strips.map(({ label }) => label),
         [...strips.keys()],
+        undefined,
+        cells,
       ),
       height: 56 + 30 * strips.length,
       x: {

@@ -31,6 +31,11 @@ function Remedies({ recipe, remedy, store }: { recipe: Recipe; remedy: Remedy; s
             Round them and go on
           </button>
         )}
+        {remedy.distinct && (
+          <button type="button" onClick={() => retry({ distinct: true })}>
+            They are different cells
+          </button>
+        )}
         {remedy.orientation &&
           orientations.map((orientation) => (
             <button type="button" key={orientation} onClick={() => retry({ orientation })}>

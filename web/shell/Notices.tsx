@@ -1,12 +1,15 @@
 import type { JSX } from "preact";
 import {
   balancingSentence,
+  fewUnsplicedSentence,
   inWords,
   isTrained,
   listed,
+  lossesInWords,
   ownFitSentence,
   readsSentence,
   reductionSentence,
+  setAsideSentence,
 } from "../../wasm/api.js";
 import { counted } from "../format.js";
 import { useScene } from "../state/context.js";
@@ -18,12 +21,13 @@ import { Warnings } from "../views/parts.js";
 function LeftOut(): JSX.Element | null {
   const { results } = useScene();
   const { belowCut = 0, notInTables = 0 } = results.reading ?? {};
-  const { byGroup, shallow, undrawn } = results.leftOut;
+  const { byGroup, shallow, undrawn, unplaced = 0 } = results.leftOut;
   const parts = [
     belowCut > 0 && `${counted(belowCut, "barcode")} below the cut for empty droplets`,
     notInTables > 0 && `${counted(notInTables, "cell")} that the tables lack`,
     byGroup > 0 && `${counted(byGroup, "cell")} in dropped groups`,
-    shallow > 0 && `${counted(shallow, "cell")} with too few molecules`,
+    shallow > 0 && `${counted(shallow, "cell")} with too few molecules${lossesInWords(results.leftOut)}`,
+    unplaced > 0 && `${counted(unplaced, "cell")} with no place on the map`,
     undrawn > 0 && `${counted(undrawn, "cell")} outside the random subsample`,
   ].filter((part) => part !== false);
   return parts.length > 0 ? (
@@ -71,6 +75,7 @@ function WaitingSets(): JSX.Element | null {
 export function Notices(): JSX.Element {
   const { results, running, store } = useScene();
   const { ownFit, balancing } = results.findings;
+  const setAside = setAsideSentence(results);
   const quick = results.options.schedule === "quick" ? results.options.methods.filter(isTrained) : [];
   return (
     <>
@@ -101,12 +106,13 @@ export function Notices(): JSX.Element {
           intervals and recommendation can be a method’s bias alone. Analyse the counts again to find out.
         </p>
       )}
-      <Warnings sentences={[readsSentence(results.findings)]} />
+      <Warnings sentences={[readsSentence(results.findings), fewUnsplicedSentence(results.input)]} />
       {balancing && <p class="notice">{balancingSentence(balancing)}</p>}
       {quick.length > 0 && (
         <p class="notice">The training schedule of {inWords(quick)} is a quick one, not the published one.</p>
       )}
       <LeftOut />
+      {setAside && <p class="notice">{setAside}</p>}
     </>
   );
 }

@@ -20,8 +20,8 @@ export function Opening({ store }: { store: Store }): JSX.Element {
       <div class="drop-zone">
         <p class="drop-title">Drop your spliced and unspliced counts here</p>
         <p class="muted">
-          An .h5ad, .loom or Zarr; the output of STARsolo, kb-python or alevin-fry; or two tables. Drop several samples
-          together, and a table of cell types with them. A saved analysis opens here too.
+          An .h5ad, .loom, .rds or Zarr; the output of STARsolo, kb-python or alevin-fry; or two tables. Drop several
+          samples together, and your Seurat object or a table of cell types with them. A saved analysis opens here too.
         </p>
         <p class="row">
           <FileButton primary onFiles={(files) => store.openFiles(files)}>

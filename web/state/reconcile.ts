@@ -3,6 +3,7 @@ import {
   type Contents,
   fitOptionTable,
   informativeOptionTable,
+  namesIn,
   type Options,
   optionsNaming,
   type Recipe,
@@ -84,13 +85,14 @@ export function carriedOver(given: Partial<Options>, before: Contents, after: Co
   if (namesGroups && before.usualGroups !== after.usualGroups && holds(before.usualGroups))
     options.groups ??= before.usualGroups;
   const column = options.groups ?? after.usualGroups;
+  const levels = after.columns.find(({ name }) => name === column)?.levels ?? [];
   const isGroup = (entry: string): boolean =>
     holds(column, entry) ||
     after.columns.some(({ name }) => entry.startsWith(`${name}=`) && holds(name, entry.slice(name.length + 1)));
   const rootCell = after.cellNames.indexOf(before.cellNames[Number(options.rootCell?.slice(1)) - 1]);
   return withoutOrphans({
     ...withNames(options, groupOptions, (entry) =>
-      isGroup(entry) || entry.split(",").every(isGroup) ? entry : undefined,
+      isGroup(entry) || namesIn(entry, levels).every(isGroup) ? entry : undefined,
     ),
     rootCell: rootCell < 0 ? undefined : `#${rootCell + 1}`,
     ...(!after.maps.includes(options.map ?? "umap") && { map: undefined }),

@@ -1,6 +1,6 @@
 // Net flow between groups, and whether it keeps its sign along one lineage.
 import { InputError, listed } from "../../model/errors.js";
-import { groupNamed, named } from "../../model/groups.js";
+import { fewestCellsInGroup, groupNamed, namesIn } from "../../model/groups.js";
 import type { Run } from "../../pipeline/run.js";
 import {
   byNamedGroups,
@@ -35,9 +35,7 @@ export async function flowsWithoutTopGenes(run: Run): Promise<Boundary[]> {
 
 /** An entry is a group, or several with commas or arrows between them. A real name wins. */
 export function lineageOf({ options, groups, cells }: Run): number[] {
-  const names = (options.lineage ?? []).flatMap((entry) =>
-    named(entry, groups.names) >= 0 ? [entry] : entry.split(/\s*(?:,|-?>|→)\s*/).map((name) => name.trim()),
-  );
+  const names = (options.lineage ?? []).flatMap((entry) => namesIn(entry, groups.names));
   const lineage = names.map((name) => groupNamed(groups, name));
   const isLoop = lineage.length > 3 && lineage[0] === lineage.at(-1);
   if (lineage.length === 1 || new Set(lineage).size < lineage.length - Number(isLoop))
@@ -47,6 +45,11 @@ export function lineageOf({ options, groups, cells }: Run): number[] {
   const empty = names.filter((_, at) => cells.perGroup[lineage[at]] === 0);
   if (empty.length > 0)
     throw new InputError(`The lineage (--lineage) passes through ${listed(empty)}, where no cell is analysed.`);
+  const small = names.filter((_, at) => cells.setAside?.includes(lineage[at]));
+  if (small.length > 0)
+    throw new InputError(
+      `The lineage (--lineage) passes through ${listed(small)}, with fewer than the ${fewestCellsInGroup} cells that a flow needs.`,
+    );
   return lineage;
 }
 

@@ -1,17 +1,11 @@
 // What splitting cannot see: how far the samples keep to themselves.
 import { picked, positionsWhere, range } from "../../model/arrays.js";
 import { InputError, listed } from "../../model/errors.js";
-import { cellsPerGroup, chooseGroups, type Groups } from "../../model/groups.js";
+import { cellsPerGroup, chooseGroups, type Groups, sampleGroups } from "../../model/groups.js";
 import type { Contender } from "../../pipeline/contenders.js";
 import { boxProbabilities } from "../../pipeline/results.js";
 import { type Run, wholeSample } from "../../pipeline/run.js";
 import type { Balancing, Samples } from "./results.js";
-
-const likelyColumns = [
-  /^sample([._ ]?(id|name))?$/i,
-  /^orig[._ ]?ident$/i,
-  /^(batch|donor|patient|library|replicate)([._ ]?id)?$/i,
-];
 
 /** `codes` follows the analysed cells. Nothing unless those come from at least two samples. */
 export function samplesOf({
@@ -19,16 +13,10 @@ export function samplesOf({
   shared,
   cells,
 }: Run): (Groups & { column: string; present: number[] }) | undefined {
-  const { annotations } = shared;
-  const names = annotations.columns.map(({ name }) => name);
-  const wanted = options.samples ?? options.batch ?? options.donors;
-  const candidates =
-    wanted === undefined ? likelyColumns.flatMap((pattern) => names.filter((name) => pattern.test(name))) : [wanted];
-  for (const name of candidates) {
-    const found = chooseGroups(annotations, name);
+  const found = sampleGroups(shared.annotations, options, cells.index);
+  if (found) {
     const codes = cells.index.map((cell) => found.codes[cell]);
-    const present = [...new Set(codes)].sort((a, b) => a - b);
-    if (present.length > 1) return { ...found, column: found.column ?? name, codes, present };
+    return { ...found, column: found.column ?? "", codes, present: [...new Set(codes)].sort((a, b) => a - b) };
   }
   if (options.samples !== undefined)
     throw new InputError(`All analysed cells have the same ${listed([options.samples])} (--samples).`);

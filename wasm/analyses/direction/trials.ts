@@ -71,11 +71,12 @@ const refittedFlows = step((work, inputs: Refitting, pacing) => flowsOfRefit(wor
 function drawnTrial(run: Run, label: string, drawFrom: (source: Run) => Draw): Trial {
   const [name] = run.options.methods;
   const [{ sample, cells, keep }, ofTwin] = [run, run.onTwin(0)].map(drawFrom);
+  const groups = byNamedGroups(run);
   const inputs = {
     samples: [sample, ofTwin.sample],
     model: modelOf(run, name),
     judge: traits[name].sharesTime && modelOf(run, referenceMethod(run.options)),
-    groups: { ...byNamedGroups(run), labels: cells.map((cell) => run.cells.group[cell]) },
+    groups: { ...groups, labels: cells.map((cell) => groups.labels[cell]) },
   };
   return { label, flows: () => refittedFlows(run, inputs, { order: priority.lineage, keep }) };
 }

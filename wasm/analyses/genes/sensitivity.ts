@@ -53,7 +53,8 @@ export async function sensitivity({ run, sample, gene, study }: Subject, chosen:
     };
   };
   const present = range(groups.names.length).filter(
-    (group) => cells.perGroup[group] > 0 && cells.perGroup[group] < cells.index.length,
+    (group) =>
+      !cells.setAside?.includes(group) && cells.perGroup[group] > 0 && cells.perGroup[group] < cells.index.length,
   );
   const plans: Plan[] = [
     ...present.map(

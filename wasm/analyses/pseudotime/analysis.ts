@@ -5,13 +5,19 @@ import { namedEndRegion } from "../../pipeline/named-roots.js";
 import type { Findings } from "../../pipeline/results.js";
 import { priority } from "../../pipeline/step.js";
 import { mapValues, unlessEmpty } from "../../write/json.js";
-import { type Advance, type Analysis, ofMethod } from "../analysis.js";
+import { type Advance, type Analysis, indented, ofMethod } from "../analysis.js";
 import { comparisonCost, comparisonStage } from "./comparisons.js";
 import { refitCost } from "./fits.js";
 import { isTimeOriented } from "./orientation.js";
 import { pseudotimeStage } from "./stage.js";
 import { edgesCsv, pseudotimeColumns, pseudotimeSummary, refitsCsv } from "./tables.js";
-import { pseudotimeLines, pseudotimeSentence, unorientedSentence, unorientedTimeSentence } from "./words.js";
+import {
+  computedClustersSentence,
+  pseudotimeLines,
+  pseudotimeSentence,
+  unorientedSentence,
+  unorientedTimeSentence,
+} from "./words.js";
 
 const isAsked = ({ only }: Options): boolean => only.includes("pseudotime");
 
@@ -74,13 +80,24 @@ export const pseudotimeAnalysis: Analysis = {
   ],
   lines: (results, findings) => [
     findings.pseudotimeFailure,
-    ...(findings.pseudotime ? pseudotimeLines(results, findings.pseudotime) : []),
+    ...(findings.pseudotime
+      ? [
+          ...pseudotimeLines(results, findings.pseudotime),
+          indented(computedClustersSentence(results, findings.pseudotime)),
+        ]
+      : []),
     ...results.methods.map((method) => unorientedTimeSentence(findings, method)),
   ],
   methods(results) {
     const { findings } = results;
     return [
-      ...(findings.pseudotime ? [pseudotimeSentence(results), unorientedSentence(findings.pseudotime)] : []),
+      ...(findings.pseudotime
+        ? [
+            pseudotimeSentence(results),
+            computedClustersSentence(results, findings.pseudotime),
+            unorientedSentence(findings.pseudotime),
+          ]
+        : []),
       findings.pseudotimeFailure,
       ...results.methods.map((method) => unorientedTimeSentence(findings, method)),
     ];

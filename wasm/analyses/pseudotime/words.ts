@@ -1,5 +1,6 @@
 // The findings on pseudotime in words, for the page, the terminal and the methods paragraph.
 import { listed } from "../../model/errors.js";
+import { fewestCellsInGroup } from "../../model/groups.js";
 import { referenceMethod } from "../../model/method-traits.js";
 import { rootRuleOf, type Trajectory } from "../../model/pseudotime-options.js";
 import type { Findings, Results } from "../../pipeline/results.js";
@@ -117,4 +118,14 @@ export function pseudotimeLines({ options, groups }: Results, pseudotime: Pseudo
     ...troublesOf(diagnostics).map((trouble) => `  Refits that ${trouble.what}: ${trouble.count}`),
     ...(unreachable > 0 ? [`  ${unreachable} cells are not joined to the root, and have no pseudotime`] : []),
   ];
+}
+
+export function computedClustersSentence({ groups: { column } }: Results, { tree }: Pseudotime): string | undefined {
+  const cause =
+    column === undefined
+      ? "No groups are chosen"
+      : `“${column}” does not put half of the cells in two or more groups of ${fewestCellsInGroup}`;
+  return tree.clustered
+    ? `${cause}, so the tree runs over ${tree.names.length} k-means clusters that velosplit computed.`
+    : undefined;
 }

@@ -17,7 +17,9 @@ function allGenes({ shared }: Run): Uint32Array[] {
 
 async function markersOf(run: Run, most: number): Promise<Uint32Array> {
   const { cells, groups } = run;
-  const marked = range(groups.names.length).filter((group) => group !== groups.ungrouped && cells.perGroup[group] > 0);
+  const marked = range(groups.names.length).filter(
+    (group) => group !== groups.ungrouped && cells.perGroup[group] > 0 && !cells.setAside?.includes(group),
+  );
   if (marked.length < 2)
     throw new InputError(
       "Markers (--markers) need cells of at least two groups. Choose a column (--groups), or list the genes.",

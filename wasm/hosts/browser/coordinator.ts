@@ -1,14 +1,14 @@
-import { BlobReader, BlobWriter, ZipWriter } from "@zip.js/zip.js/lib/zip-core-custom.js";
+import { BlobReader, BlobWriter, ZipWriter } from "@zip.js/zip.js/lib/zip-core-native.js";
 import { scoreFitPair } from "../../analyses/fit-pair.js";
 import { Dataset } from "../../dataset.js";
 import { experiment } from "../../lessons/experiment.js";
 import { inOneThread } from "../../lessons/one-thread.js";
 import { sendable } from "../../model/errors.js";
 import { chooseGroups } from "../../model/groups.js";
+import { mapNames } from "../../model/maps.js";
 import blankFit from "../../outputs/blank.h5";
 import { writeFit } from "../../outputs/fit-file.js";
 import { fileNamesIn } from "../../outputs/report/private.js";
-import { mapNames } from "../../pipeline/map.js";
 import type { Platform, Reply } from "../../runtime/pool.js";
 import { type BrowserFiles, browserFiles } from "./files.js";
 import type { Coordinator, FromCoordinator, ToCoordinator, WorkerStart } from "./protocol.js";

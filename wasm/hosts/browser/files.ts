@@ -6,6 +6,8 @@ import type { Libraries } from "./protocol.js";
 
 /** Defined by hdf5.js. */
 declare const h5wasm: Hdf5;
+/** Defined by codecs.js. */
+declare const zarrCodecs: Awaited<ReturnType<Files["zarrCodecs"]>>;
 
 /** A browser may keep a Blob on disk, so unpacked bytes are handed over in parts of this size. */
 const spooledBytes = 2 ** 25;
@@ -67,6 +69,10 @@ export function browserFiles(libraries: Libraries): BrowserFiles {
     },
     writeHdf5: (_, fill) => hdf5Blob(fill),
     hdf5Blob,
+    async zarrCodecs() {
+      once("codecs.js", (url) => importScripts(url));
+      return zarrCodecs;
+    },
     hdf5Filter: (module, name) =>
       once(name as keyof Libraries, async (url) => {
         const response = await fetch(url);

@@ -16,7 +16,7 @@ import type { Reading } from "../../read/reading.js";
 import type { EdgeCounts } from "../../runtime/core.js";
 import type { Progress } from "../../runtime/progress.js";
 
-export const libraryNames = ["hdf5.js", "libH5Zlzf.so", "libH5Zzstd.so"] as const;
+export const libraryNames = ["hdf5.js", "codecs.js", "libH5Zlzf.so", "libH5Zzstd.so"] as const;
 
 /** What only some files need: an address beside a hosted page, or the contents in a single file. */
 export type Libraries = Record<(typeof libraryNames)[number], string | Blob>;

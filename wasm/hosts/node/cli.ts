@@ -49,7 +49,11 @@ function commandOnInput(name: string, description: string): Command {
   const reading = command(name, description)
     .argument("<input...>", "files, folders or zips of counts; several samples are stacked")
     .optionsGroup("Reading:")
-    .option("--metadata <file>", "table of cells, joined by barcode; may be repeated", repeated)
+    .option(
+      "--metadata <file>",
+      "table of cells, or a Seurat or SingleCellExperiment object, joined by barcode; may be repeated",
+      repeated,
+    )
     .option("--embedding <file>", "table of the cells' coordinates; may be repeated", repeated)
     .option("--fit <file>", "your own fitted .h5ad, whose cells, genes, map and settings are then used");
   return addFlags(reading, readOptionTable).optionsGroup("Options:");
@@ -74,10 +78,12 @@ addFlags(
   .option(...workersFlag)
   .action(async (inputs, options) => {
     const printer = progressPrinter();
+    let columns: string[] = [];
     const results = await analyze(inputs, {
       ...options,
       onRead(reading) {
         printer.clear();
+        columns = reading.columns;
         onRead(reading);
       },
       onReading: printer.show,
@@ -85,7 +91,7 @@ addFlags(
     }).finally(printer.clear);
     console.error(
       [
-        ...closingLines(results),
+        ...closingLines(results, columns),
         ...(options.includeCounts ? ["report.html holds the counts, barcodes and cell metadata"] : []),
         ...(options.h5ad ? ["results.h5ad holds expression, barcodes and cell metadata"] : []),
         `Wrote ${options.out}`,

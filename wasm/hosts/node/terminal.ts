@@ -6,6 +6,7 @@ import { analysesOf } from "../../analyses/list.js";
 import { listed } from "../../model/errors.js";
 import { unmatchedLines } from "../../model/gene-list.js";
 import type { Findings, Results } from "../../pipeline/results.js";
+import { fewUnsplicedSentence, lossesInWords, setAsideSentence } from "../../pipeline/words.js";
 import { ambiguousWords, droppedBarcodes, joinSentence, readingNotes } from "../../read/account.js";
 import type { Reading } from "../../read/reading.js";
 import type { Progress } from "../../runtime/progress.js";
@@ -51,8 +52,8 @@ export function readingLines(reading: Reading): string[] {
   ];
 }
 
-export function shallowLines(cells: number): string[] {
-  return cells > 0 ? [`Cells left out for having too few molecules (--min-depth): ${cells}`] : [];
+export function shallowLines(cells: number, losses = ""): string[] {
+  return cells > 0 ? [`Cells left out for having too few molecules (--min-depth): ${cells}${losses}`] : [];
 }
 
 function findingLines(results: Results, findings: Findings): string[] {
@@ -63,13 +64,18 @@ function findingLines(results: Results, findings: Findings): string[] {
   ]);
 }
 
-export function closingLines(results: Results): string[] {
+export function closingLines(results: Results, columns: string[] = []): string[] {
   const { unmatchedGenes, without, options, leftOut, input, groups, findings } = results;
   return given([
-    ...shallowLines(leftOut.shallow),
+    fewUnsplicedSentence(input),
+    ...shallowLines(leftOut.shallow, lossesInWords(leftOut)),
+    leftOut.unplaced && `Cells left out because the map has no place for them (--map): ${leftOut.unplaced}`,
     leftOut.undrawn > 0 && `Cells left out of the subsample (--max-cells): ${leftOut.undrawn}`,
     leftOut.byGroup > 0 && `Cells left out for their group (--keep, --drop): ${leftOut.byGroup}`,
-    groups.column === undefined ? "No column of groups was chosen (--groups)" : `Groups: ${listed([groups.column])}`,
+    groups.column === undefined
+      ? `No column of groups was chosen (--groups)${columns.length > 0 ? `, since none of ${listed(columns)} is named like cell types or clusters of all samples` : ""}`
+      : `Groups: ${listed([groups.column])}`,
+    setAsideSentence(results),
     ...unmatchedLines(unmatchedGenes),
     input.reduction && reductionSentence(input.reduction),
     ...findingLines(results, findings),

@@ -32,6 +32,7 @@ const files: Files = {
     await withFile(await import("h5wasm/node"), path, "w", fill);
     return path;
   },
+  zarrCodecs: () => import("../../read/formats/zarr-codecs.js"),
   async hdf5Filter(module) {
     const folder = fileURLToPath(pageFolder);
     if (!module.get_plugin_search_paths().includes(folder)) module.insert_plugin_search_path(folder, 0);

@@ -1,6 +1,6 @@
 // What a report without counts must not give away.
 import { type Annotations, type Column, numberedSample, sampleColumnOf } from "../../model/annotations.js";
-import { named } from "../../model/groups.js";
+import { named, namesIn } from "../../model/groups.js";
 import { optionsNaming } from "../../model/options.js";
 import type { Findings, Results } from "../../pipeline/results.js";
 
@@ -29,11 +29,7 @@ function withSamplesNumbered(results: Results, { name: column, levels }: Pick<Co
   const inEntry = (entry: string): string => {
     const start = entry.toLowerCase().startsWith(`${column}=`) ? column.length + 1 : 0;
     if (start === 0 && groups.column !== column) return entry;
-    const text = entry.slice(start);
-    return (
-      entry.slice(0, start) +
-      (named(text, levels) < 0 ? text.split(/\s*(?:,|-?>|→)\s*/) : [text]).map(numbered).join(",")
-    );
+    return entry.slice(0, start) + namesIn(entry.slice(start), levels).map(numbered).join(",");
   };
   const changes = optionsNaming("group", "groups").map((name) => {
     const value = options[name] as string | string[] | undefined;
@@ -62,5 +58,9 @@ export function publishable(results: Results, fileNames?: Pick<Column, "name" | 
   const shown = withGroupNames(fileNames ? withSamplesNumbered(results, fileNames) : results, (names) =>
     names.map((name, group) => (perGroup[group] > 0 ? name : `(left out ${group + 1})`)),
   );
-  return { ...shown, groups: { ...shown.groups, codes } };
+  const shallowFrom = results.leftOut.shallowFrom?.map((loss) => ({
+    ...loss,
+    name: loss.isSample ? numberedSample(loss.code) : shown.groups.names[loss.code],
+  }));
+  return { ...shown, groups: { ...shown.groups, codes }, leftOut: { ...shown.leftOut, shallowFrom } };
 }

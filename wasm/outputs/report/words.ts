@@ -7,6 +7,7 @@ import { isTrained, methodLabel } from "../../model/method-traits.js";
 import type { Method } from "../../model/options.js";
 import { inWords } from "../../model/words.js";
 import type { Results } from "../../pipeline/results.js";
+import { setAsideSentence } from "../../pipeline/words.js";
 import { ambiguousWords } from "../../read/account.js";
 
 const scVelo = "Bergen et al. 2020, Nature Biotechnology";
@@ -48,7 +49,8 @@ function preprocessingSentences({ options, input, findings, leftOut }: Results):
   const axes = input.reduction ? `the supplied reduction ${input.reduction}, held fixed` : "principal components";
   return [
     leftOut.shallow > 0 &&
-      `We left out ${leftOut.shallow} with under ${options.minDepth} of the typical depth in a layer.`,
+      `We left out ${leftOut.shallow} with under ${options.minDepth} of their sample’s and group’s typical depth in a layer.`,
+    leftOut.unplaced && `We left out ${leftOut.unplaced} that have no place on the map.`,
     leftOut.byGroup > 0 && `We left out ${leftOut.byGroup} by ${inWords(byGroup)}.`,
     leftOut.undrawn > 0 && "The analysed cells are a random subsample.",
     `Of the genes with at least ${options.minSharedCounts} shared counts, ` +
@@ -67,6 +69,7 @@ export function methodsParagraph(results: Results): string {
   return given([
     ...readingSentences(results),
     ...preprocessingSentences(results),
+    setAsideSentence(results),
     outside.length > 0 && `Fits by ${inWords(outside)} were made with other programs.`,
     ...analyses.toSorted((a, b) => a.order - b.order).flatMap((analysis) => analysis.methods(results)),
     options.leaveOut?.length && `The analysis was repeated without ${inWords(options.leaveOut)}.`,

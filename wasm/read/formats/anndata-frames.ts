@@ -1,6 +1,10 @@
 // obs, var and obsm, as each generation of anndata wrote them.
 import { type Column, codedColumn, type Embedding, holdsTimePoints, labelledColumn } from "../../model/annotations.js";
+import { range } from "../../model/arrays.js";
 import { InputError } from "../../model/errors.js";
+import { areRowNumbers, bestCellNames, type CellNaming } from "../metadata/barcodes.js";
+import type { SampleCounts } from "../sample.js";
+import { geneIdColumns, geneSymbolColumns } from "./names.js";
 import { arrayAt, child, isArray, isGroup, type StoredArray, type StoredGroup, type StoredNode } from "./store.js";
 
 /** A plain array; a nullable one, which is values and a mask; or a categorical one. */
@@ -25,17 +29,48 @@ async function frame(file: StoredGroup, name: "obs" | "var"): Promise<StoredNode
   return node;
 }
 
-export async function readNames(file: StoredGroup, name: "obs" | "var"): Promise<string[]> {
-  const table = await frame(file, name);
+async function readIndex(table: StoredNode): Promise<string[]> {
   // Up to anndata 0.6, a table is one array of records.
   if (isArray(table)) return (await table.records())[0]?.values.map(String) ?? [];
   return names(await child(table, String(table.attribute("_index") ?? "_index")));
 }
 
-export async function readGeneIds(file: StoredGroup): Promise<string[] | undefined> {
+export async function textColumns(table: StoredNode | undefined, keys: string[]): Promise<string[][]> {
+  const columns: string[][] = [];
+  for (const key of keys) {
+    const node = await child(table, key);
+    const isText = isArray(node)
+      ? node.kind === "text" && node.shape.length === 1
+      : node?.keys().some((own) => /^(codes|values)$/.test(own));
+    if (isText) columns.push(await names(node));
+  }
+  return columns;
+}
+
+const columnOrder = (table: StoredNode): string[] => [table.attribute("column-order") ?? []].flat().map(String);
+
+export async function readCellNames(file: StoredGroup): Promise<CellNaming> {
+  const table = await frame(file, "obs");
+  return bestCellNames(await readIndex(table), await textColumns(table, columnOrder(table)));
+}
+
+export async function readGeneNames(
+  file: StoredGroup,
+): Promise<Pick<SampleCounts, "genes" | "geneIds" | "geneSymbols">> {
   const table = await frame(file, "var");
-  const name = isGroup(table) ? table.keys().find((key) => /^(gene_ids?|accession)$/i.test(key)) : undefined;
-  return name === undefined ? undefined : names(await child(table, name));
+  const keys = isGroup(table) ? table.keys() : [];
+  const [[geneIds], [geneSymbols]] = [
+    await textColumns(
+      table,
+      keys.filter((key) => geneIdColumns.test(key)),
+    ),
+    await textColumns(
+      table,
+      keys.filter((key) => geneSymbolColumns.test(key)),
+    ),
+  ];
+  const index = await readIndex(table);
+  return { genes: areRowNumbers(index) ? (geneIds ?? geneSymbols ?? index) : index, geneIds, geneSymbols };
 }
 
 /** Cluster numbers often arrive as floats, as soon as one of them is missing. */
@@ -52,7 +87,7 @@ export async function plainColumn(name: string, array: StoredArray): Promise<Col
   );
 }
 
-async function groupColumn(name: string, node: StoredNode | undefined): Promise<Column | undefined> {
+async function obsColumn(name: string, node: StoredNode | undefined): Promise<Column | undefined> {
   if (isArray(node)) {
     if (!node.hasAttribute("categories")) return plainColumn(name, node);
     return codedColumn(name, await names(await node.follow("categories")), await node.numbers());
@@ -77,18 +112,17 @@ export async function readColumns(file: StoredGroup, cells: number): Promise<Col
       else if (kind === "text" || kind === "integer") columns.push(labelledColumn(name, values.map(String)));
     }
   } else {
-    for (const name of [table.attribute("column-order") ?? []].flat().map(String))
-      columns.push(await groupColumn(name, await child(table, name)));
+    for (const name of columnOrder(table)) columns.push(await obsColumn(name, await child(table, name)));
   }
   return columns.filter((column): column is Column => column?.codes.length === cells);
 }
 
-/** The first two axes, if there are two or three and every value is finite. */
+/** The first two axes, if there are two or three. */
 export function embeddingOf(name: string, values: ArrayLike<number>, cells: number): Embedding[] {
   const axes = values.length / cells;
   if (axes !== 2 && axes !== 3) return [];
   const coordinates = Array.from(values, Math.fround).filter((_, at) => at % axes < 2);
-  return coordinates.every(Number.isFinite) ? [{ name, coordinates }] : [];
+  return [{ name, coordinates }];
 }
 
 export async function embeddingsIn(group: StoredNode | undefined, cells: number): Promise<Embedding[]> {
@@ -105,6 +139,20 @@ export async function embeddingsIn(group: StoredNode | undefined, cells: number)
       node.shape[1] <= 3
     )
       embeddings.push(...embeddingOf(name, await node.numbers(), cells));
+    if (!isGroup(node) || columnOrder(node).length > 3) continue;
+    // zellkonverter writes a map as a data frame.
+    const axes: ArrayLike<number>[] = [];
+    for (const key of columnOrder(node)) {
+      const axis = await child(node, key);
+      if (isArray(axis) && (axis.kind === "float" || axis.kind === "integer")) axes.push(await axis.numbers());
+    }
+    embeddings.push(
+      ...embeddingOf(
+        name,
+        range(cells).flatMap((cell) => axes.map((axis) => axis[cell])),
+        cells,
+      ),
+    );
   }
   return embeddings;
 }

@@ -1,7 +1,7 @@
 import { simulationKey } from "../../model/annotations.js";
 import { reductionsIn } from "../reduction.js";
 import { type Context, chooseLayers, conventionOf, requireNames, type SampleCounts } from "../sample.js";
-import { embeddingsIn, readColumns, readGeneIds, readNames } from "./anndata-frames.js";
+import { embeddingsIn, readCellNames, readColumns, readGeneNames } from "./anndata-frames.js";
 import { child, isGroup, type StoredGroup } from "./store.js";
 import { stageLayers } from "./stored-layers.js";
 
@@ -12,15 +12,15 @@ export async function readAnnData(context: Context, file: StoredGroup, format: s
   const available = [...new Set([...own, ...file.keys().filter((key) => key === "X")])];
   const layers = chooseLayers(available, context.options);
   const shape = await stageLayers(context, layers, (name) => child(own.includes(name) ? parent : file, name), true);
-  const names = { cells: await readNames(file, "obs"), genes: await readNames(file, "var") };
+  const names = { ...(await readCellNames(file)), ...(await readGeneNames(file)) };
   requireNames(names, shape);
+  const isAlevinFry = (await child(file, "uns/quant_info")) !== undefined;
   return {
-    format,
+    format: isAlevinFry ? `alevin-fry ${format}` : format,
     layers,
     available,
-    convention: conventionOf(layers),
+    convention: isAlevinFry ? "spliced" : conventionOf(layers),
     ...names,
-    geneIds: await readGeneIds(file),
     columns: await readColumns(file, shape[0]),
     embeddings: await embeddingsIn(await child(file, "obsm"), shape[0]),
     ...(await reductionsIn(await child(file, "obsm"), shape[0], context.options.reduction)),

@@ -1,7 +1,8 @@
 // A pair of CSV or TSV tables, either way round, joined by their names.
 import { InputError, listed } from "../../model/errors.js";
 import type { Orientation } from "../../model/read-options.js";
-import { about, type Entry, unpacked } from "../entries.js";
+import { unpacked } from "../compression.js";
+import { about, type Entry } from "../entries.js";
 import { type Context, chooseLayers, chosenEntries, conventionOf, requireShape, type SampleCounts } from "../sample.js";
 import { checkedCount, describingColumns, isTotal, type Layout, layoutOf, withoutColumns } from "./count-layout.js";
 import { orientationByNames, unknownOrientation } from "./names.js";

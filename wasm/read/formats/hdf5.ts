@@ -2,12 +2,14 @@
 import type { Dataset, Entity, Group, Metadata, Reference } from "h5wasm";
 import { InputError } from "../../model/errors.js";
 import { explained } from "../../runtime/core.js";
-import { type Access, type Entry, seekable } from "../entries.js";
+import { type Access, type Bytes, type Entry, seekable } from "../entries.js";
 import { type Hdf5, typeClass, withFile } from "./hdf5-file.js";
 import {
+  fromHalf,
   type Kind,
   plainNumbers,
   requireModest,
+  requireWritten,
   type StoredArray,
   type StoredGroup,
   type StoredNode,
@@ -30,17 +32,12 @@ function kindOf({ type }: Pick<Metadata, "type">): Kind {
   return kinds[type] ?? "other";
 }
 
-function fromHalf(bits: number): number {
-  const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
-  const size = exponent === 0 ? fraction / 2 ** 24 : ((1024 + fraction) * (1 << exponent)) / 2 ** 25;
-  return exponent === 31 ? Number.NaN : bits >> 15 ? -size : size;
-}
-
 /** h5wasm answers a read through a missing filter with uninitialised memory, so every read first waits for this. */
 type Decodable = (dataset: Dataset) => Promise<Dataset>;
 
-function filterLoader({ files }: Access, library: Hdf5): Decodable {
+function filterLoader({ files }: Access, library: Hdf5, fileBytes: number): Decodable {
   return async (dataset) => {
+    requireWritten({ path: dataset.path, shape: dataset.shape ?? [] }, fileBytes);
     const module = await library.ready;
     for (const { id } of dataset.filters.filter(({ id }) => !builtInFilters.includes(id))) {
       if (!pluginFilters[id]) {
@@ -135,9 +132,18 @@ export async function readHdf5<Result>(
   entry: Entry,
   use: (root: StoredGroup) => Promise<Result>,
 ): Promise<Result> {
-  const { library, path } = await access.files.hdf5(await seekable(access, entry));
+  let fileBytes = entry.stored ? entry.size : 0;
+  const pieces = async function* (): AsyncGenerator<Bytes> {
+    for await (const piece of entry.pieces()) {
+      fileBytes += piece.length;
+      yield piece;
+    }
+  };
+  const { library, path } = await access.files.hdf5(await seekable(access, { ...entry, pieces }));
   try {
-    return await withFile(library, path, "r", (file) => use(storedGroup(file, filterLoader(access, library))));
+    return await withFile(library, path, "r", (file) =>
+      use(storedGroup(file, filterLoader(access, library, fileBytes))),
+    );
   } catch (error) {
     throw explainedFailure(explained(access.core, error));
   }

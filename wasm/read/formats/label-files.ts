@@ -1,6 +1,7 @@
 // The lists of barcodes and genes that lie beside a MatrixMarket file.
 import { range } from "../../model/arrays.js";
-import { type Access, about, type Entry, folderOf, plainName, unpacked } from "../entries.js";
+import { unpacked } from "../compression.js";
+import { type Access, about, type Entry, folderOf, plainName } from "../entries.js";
 import type { Labels } from "../sample.js";
 import { readLines } from "./text.js";
 

@@ -1,6 +1,7 @@
 import type { Column } from "../../model/annotations.js";
+import { bestCellNames } from "../metadata/barcodes.js";
 import { type Context, chooseLayers, conventionOf, numberedNames, requireNames, type SampleCounts } from "../sample.js";
-import { embeddingOf, embeddingsIn, plainColumn } from "./anndata-frames.js";
+import { embeddingOf, embeddingsIn, plainColumn, textColumns } from "./anndata-frames.js";
 import { child, isArray, isGroup, type StoredGroup, type StoredNode } from "./store.js";
 import { stageLayers } from "./stored-layers.js";
 
@@ -46,7 +47,13 @@ export async function readLoom(context: Context, file: StoredGroup): Promise<Sam
   const layers = chooseLayers(available, context.options);
   const shape = await stageLayers(context, layers, (name) => child(name === "matrix" ? file : parent, name), false);
   const names = {
-    cells: (await namesAmong(ofCells, cellNames)) ?? numberedNames("cell", shape[0]),
+    ...bestCellNames(
+      (await namesAmong(ofCells, cellNames)) ?? numberedNames("cell", shape[0]),
+      await textColumns(
+        ofCells,
+        keysOf(ofCells).filter((key) => key !== keyAmong(ofCells, cellNames)),
+      ),
+    ),
     genes: (await namesAmong(ofGenes, geneNames)) ?? numberedNames("gene", shape[1]),
   };
   requireNames(names, shape);
@@ -69,6 +76,7 @@ export async function readLoom(context: Context, file: StoredGroup): Promise<Sam
     convention: conventionOf(layers),
     ...names,
     geneIds: await namesAmong(ofGenes, ["accession", "gene_id"]),
+    geneSymbols: await namesAmong(ofGenes, ["gene_name", "gene_symbol", "symbol"]),
     columns: await columnsOf(
       ofCells,
       keys.filter((key) => key !== "_X" && key !== "_Y"),

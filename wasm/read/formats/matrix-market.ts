@@ -4,7 +4,8 @@ import { range } from "../../model/arrays.js";
 import { InputError } from "../../model/errors.js";
 import { nowhere, roles } from "../../model/layers.js";
 import type { MatrixShape, Placement } from "../../runtime/core.js";
-import { type Access, about, baseName, type Entry, firstBytes, unpacked } from "../entries.js";
+import { unpacked } from "../compression.js";
+import { type Access, about, baseName, type Entry, firstBytes } from "../entries.js";
 import {
   type ChosenLayers,
   type Context,

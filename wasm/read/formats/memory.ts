@@ -1,5 +1,5 @@
 // Counts that are already in memory: a program's own, or a .velosplit file's.
-import { type Annotations, labelledColumn } from "../../model/annotations.js";
+import { labelledColumn, parseAnnotations } from "../../model/annotations.js";
 import { range } from "../../model/arrays.js";
 import { InputError } from "../../model/errors.js";
 import { layers, type PerLayer } from "../../model/layers.js";
@@ -43,7 +43,7 @@ export function readPacked(context: Context, bytes: Uint8Array): SampleCounts {
   const { core, staging, advance } = context;
   const sample = inMemory("velosplit", context);
   return using(new core.PackedCounts(bytes), (counts) => {
-    const annotations: Annotations = JSON.parse(counts.annotations());
+    const annotations = parseAnnotations(counts.annotations());
     const { length } = annotations.genes;
     for (let first = 0; first < length; first += core.blockGenes) {
       const genes = Uint32Array.from(range(Math.min(core.blockGenes, length - first)), (gene) => first + gene);

@@ -5,6 +5,8 @@ import { barcodeIn } from "../metadata/barcodes.js";
 
 const geneLike =
   /^(ENS[A-Z]*G\d|FBgn|WBGene|AT\dG\d|gene|LOC\d|Gm\d|mt-|Rp[ls]\d|(Actb|Gapdh|Malat1)$|(Slc|Znf|Zfp|Tmem|Sox|Hox[a-d]|Col|Cdk|Krt)\d)/i;
+export const geneIdColumns = /^(gene.?ids?|accession|ensembl(.?(gene.?)?ids?)?|id)$/i;
+export const geneSymbolColumns = /^((gene|feature).?(short.?)?(name|symbol)s?|(hgnc.|mgi.)?symbols?|gene)$/i;
 const cellLike = /^(cell|barcode|sample|plate|well|SRR\d|GSM\d)/i;
 
 /** Above 0 for cells and below 0 for genes. */

@@ -72,3 +72,20 @@ export function plainNumbers(values: ArrayLike<number> | BigInt64Array | BigUint
     ? Float64Array.from(values, Number)
     : values;
 }
+
+export function fromHalf(bits: number): number {
+  const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
+  const size = exponent === 0 ? fraction / 2 ** 24 : ((1024 + fraction) * (1 << exponent)) / 2 ** 25;
+  return exponent === 31 ? Number.NaN : bits >> 15 ? -size : size;
+}
+
+/** No compression packs more values into a byte, so a larger array was declared but never written. */
+const mostValuesPerByte = 1100;
+
+export function requireWritten({ path, shape }: Pick<StoredArray, "path" | "shape">, fileBytes: number): void {
+  const values = shape.reduce((product, length) => product * length, 1);
+  if (values > Math.max(2e8, mostValuesPerByte * fileBytes))
+    throw new InputError(
+      `${path} declares ${values} values, more than ${fileBytes} bytes can hold: it is empty or damaged. Save the file again.`,
+    );
+}

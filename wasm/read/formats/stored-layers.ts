@@ -1,5 +1,7 @@
 // Dense and sparse matrices in HDF5 or Zarr, staged a slice at a time.
+import { range } from "../../model/arrays.js";
 import { InputError } from "../../model/errors.js";
+import type { Stripe } from "../../runtime/core.js";
 import { type ChosenLayers, type Context, chosenEntries, requireShape } from "../sample.js";
 import { sparseRows } from "./dense.js";
 import { arrayAt, isGroup, type StoredArray, type StoredGroup, type StoredNode } from "./store.js";
@@ -39,6 +41,13 @@ function denseLayer(context: Context, array: StoredArray, rowsAreCells: boolean)
   };
 }
 
+/** Zarr reads a lost chunk as zeros, which gives some list the index 0 over and over. */
+function hasLostChunk({ start, index }: Stripe): boolean {
+  return range(start.length - 1).some(
+    (list) => start[list + 1] - start[list] > 1 && index[start[list + 1] - 1] + index[start[list + 1] - 2] === 0,
+  );
+}
+
 async function sparseLayer(context: Context, group: StoredGroup): Promise<Layer> {
   const format = String(group.attribute("encoding-type") ?? group.attribute("h5sparse_format")).slice(0, 3);
   const shape = group.attribute("shape") ?? group.attribute("h5sparse_shape");
@@ -64,6 +73,7 @@ async function sparseLayer(context: Context, group: StoredGroup): Promise<Layer>
         const span: [number, number] = [pointers[first], pointers[end]];
         const start = pointers.slice(first, end + 1).map((at) => at - span[0]);
         const stripe = { width, start, index: await indices.numbers(span), value: await data.numbers(span) };
+        if (hasLostChunk(stripe)) throw damaged;
         context.staging.addLists(role, stripe, first, format === "csr");
         advance(end / lists);
       }

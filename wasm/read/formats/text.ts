@@ -2,9 +2,10 @@
 import Papa from "papaparse";
 import { InputError } from "../../model/errors.js";
 import type { Entry } from "../entries.js";
+import { barcodeIn } from "../metadata/barcodes.js";
 import type { Labels } from "../sample.js";
 
-const mostRowLetters = 2e8;
+const mostRowLetters = 5e7;
 const mostListLetters = 5e8;
 /** In order of preference: commas also occur inside fields, as decimal marks, and spaces inside names. */
 const delimiters = ["\t", ";", "|", ",", " "];
@@ -25,8 +26,10 @@ async function* textOf(entry: Entry): AsyncGenerator<string> {
 
 /** The lines that are not empty. They stay one string, since there may be millions. */
 export async function readLines(entry: Entry): Promise<Labels> {
-  let text = "";
+  let [text, unbroken] = ["", 0];
   for await (const piece of textOf(entry)) {
+    unbroken = /[\r\n]/.test(piece) ? 0 : unbroken + piece.length;
+    if (unbroken > mostRowLetters) throw new InputError(`It has a line of more than ${mostRowLetters} letters.`);
     if (text.length + piece.length > mostListLetters)
       throw new InputError(`It is longer than the limit for a list of names, ${mostListLetters} letters.`);
     text += piece;
@@ -43,9 +46,28 @@ export async function readLines(entry: Entry): Promise<Labels> {
   };
 }
 
-function parsed(text: string, delimiter: string): string[][] {
+function parsed(text: string, delimiter: string): Papa.ParseResult<string[]> {
   const spaced = delimiter === " " ? text.replace(/^ +| +$/gm, "").replace(/ {2,}/g, " ") : text;
-  return Papa.parse<string[]>(spaced, { delimiter, newline: "\n" }).data;
+  return Papa.parse<string[]>(spaced, { delimiter, newline: "\n" });
+}
+
+/** A quote that does not wrap its field, as in `"stem-like" cells` from R's quote=FALSE, is part of the text. */
+function fieldsByLine(text: string, delimiter: string, linesBefore: number): string[][] {
+  const { data, errors } = parsed(text, delimiter);
+  const swallowsRows = (field: string): boolean =>
+    field
+      .split("\n")
+      .slice(1)
+      .some((line) => line.includes(delimiter) && barcodeIn(line));
+  if (errors.length === 0 && !(text.includes('"') && data.some((fields) => fields.some(swallowsRows)))) return data;
+  return text.split("\n").map((line, at) => {
+    const own = parsed(line, delimiter);
+    if (own.errors.length === 0) return own.data[0] ?? [];
+    const fields = line.split(delimiter);
+    if (fields.some((field) => field.trim().startsWith('"') && field.split('"').length % 2 === 0))
+      throw new InputError(`Line ${linesBefore + at + 1} has an unclosed quote.`);
+    return fields.map((field) => field.replace(/^"([^"]*)"$/, "$1"));
+  });
 }
 
 /** One that gives most lines the same number of fields. Titles and notes are outvoted. */
@@ -57,7 +79,7 @@ function delimiterOf(text: string): string {
     .join("\n");
   const agreeing = delimiters.map((delimiter) => {
     const widths = parsed(head, delimiter)
-      .map(({ length }) => length)
+      .data.map(({ length }) => length)
       .filter((width) => width > 1);
     return Math.max(0, ...widths.map((width) => widths.filter((other) => other === width).length));
   });
@@ -93,7 +115,7 @@ export async function* readRows(entry: Entry): AsyncGenerator<Rows> {
   let delimiter: string | undefined;
   const batchOf = (text: string): Rows => {
     delimiter ??= delimiterOf(text);
-    const rows = parsed(text.replace(/\n$/, ""), delimiter).map((untrimmed) => {
+    const rows = fieldsByLine(text.replace(/\n$/, ""), delimiter, line).map((untrimmed) => {
       const fields = untrimmed.map((field) => field.trim());
       return { line: ++line, fields: fields.slice(0, fields.findLastIndex(Boolean) + 1) };
     });
@@ -104,13 +126,16 @@ export async function* readRows(entry: Entry): AsyncGenerator<Rows> {
     waiting += (endedInReturn ? piece.replace(/^\n/, "") : piece).replace(/\r\n?/g, "\n");
     endedInReturn = piece.endsWith("\r");
     if (waiting.length > mostRowLetters) throw new InputError(`Line ${line + 1} has an unclosed quote, or no end.`);
-    const isEnough = delimiter
-      ? piece.includes("\n") || piece.includes("\r")
-      : waiting.length > 1e6 && waiting.split("\n", judgedLines).length === judgedLines;
+    const isEnough =
+      /[\r\n]/.test(piece) &&
+      (delimiter || (waiting.length > 1e6 && waiting.split("\n", judgedLines).length === judgedLines));
     const end = isEnough ? lastRowEnd(waiting) : 0;
-    if (end > 0) yield batchOf(waiting.slice(0, end));
+    if (end === 0) continue;
+    yield batchOf(waiting.slice(0, end));
     waiting = waiting.slice(end);
   }
+  if (waiting.length > mostRowLetters / 10 && !waiting.includes("\n"))
+    throw new InputError(`Line ${line + 1} has no end.`);
   yield batchOf(waiting);
 }
 

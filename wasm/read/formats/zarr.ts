@@ -3,31 +3,34 @@ import * as zarr from "zarrita";
 import { InputError } from "../../model/errors.js";
 import type { Stored } from "../../model/recipe.js";
 import { explained } from "../../runtime/core.js";
-import { type Access, type Bytes, type Entry, firstBytes, seekable, unzstded } from "../entries.js";
-import { unblosc, unsizedLz4 } from "./blosc.js";
+import { unzstded } from "../compression.js";
+import { type Access, type Bytes, type Entry, firstBytes, seekable } from "../entries.js";
 import {
   child,
+  fromHalf,
   type Kind,
   plainNumbers,
   requireModest,
+  requireWritten,
   type StoredArray,
   type StoredGroup,
   type StoredNode,
 } from "./store.js";
 
 export const zarrMarker = /(^|\/)(zarr\.json|\.zgroup|\.zarray)$/;
-/** An absent chunk reads as zeros, which no chunk of a sparse matrix is. */
-const sparseChunk = /\/(data|indices|indptr)\/(c\/)?\d+$/;
+/** Zarr leaves out a chunk of zeros. A sparse matrix's values have one only if all of them are zero. */
+const sparseValues = /^(.*\/data\/)(c\/)?\d+$/;
 
 const mostChunkBytes = 2 ** 30;
 
 type Registered = Parameters<typeof zarr.registry.set>[1];
 
-function registerCodecs({ core }: Access): void {
+function registerCodecs({ core, files }: Access): void {
   const decoders: Record<string, (bytes: Bytes) => Bytes | Promise<Bytes>> = {
     zstd: (bytes) => firstBytes(unzstded(core, [bytes]), mostChunkBytes),
-    blosc: (bytes) => unblosc(core, bytes),
-    lz4: unsizedLz4,
+    blosc: async (bytes) =>
+      (await files.zarrCodecs()).Blosc.fromConfig({ id: "blosc" }).decode(bytes) as Promise<Bytes>,
+    lz4: async (bytes) => (await files.zarrCodecs()).LZ4.fromConfig({ id: "lz4" }).decode(bytes) as Promise<Bytes>,
   };
   for (const [name, decode] of Object.entries(decoders)) {
     const codec = async () => ({ fromConfig: () => ({ kind: "bytes_to_bytes", decode }) });
@@ -38,7 +41,11 @@ function registerCodecs({ core }: Access): void {
 function storeOf(access: Access, entries: Map<string, Entry>): zarr.AsyncReadable {
   const spooled = new Map<Entry, Promise<Stored>>();
   const find = (key: string): Entry | undefined => {
-    if (!entries.has(key) && sparseChunk.test(key))
+    const array = entries.has(key) ? undefined : sparseValues.exec(key)?.[1];
+    if (
+      array &&
+      (!array.includes("ambiguous") || [...entries.keys()].some((own) => sparseValues.exec(own)?.[1] === array))
+    )
       throw new InputError(`The store is incomplete: it lacks ${key}. Copy it again.`);
     return entries.get(key);
   };
@@ -70,17 +77,22 @@ function kindOf(dtype: string): Kind {
 /** Opens the group or array at a path. */
 type Opener = (path: string) => Promise<StoredNode>;
 
-function storedArray(array: zarr.Array<zarr.DataType>, open: Opener): StoredArray {
+function storedArray(array: zarr.Array<zarr.DataType>, open: Opener, fileBytes: number): StoredArray {
   const { path, shape, attrs } = array;
   const read = async (rows?: [number, number]): Promise<ArrayLike<unknown> | Iterable<unknown>> => {
     requireModest({ path, shape }, rows);
+    requireWritten({ path, shape }, fileBytes);
     requireModest({ path, shape: array.chunks });
     if (shape.includes(0) || (rows && rows[0] === rows[1])) return [];
     if (shape.length === 0) return [await zarr.get(array)];
-    const { data, stride } = (await zarr.get(
+    const { data: stored, stride } = (await zarr.get(
       array,
       shape.map((_, axis) => (rows && axis === 0 ? zarr.slice(...rows) : null)),
     )) as zarr.Chunk<zarr.DataType>;
+    const data =
+      String(array.dtype) === "float16"
+        ? Float32Array.from(new Uint16Array((stored as Uint16Array).buffer), fromHalf)
+        : stored;
     if (shape.length !== 2 || stride[1] === 1) return data;
     const byColumn = data as ArrayLike<number>;
     return Array.from(byColumn, (_, at) => Number(byColumn[Math.floor(at / shape[1]) + (at % shape[1]) * stride[1]]));
@@ -112,13 +124,16 @@ export async function readZarr<Result>(
   use: (root: StoredGroup) => Promise<Result>,
 ): Promise<Result> {
   registerCodecs(access);
+  // Few engines have Float16Array. Its bits are all that is read.
+  Object.assign(globalThis, { Float16Array: Uint16Array });
   const byKey = new Map(entries.map((entry) => [`/${entry.path.slice(root.length)}`, entry]));
   const nodes = [...byKey.keys()].filter((key) => zarrMarker.test(key)).map((key) => key.replace(zarrMarker, ""));
   const location = zarr.root(storeOf(access, byKey));
   const openNode = byKey.has("/zarr.json") ? zarr.open.v3 : zarr.open.v2;
+  const bytes = entries.reduce((sum, { size }) => sum + size, 0);
   const open: Opener = async (path) => {
     const node = await openNode(location.resolve(encodeURIComponent(path).replaceAll("%2F", "/") || "/"));
-    if (node.kind === "array") return storedArray(node, open);
+    if (node.kind === "array") return storedArray(node, open, bytes);
     const below = nodes.filter((other) => other.startsWith(`${path}/`)).map((other) => other.slice(path.length + 1));
     return {
       path: path || "/",

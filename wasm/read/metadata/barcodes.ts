@@ -1,4 +1,5 @@
 // A cell's name is a barcode, with whatever each tool puts before and after it.
+import { uniqueNames } from "../../model/annotations.js";
 
 export interface CellName {
   barcode: string;
@@ -24,6 +25,35 @@ export function barcodeIn(name: string): CellName | undefined {
 export function parseCellName(name: string): CellName {
   const found = barcodeIn(name);
   if (found) return found;
-  const [, prefix = "", core, suffix = ""] = /^([^:]*:)?(.*?)(\.bam)?$/s.exec(name) as RegExpExecArray;
+  // velocyto ends a name in x, also where the barcode is a number, as BD Rhapsody's are.
+  const [, prefix = "", core, suffix = ""] = /^([^:]*:)?(.*?)(\.bam|(?<=:\d+)x)?$/s.exec(
+    name.normalize(),
+  ) as RegExpExecArray;
   return { barcode: core.toLowerCase().replace(/[-_. ]/g, "."), affix: `${prefix}*${suffix}` };
+}
+
+export function areBarcodes(names: string[]): boolean {
+  const some = names.slice(0, 200);
+  return some.filter(barcodeIn).length > 0.8 * some.length;
+}
+
+/** Whole numbers that rise, as the rows of a table do even after some were removed. velosplit's own are "cell-1" on. */
+export function areRowNumbers(names: string[]): boolean {
+  const numbers = names.map((name) => Number(/^(?:cell-)?(\d+)$/.exec(name)?.[1]));
+  return numbers.every((number, at) => number > (numbers[at - 1] ?? -1));
+}
+
+export interface CellNaming {
+  cells: string[];
+  otherNames?: string[][];
+}
+
+/** Barcodes take the place of row numbers. Any other column of distinct names is kept for joining tables by. */
+export function bestCellNames(index: string[], columns: string[][]): CellNaming {
+  const all = columns.filter((names) => names.length === index.length);
+  const barcodes = areRowNumbers(index)
+    ? all.find((names) => areBarcodes(names) && 2 * new Set(names).size > names.length)
+    : undefined;
+  const otherNames = all.filter((names) => names !== barcodes && new Set(names).size === names.length);
+  return { cells: barcodes ? uniqueNames(barcodes) : index, otherNames };
 }

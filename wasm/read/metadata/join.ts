@@ -1,6 +1,6 @@
 // Finds each cell's row in a table, when the two spell their names differently and barcodes recur across samples.
 import { InputError, listed, type SampleMatch } from "../../model/errors.js";
-import { parseCellName } from "./barcodes.js";
+import { barcodeIn, parseCellName } from "./barcodes.js";
 import type { CellTable } from "./table.js";
 
 /** The cells of one sample that share one affix. */
@@ -135,8 +135,35 @@ export interface Joined {
 
 const mostTags = 500;
 
-export function joinTable(table: CellTable, units: Unit[], samples: number, choices: string[]): Joined {
-  const tags = tagsOf(table, units.length);
+/** scVelo's merge cuts barcodes to this many bases. */
+const cutBases = 12;
+
+/** Keeps the first bases of each barcode, and leaves out any that are then alike. */
+function shortened<Value>(byBarcode: Iterable<[string, Value]>): Map<string, Value> {
+  const [short, repeated] = [new Map<string, Value>(), new Set<string>()];
+  for (const [barcode, value] of byBarcode) {
+    if (short.has(barcode.slice(0, cutBases))) repeated.add(barcode.slice(0, cutBases));
+    short.set(barcode.slice(0, cutBases), value);
+  }
+  for (const barcode of repeated) short.delete(barcode);
+  return short;
+}
+
+/** Where one side's barcodes were cut and the other's were not, cuts those too. */
+function atOneLength(units: Unit[], tags: Tag[]): [Unit[], Tag[]] {
+  const lengths = [units[0]?.cells, tags[0]?.rows].map(
+    (own) => barcodeIn(own?.keys().next().value ?? "")?.barcode.length ?? 0,
+  );
+  if (Math.min(...lengths) !== cutBases || Math.max(...lengths) === cutBases) return [units, tags];
+  const cut = units.map((unit) => {
+    const cells = shortened([...unit.cells].filter(([barcode]) => unit.likely.has(barcode)));
+    return { ...unit, cells, likely: new Set(cells.keys()) };
+  });
+  return [cut, tags.map((tag) => ({ ...tag, rows: shortened(tag.rows) }))];
+}
+
+export function joinTable(table: CellTable, whole: Unit[], samples: number, choices: string[]): Joined {
+  const [units, tags] = atOneLength(whole, tagsOf(table, whole.length));
   if (tags.length > mostTags && tags.length * units.length > 1e6)
     throw new InputError(`Its names have ${tags.length} different prefixes and suffixes, too many to be samples.`);
   const pairs = pairUp(units, tags, choices);

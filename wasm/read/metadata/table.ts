@@ -1,12 +1,13 @@
 // A table with one row for each cell: its groups and its map.
 
-import { uniqueNames } from "../../model/annotations.js";
+import { type Column, holdsTimePoints, labelledColumn, uniqueNames } from "../../model/annotations.js";
 import { range } from "../../model/arrays.js";
 import { InputError, listed } from "../../model/errors.js";
-import { type Access, type Entry, plainName, unpacked } from "../entries.js";
+import { unpacked } from "../compression.js";
+import { type Access, type Entry, plainName } from "../entries.js";
 import { numberOf, type Row, readRows } from "../formats/text.js";
 import type { Reductions } from "../sample.js";
-import { barcodeIn } from "./barcodes.js";
+import { areRowNumbers, barcodeIn } from "./barcodes.js";
 
 export interface CellTable extends Reductions {
   entry: Entry;
@@ -31,16 +32,19 @@ async function allRows(access: Access, entry: Entry): Promise<Row[]> {
   return all.flat();
 }
 
-/** The column that names most cells, or failing that looks most like it. Row numbers lose a tie. */
+/** The column that names most cells, or failing that looks most like it. */
 function keyColumn(rows: Row[], isKnown: (name: string) => boolean): number {
   const some = rows.filter((_, at) => at % Math.ceil(rows.length / 5000) === 0);
   const width = some.reduce((most, { fields }) => Math.max(most, fields.length), 0);
   const scores = range(width).map((at) => {
     const names = [...new Set(some.map(({ fields }) => fields[at] ?? ""))];
-    const counts = rows
-      .slice(-20)
-      .every(({ fields }, row, last) => row < 2 || Number(fields[at]) === Number(last[row - 1].fields[at]) + 1);
-    return names.filter(isKnown).length * (counts ? 0.5 : 1) + names.filter(barcodeIn).length / (2 * some.length);
+    const barcodes = names.filter(barcodeIn).length / (2 * some.length);
+    // Two files' row numbers need not mean the same cells, so any column of barcodes beats them.
+    return (
+      (areRowNumbers(rows.slice(-20).map(({ fields }) => fields[at] ?? ""))
+        ? Math.min(0.1, names.filter(isKnown).length)
+        : names.filter(isKnown).length) + barcodes
+    );
   });
   const best = scores.reduce((most, score) => Math.max(most, score), 0);
   return best > 0 ? scores.indexOf(best) : -1;
@@ -71,10 +75,19 @@ function embeddingName(base: string, entry: Entry): string {
 
 /** Pairs of columns such as UMAP_1 and UMAP_2, or x and y. A table of nothing but coordinates needs no such names. */
 function embeddingsAmong(columns: CellTable["columns"], entry: Entry): CellTable["embeddings"] {
+  const positions = ["pxl_col_in_fullres|imagecol", "pxl_row_in_fullres|imagerow"].flatMap((names) =>
+    columns.filter(({ name }) => new RegExp(`^(${names})$`, "i").test(name)),
+  );
+  // Space Ranger's older list of positions has no header: a flag, the array's row and column, and the pixel's.
+  if (/tissue_positions/i.test(entry.path) && positions.length === 0 && columns.length === 5)
+    positions.push(columns[4], columns[3]);
+  if (positions.length === 2)
+    return [{ name: "X_positions", axes: positions.map(({ values }) => values.map((value) => numberOf(value ?? ""))) }];
   const numeric = columns.flatMap(({ name, values }) => {
     const numbers = values.map((value) => numberOf(value ?? ""));
     const isNumeric = numbers.filter(Number.isFinite).length > values.filter(Boolean).length / 2;
-    const isReal = entry.use === "embedding" || numbers.some((number) => number % 1);
+    const isFlag = numbers.length > 10 && new Set(numbers).size <= 2;
+    const isReal = (entry.use === "embedding" && !isFlag) || numbers.some((number) => number % 1);
     return isNumeric && isReal ? [{ name, numbers }] : [];
   });
   const pairs = numeric.flatMap(({ name, numbers }) => {
@@ -133,4 +146,14 @@ export async function readCellTable(
     }))
     .filter(({ values }, at) => at !== key && values.some(Boolean));
   return { entry, names: body.map(({ fields }) => fields[key]), columns, embeddings: embeddingsAmong(columns, entry) };
+}
+
+export function groupColumn(name: string, values: (string | undefined)[]): Column[] {
+  const numbers = values.map((value) => (value === undefined ? undefined : numberOf(value)));
+  const isNumeric = !numbers.some(Number.isNaN);
+  const fractions = numbers.filter((number) => number !== undefined && number % 1).length;
+  if (fractions > (isNumeric ? 0 : values.length / 2) && !holdsTimePoints(name, numbers)) return [];
+  // pandas writes whole numbers as 1.0 once one is missing.
+  const column = labelledColumn(name, isNumeric ? values.map((value) => value?.replace(/[.,]0+$/, "")) : values);
+  return column?.levels.length || column?.tooMany ? [column] : [];
 }

@@ -1,28 +1,31 @@
 // All the tables of cells that came with the counts, and what they add to them.
 
-import { type Column, type Embedding, holdsTimePoints, labelledColumn } from "../../model/annotations.js";
+import type { Column, Embedding } from "../../model/annotations.js";
+import { range } from "../../model/arrays.js";
 import { InputError, listed } from "../../model/errors.js";
 import type { ReadOptions } from "../../model/read-options.js";
 import { type Access, about, baseName, type Entry } from "../entries.js";
+import { readRTable } from "../formats/r-objects.js";
 import { numberOf } from "../formats/text.js";
 import type { TableReading } from "../reading.js";
 import { reductionsAmong } from "../reduction.js";
 import type { Staged } from "../staged.js";
 import { parseCellName } from "./barcodes.js";
 import { type Joined, joinTable, type Unit } from "./join.js";
-import { type CellTable, readCellTable } from "./table.js";
+import { type CellTable, groupColumn, readCellTable } from "./table.js";
 
 export type JoinedTable = CellTable & Joined;
 
 const examples = 3;
 const mostColumns = 1000;
 
-function unitsOf(samples: Staged[]): Unit[] {
+/** With `column`, by the samples' other names for their cells. */
+function unitsOf(samples: Staged[], column?: number): Unit[] {
   return samples.flatMap(({ name, sample, depth, ranks }, number) => {
     const units = new Map<string, Unit>();
     for (let cell = 0; cell < depth.length; cell++) {
       if (ranks.cut > 0 && depth[cell] === 0) continue;
-      const { barcode, affix } = parseCellName(sample.cells.at(cell) ?? "");
+      const { barcode, affix } = parseCellName((sample.otherNames?.[column ?? -1] ?? sample.cells).at(cell) ?? "");
       const unit = units.get(affix) ?? {
         label: name,
         affix,
@@ -41,6 +44,17 @@ function unitsOf(samples: Staged[]): Unit[] {
     }
     return [...units.values()].map((unit) => (units.size > 1 ? { ...unit, label: `${name} ${unit.affix}` } : unit));
   });
+}
+
+const hasRows = ({ rows }: Joined): boolean => rows.some(({ size }) => size > 0);
+
+/** R numbers its rows from 1, and anndata from 0. */
+function requireSameNumbering(names: string[], samples: Staged[]): void {
+  const startsAtZero = samples.some(({ sample }) => sample.cells.at(0) === "0" && sample.cells.at(1) === "1");
+  if (startsAtZero && names.every((name, row) => name === String(row + 1)))
+    throw new InputError(
+      "Its rows are numbered from 1 and the counts' cells from 0, and neither has barcodes. Add the cells' names to it.",
+    );
 }
 
 /** A table that merely lies in a folder may list doublets, or one sample's cells, unless its name says otherwise. */
@@ -65,9 +79,17 @@ export async function joinTables(
     throw new InputError(
       `${listed([stray])} (--match) must be SAMPLE=AFFIX, and needs a table. The samples are ${listed(units.map(({ label }) => label))}.`,
     );
+  const otherColumns = Math.max(0, ...samples.map(({ sample }) => sample.otherNames?.length ?? 0));
+  const namings = [units, ...(units.length > 0 ? range(otherColumns) : []).map((column) => unitsOf(samples, column))];
   const isKnown = (name: string): boolean => {
     const { barcode } = parseCellName(name);
-    return units.some(({ cells }) => cells.has(barcode));
+    return namings.some((own) => own.some(({ cells }) => cells.has(barcode)));
+  };
+  const joinedBy = (table: CellTable): Joined => {
+    requireSameNumbering(table.names, samples);
+    const first = joinTable(table, units, samples.length, choices);
+    const others = (): Joined[] => namings.slice(1).map((own) => joinTable(table, own, samples.length, choices));
+    return hasRows(first) ? first : (others().find(hasRows) ?? first);
   };
   const tables: JoinedTable[] = [];
   for (const entry of [...entries, ...ready.map((table) => table.entry)]) {
@@ -75,10 +97,13 @@ export async function joinTables(
     await about(access.core, entry, async () => {
       const table =
         ready.find((own) => own.entry === entry) ??
-        (await readCellTable(access, entry, isKnown).catch((error) => (isAsked ? Promise.reject(error) : undefined)));
+        (await (entry.isFromR
+          ? readRTable(access, entry, options.reduction)
+          : readCellTable(access, entry, isKnown)
+        ).catch((error) => (isAsked ? Promise.reject(error) : undefined)));
       if (!isAsked && !(table?.columns.length && table.columns.length < mostColumns)) return;
-      const joined = table && joinTable(table, units, samples.length, choices);
-      if (table && joined?.rows.some(({ size }) => size > 0))
+      const joined = table && joinedBy(table);
+      if (table && joined && hasRows(joined))
         tables.push({ ...reductionsAmong(table.columns, options.reduction), ...table, ...joined });
       else if (isAsked) {
         const theirs = table
@@ -146,16 +171,6 @@ function merged<Value>(
   );
 }
 
-function groupColumn(name: string, values: (string | undefined)[]): Column[] {
-  const numbers = values.map((value) => (value === undefined ? undefined : numberOf(value)));
-  const isNumeric = !numbers.some(Number.isNaN);
-  const fractions = numbers.filter((number) => number !== undefined && number % 1).length;
-  if (fractions > (isNumeric ? 0 : values.length / 2) && !holdsTimePoints(name, numbers)) return [];
-  // pandas writes whole numbers as 1.0 once one is missing.
-  const column = labelledColumn(name, isNumeric ? values.map((value) => value?.replace(/[.,]0+$/, "")) : values);
-  return column?.levels.length ? [column] : [];
-}
-
 export function tableAnnotations(
   tables: JoinedTable[],
   kept: Uint32Array[],
@@ -191,14 +206,16 @@ export function tableAnnotations(
               : undefined)
         );
       });
-    const whole = tables.map((table) => placesIn([table])).findLast((places) => places.every(Boolean));
-    if (whole) return [{ name, coordinates: whole.flat() as number[] }];
-    const lacking = placesIn(tables).filter((place) => !place).length;
-    const cause =
-      lacking > 0
-        ? `${lacking} of the kept cells have no place in it`
-        : "it comes in several tables, which need not share their axes. If they do, save them as one";
-    notes.push(`The embedding ${name} is not used: ${cause}.`);
+    const each = tables
+      .filter((table) => table.embeddings.some((own) => own.name === name))
+      .map((table) => placesIn([table]));
+    const lackingIn = (places: unknown[]): number => places.filter((place) => !place).length;
+    const best = each.toReversed().reduce((one, other) => (lackingIn(other) < lackingIn(one) ? other : one));
+    if (lackingIn(best) <= lackingIn(placesIn(tables)))
+      return [{ name, coordinates: best.flatMap((place) => place ?? [Number.NaN, Number.NaN]) }];
+    notes.push(
+      `The embedding ${name} is not used: it comes in several tables, which need not share their axes. If they do, save them as one.`,
+    );
     return [];
   });
   return { columns, embeddings, notes, names: merged(tables, kept, (table) => (row) => table.names[row]) };

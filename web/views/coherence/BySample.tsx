@@ -37,6 +37,8 @@ export function BySample(): JSX.Element | null {
     ...groupAxis(
       names,
       rows.map(({ at }) => at),
+      undefined,
+      samples.cells,
     ),
     height: 56 + 30 * rows.length,
   };

@@ -88,7 +88,10 @@ function GroupSizes(): JSX.Element {
     },
     onClick: ({ group }: { group: number }) => pickGroup(group),
   });
-  const caption = column === undefined ? "No column of groups is chosen." : `Groups come from the column “${column}”.`;
+  const caption =
+    column === undefined
+      ? "No column of groups is chosen. One is chosen unasked only if it is named like cell types or clusters."
+      : `Groups come from the column “${column}”.`;
   return (
     <Figure
       id="groups"
@@ -145,8 +148,9 @@ export function InputView(): JSX.Element {
           <p class="notice">Listed genes that are not in the file: {listed(unmatchedGenes, 30)}.</p>
         )}
         <p>
-          A cell is kept if each of its layers has at least {percent(options.minDepth)} of the typical depth. A gene is
-          kept if it has {options.minSharedCounts} molecules in cells that hold it in both layers
+          A cell is kept if each of its layers has at least {percent(options.minDepth)} of the typical depth in its own
+          sample and group. A gene is kept if it has {options.minSharedCounts} molecules in cells that hold it in both
+          layers
           {genes && `, which ${whole(genes.filtered)} do`}. Each layer is scaled to its median depth, and{" "}
           {options.genes ? "the listed genes" : `up to ${whole(options.topGenes)} of the most variable genes`} are
           fitted. Each cell’s {options.neighbours} neighbours are found in {genes?.components ?? options.components}{" "}

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { GroupDepths } from "../../../wasm/api.js";
+import { cellsPerGroup, type GroupDepths, lossesInWords } from "../../../wasm/api.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { extent } from "../../figures/palette.js";
 import { percent, whole } from "../../format.js";
@@ -30,6 +30,7 @@ function Depths(): JSX.Element | null {
         axis="Molecules in a cell"
         series={[{ label: "Molecules", values: found.molecules }]}
         domain={fromZero}
+        cells={cellsPerGroup(results.groups.codes, results.groups.names.length)}
         digits={0}
       />
       <GroupBoxes
@@ -38,6 +39,7 @@ function Depths(): JSX.Element | null {
         axis="Share of a cell’s molecules that are unspliced"
         series={[{ label: "Unspliced share", values: found.unsplicedShare }]}
         domain={fromZero}
+        cells={cellsPerGroup(results.groups.codes, results.groups.names.length)}
       />
     </div>
   );
@@ -96,7 +98,8 @@ export function KeptCells(): JSX.Element {
     ["Empty droplets, below the cut", belowCut],
     ["Not in the tables of cells", notInTables],
     ["In a dropped group", leftOut.byGroup],
-    [`Under ${percent(options.minDepth)} of the typical depth in a layer`, leftOut.shallow],
+    ["With no place on the map", leftOut.unplaced ?? 0],
+    [`Under ${percent(options.minDepth)} of the typical depth in a layer${lossesInWords(leftOut)}`, leftOut.shallow],
     ["Not in the random subsample", leftOut.undrawn],
   ];
   return (

@@ -14,11 +14,6 @@ import { withFiles } from "../../state/dropping.js";
 import { withoutPart, withPartRenamed } from "../../state/reconcile.js";
 import { ReadSettings } from "./WhatWasRead.js";
 
-const seuratExport = `cells <- obj@meta.data
-cells$cell_type <- Idents(obj)
-cells <- cbind(cells, Embeddings(obj, "umap"))
-write.csv(cells, "metadata.csv")`;
-
 function Parts({ recipe, parts }: { recipe: Recipe; parts: SourcePart[] }): JSX.Element {
   const { store, results, reading } = useScene();
   const without = (part: SourcePart): Recipe => ({ ...recipe, source: withoutPart(recipe.source, part) });
@@ -82,10 +77,9 @@ export function Metadata({ recipe, contents }: { recipe: Recipe; contents: Conte
       ))}
       {tables.length > 0 && <ReadSettings names={["allCells"]} />}
       <p>
-        Drop a CSV table with one row for each cell to add groups and a map. It is joined by barcode, and only its cells
-        are kept. From Seurat, these lines of R write one:
+        To add groups and a map, drop a Seurat or SingleCellExperiment object (.rds), or a CSV table with one row for
+        each cell. It is joined by barcode, and only its cells are kept.
       </p>
-      <pre>{seuratExport}</pre>
       <p class="row">
         <FileButton onFiles={add}>Add tables or samples</FileButton>
         <FileButton folder onFiles={add}>

@@ -11,7 +11,12 @@ export function SignalFigure({ signal }: { signal: MethodSignal }): JSX.Element 
   const { results, pickGroup } = useScene();
   const { names } = results.groups;
   const rows = signal.groups
-    .map((found, group) => ({ group, ...found, withoutTopGenes: signal.withoutTopGenes.groups[group].ratio }))
+    .map((found, group) => ({
+      group,
+      cells: results.findings.cells.perGroup[group],
+      ...found,
+      withoutTopGenes: signal.withoutTopGenes.groups[group].ratio,
+    }))
     .filter(({ ratio }) => !Number.isNaN(ratio));
   type Row = (typeof rows)[0];
   const hasSignal = ({ adjustedP }: Row): boolean => isCalled(adjustedP);
@@ -21,6 +26,8 @@ export function SignalFigure({ signal }: { signal: MethodSignal }): JSX.Element 
       ...groupAxis(
         names,
         rows.map(({ group }) => group),
+        undefined,
+        results.findings.cells.perGroup,
       ),
       marginRight: 104,
       height: 56 + 32 * rows.length,

@@ -82,13 +82,15 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
   const sorted = columns.find(({ title }) => title === order.title) ?? columns[0];
   const wanted = search.trim().toLowerCase();
   const key = (row: GeneRow): number => {
-    if (row.name.toLowerCase() === wanted) return -Number.MAX_VALUE;
+    if ((row.symbol ?? row.name).toLowerCase() === wanted) return -Number.MAX_VALUE;
     const value = order.sign * sorted.value(row);
     return Number.isNaN(value) ? Number.MAX_VALUE : value;
   };
   // A search looks through every fitted gene, so that a gene is never missed because of the tick box.
   const matching = rows
-    .filter(({ name, used }) => (wanted ? name.toLowerCase().includes(wanted) : used || !onlyUsed))
+    .filter(({ symbol, name, used }) =>
+      wanted ? `${name} ${symbol ?? ""}`.toLowerCase().includes(wanted) : used || !onlyUsed,
+    )
     .sort((a, b) => key(a) - key(b));
   const unfitted = matching.length === 0 && results.geneNames.find((name) => name.toLowerCase() === wanted);
 
@@ -143,7 +145,9 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
                 onClick={() => pickGene(row.gene)}
               >
                 <th scope="row">
-                  <button type="button">{row.name}</button>
+                  <button type="button" title={row.symbol && row.name}>
+                    {row.symbol ?? row.name}
+                  </button>
                 </th>
                 {columns.map(({ title, text }) => (
                   <td key={title}>{text(row)}</td>

@@ -4,6 +4,8 @@ import { byEvidence, geneColumns, geneFlags, geneMethod, type Results } from "..
 export interface GeneRow {
   gene: number;
   name: string;
+  /** Where its name is an id. */
+  symbol?: string;
   used: boolean;
   /** In the order of evidence, from 0. */
   place: number;
@@ -26,6 +28,7 @@ export function geneRows(results: Results): GeneRow[] {
       gene,
       place,
       name: results.geneNames[gene],
+      symbol: results.geneSymbols?.[gene],
       used: columns.velocity_gene[gene] === 1,
       flags: geneFlags(results, columns, gene),
       value: (column: string) => columns[column][gene],

@@ -1,6 +1,13 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { type EdgeCounts, type Pseudotime, range, rootLabelOf, type Tree } from "../../../wasm/api.js";
+import {
+  computedClustersSentence,
+  type EdgeCounts,
+  type Pseudotime,
+  range,
+  rootLabelOf,
+  type Tree,
+} from "../../../wasm/api.js";
 import { Histogram } from "../../figures/Histogram.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { accent, byGroup } from "../../figures/palette.js";
@@ -101,7 +108,7 @@ function EdgeTable({ tree: { edges, names } }: { tree: Tree }): JSX.Element {
 }
 
 export function Paths({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
-  const { data } = useScene();
+  const { data, results } = useScene();
   const { tree, cellTree } = pseudotime;
   const shares = (values: Float32Array) => ({
     series: [{ label: "Share", values: [values], colour: accent, shape: "box" as const }],
@@ -114,7 +121,7 @@ export function Paths({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
       <p>
         Every fit joins the {nodeNoun(tree)}s’ centres by a minimum spanning tree, and its cells by another.{" "}
         {tree.clustered
-          ? "Groups do not cover the cells, so k-means clusters stand in. Each refit moves them on from the full fit’s members, and a cluster is matched by the name that it started with."
+          ? `${computedClustersSentence(results, pseudotime)} Each refit moves them on from the full fit’s members, and a cluster is matched by the name that it started with.`
           : "Groups are matched across fits by name."}{" "}
         Cells are matched by identity. An edge counts only in the refits that hold both its ends.
         {!data && " The tree over cells is part of the neighbour graph, so only a report with counts can draw it."}

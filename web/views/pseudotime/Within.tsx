@@ -43,6 +43,7 @@ export function Within({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element 
           title={`Order within each ${noun} and lineage`}
           axis={axis}
           best={best}
+          cells={all.map(({ part }) => part.cells.length)}
           strips={all.map(({ part, label }) => ({
             label,
             colour: groupColour(part.node),

@@ -1,0 +1,5 @@
+# The oracle for R's files.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - r-seuratobject=5
+  - r-jsonlite
