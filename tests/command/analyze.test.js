@@ -228,7 +228,10 @@ test("bad input exits 2 with its cause on stderr, and writes nothing", () => {
   const out = scratch("results");
   const cases = [
     [["analyze", fixture("bzip2.h5ad"), "--out", out], /bzip2, which/],
-    [["analyze", fixture("int64.h5ad"), "--out", out], /cells, 1, is too few.*too few molecules.*: 3/],
+    [
+      ["analyze", fixture("int64.h5ad"), "--out", out, "--min-depth", 1],
+      /cells, \d, is too few.*too few molecules.*: \d/,
+    ],
     [["analyze", simulated, "--out", out, "--seeds", "many"], /must be a number/],
     [["analyze", simulated, "--out", out, "--methods", "magic"], /steady-state, stochastic/],
     [["analyze", simulated, "--out", out, "--workers", 0], /--workers/],

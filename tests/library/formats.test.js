@@ -178,13 +178,13 @@ test("a Zarr folder is read through each Blosc codec and shuffle, and not with a
     await blosc("lz4hc", 0),
     await blosc("zstd", 2),
     await blosc("zlib", 1),
+    await blosc("blosclz", 1),
     await store({ id: "lz4" }, LZ4),
   ];
   for (const files of stores) assert.equal((await inspect(folderOf(files))).checksum, checksum);
   const { "layers/unspliced/data/3": chunk, ...incomplete } = stores[0];
   await refused(folderOf(incomplete), /lacks \/layers\/unspliced\/data\/3/);
   await refused(folderOf({ ...incomplete, "layers/unspliced/data/3": chunk.subarray(0, -9) }), /damaged or truncated/);
-  await refused(folderOf(await blosc("blosclz", 1)), /blosclz/);
 });
 
 test("MatrixMarket files that are given alone find their names beside them", async () => {

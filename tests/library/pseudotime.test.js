@@ -68,9 +68,9 @@ test("a fate that one donor holds is a branch lost without that donor", async ()
     assert.deepEqual([lost.map((node) => tree.names[node]), gained], [["Mature A"], []]);
 });
 
-test("groups that miss many cells give way to clusters", async () => {
+test("groups that miss most cells give way to clusters", async () => {
   const counts = await denseCounts(simulated("lineage"));
-  counts.groups = counts.groups.map((name) => (name === "Young" || name === "Mature" ? name : undefined));
+  counts.groups = counts.groups.map((name) => (name === "Young" ? name : undefined));
   const [found, truth] = [await of({ counts }, { trajectory: "tree" }), await on(lineage)];
   assert.ok(found.tree.clustered);
   assertAbove(pearson(found.rank, truth.rank), 0.95);

@@ -80,7 +80,7 @@ test("unusable counts are refused with their cause", async () => {
     ["a.h5ad", "", /is empty/],
     ["a.h5ad", "<!DOCTYPE html><p>Sign in", /web page/],
     ["a.xlsx", "PK", /spreadsheet/],
-    ["a.rds", "X", /R object/],
+    ["a.rds", "X", /R file is damaged/],
     ["a.bin", "\0\x01", /no format/],
     ["spliced.csv", ",g\nc,1\n", /no unspliced counts came with it/],
   ])

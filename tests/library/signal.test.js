@@ -134,7 +134,7 @@ test("too few velocity genes end neither velocity pseudotime's run nor the expor
 test("without groups, genes are tested in clusters", async () => {
   const { summary, table } = await outputsOf({ counts: { ...lineage, groups: undefined } }, { only: ["signal"] });
   assertAbove(summary.genes.beyond_rest, 20, "flagged genes");
-  assert.match(table("genes.csv").find(({ beyond_rest }) => beyond_rest).excess_group, /^Cluster \d+$/);
+  assert.match(table("genes.csv").find(({ beyond_rest }) => beyond_rest).excess_group, /^k-means \d+$/);
 });
 
 test("at rest, a gene's sentence, a latent time and your own coupled fit claim nothing", async () => {
