@@ -1,8 +1,8 @@
 // Formatters and linters on all code, and the type checker on the source. With --write, formats in place.
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { compileCore, configureNative, configureWasm } from "./compile.js";
 import { fail, root, run } from "./shell.js";
@@ -34,6 +34,20 @@ function checkIncludes() {
   }
 }
 
+/**
+ * Most of clang-tidy's time goes on the standard headers, so a folder is checked as one file. By this name, its
+ * analyser knows to follow the included sources.
+ * @param {string} unit
+ * @param {string[]} sources
+ */
+function unified(unit, sources) {
+  const path = join(root, "build/unified", unit, "UnifiedSource.cpp");
+  mkdirSync(dirname(path), { recursive: true });
+  const lines = sources.map((source) => `#include "${join(root, source)}"  // NOLINT(bugprone-suspicious-include)\n`);
+  writeFileSync(path, lines.join(""));
+  return path;
+}
+
 async function clangTidy() {
   const forCore = ["-p", configureNative("lint")];
   // clang-tidy does not go through em++, so it has to be told what em++ would add.
@@ -45,11 +59,18 @@ async function clangTidy() {
     "-Wno-unused-command-line-argument",
   ];
   const forBindings = ["-p", configureWasm(), ...wasmFlags.map((flag) => `--extra-arg=${flag}`)];
-  const queue = cppFiles.filter((file) => file.endsWith(".cpp"));
+  const sources = cppFiles.filter((file) => file.endsWith(".cpp"));
+  // Each fuzzer is a program of its own.
+  const unitOf = (/** @type {string} */ file) => (file.startsWith("tests/fuzz") ? file : dirname(file));
+  const queue = [...new Set(sources.map(unitOf))];
   let clean = true;
   const work = async () => {
-    for (let file = queue.pop(); file; file = queue.pop()) {
-      const args = ["--quiet", ...(/^(wasm|tests.bench)/.test(file) ? forBindings : forCore), file];
+    for (let unit = queue.pop(); unit; unit = queue.pop()) {
+      const file = unified(
+        unit,
+        sources.filter((source) => unitOf(source) === unit),
+      );
+      const args = ["--quiet", ...(/^(wasm|tests.bench)/.test(unit) ? forBindings : forCore), file];
       await promisify(execFile)("clang-tidy", args, { cwd: root, env }).catch((error) => {
         console.error(error.stdout || error.message);
         clean = false;

@@ -8,7 +8,7 @@
 namespace velosplit {
 namespace {
 
-constexpr double tolerance = 1e-3;
+constexpr double pca_tolerance = 1e-3;
 
 /// The matrix less its gene means, without ever filling in its zeros.
 class Centred {
@@ -65,7 +65,7 @@ class Centred {
 Points principal_scores(const Sparse<float>& expression, Index components) {
   const Centred centred(expression);
   const Eigenpairs axes = largest_eigenpairs([&](const Quad& loadings) { return centred.gram_times(loadings); },
-                                             expression.width, components, tolerance);
+                                             expression.width, components, pca_tolerance);
   if (!axes.converged) throw std::runtime_error("The principal components did not converge.");
 
   Points points{components, std::vector<float>(std::size_t{expression.lists()} * components)};

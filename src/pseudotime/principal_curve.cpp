@@ -10,7 +10,7 @@ namespace {
 
 // The smoother's freedom and the stopping rule are princurve's defaults.
 constexpr double freedom = 5;
-constexpr int most_rounds = 10;
+constexpr int most_smoothings = 10;
 constexpr double least_gain = 1e-3;
 
 constexpr Index segments = 64;
@@ -21,7 +21,7 @@ constexpr float reach = 0.01F;
 
 std::vector<float> principal_curve(const Points& points, std::vector<float> places) {
   double squares = 0;
-  for (int round = 0; round < most_rounds; ++round) {
+  for (int round = 0; round < most_smoothings; ++round) {
     const auto [first, last] = std::ranges::minmax(places);
     if (first == last) break;
     const Points vertices{points.dimensions, smoothing_spline(places, points.coordinates, freedom, segments + 1)};

@@ -12,7 +12,7 @@ constexpr Index intervals = 20;
 constexpr Index bases = intervals + 3;
 
 using Column = std::array<double, bases>;
-using Square = std::array<Column, bases>;
+using Gram = std::array<Column, bases>;
 
 /// The four B-splines that are not zero at a place from 0 to 1.
 struct Support {
@@ -28,7 +28,7 @@ struct Support {
 
 class Penalised {
  public:
-  Penalised(const Square& gram, double penalty) : lower_(gram) {
+  Penalised(const Gram& gram, double penalty) : lower_(gram) {
     constexpr std::array<double, 3> difference{1, -2, 1};
     for (Index first = 0; first + 2 < bases; ++first) {
       for (Index at = 0; at < 9; ++at)
@@ -56,11 +56,11 @@ class Penalised {
   }
 
  private:
-  Square lower_;  ///< The Cholesky factor.
+  Gram lower_;  ///< The Cholesky factor.
 };
 
 /// Bisects on the trace of the smoother, which falls as the penalty grows.
-Penalised with_freedom(const Square& gram, double freedom, double count) {
+Penalised with_freedom(const Gram& gram, double freedom, double count) {
   double low = 1e-7 * count;
   double high = 1e4 * count;
   for (int step = 0; step < 16; ++step) {
@@ -79,7 +79,7 @@ std::vector<float> smoothing_spline(std::span<const float> x, std::span<const fl
                                     Index samples) {
   const std::size_t width = rows.size() / x.size();
   const auto [lowest, highest] = std::ranges::minmax(x);
-  Square gram{};
+  Gram gram{};
   std::vector<Column> sums(width);
   for (std::size_t row = 0; row < x.size(); ++row) {
     const Support support((double{x[row]} - lowest) / (double{highest} - lowest));
