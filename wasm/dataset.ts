@@ -22,6 +22,7 @@ import { Run } from "./pipeline/run.js";
 import { type SingleFit, singleFit } from "./pipeline/single-fit.js";
 import { priority, type Shared } from "./pipeline/step.js";
 import type { Tasks } from "./pipeline/tasks.js";
+import { withCause } from "./pipeline/words.js";
 import type { Opened, ReadProgress, SourceToOpen } from "./read/open.js";
 import type { Reading } from "./read/reading.js";
 import { Cache } from "./runtime/cache.js";
@@ -156,7 +157,7 @@ export class Dataset {
   async fit(options: Partial<Options> = {}, { signal }: Stoppable = {}): Promise<SingleFit> {
     const run = this.request(options, signal);
     run.limitWorkers();
-    return singleFit(run);
+    return singleFit(run).catch((error) => Promise.reject(withCause(this.input, error)));
   }
 
   /** The chance of a step from each analysed cell to each of its neighbours, under the first method. */

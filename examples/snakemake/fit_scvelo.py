@@ -12,7 +12,9 @@ VARIABLE_GENES = 2000
 
 
 def fitted(data: anndata.AnnData, mode: str, jobs: int) -> anndata.AnnData:
-    scvelo.pp.filter_and_normalize(data, min_shared_counts=20)
+    # Not filter_and_normalize, which also takes the log up to scVelo 0.3.3.
+    scvelo.pp.filter_genes(data, min_shared_counts=20)
+    scvelo.pp.normalize_per_cell(data)
     scanpy.pp.log1p(data)
     # The informative and control files have few genes, and keep them all.
     if data.n_vars > VARIABLE_GENES:

@@ -1,6 +1,7 @@
 #include "counts/compression.hpp"
 #include "reading/barcode_ranks.hpp"
 #include "reading/matrix_market.hpp"
+#include "reading/same_cells.hpp"
 #include "reading/zstd_stream.hpp"
 #include "support.hpp"
 
@@ -114,6 +115,30 @@ TEST_CASE("A zstd stream gives its frames back in bounded pieces, and notices a 
     CHECK_NOTHROW(stream.finish());
     CHECK(length == 2 * raw.size());
   }
+}
+
+TEST_CASE("cells are known again by their expression, whatever their depth and the order of the genes") {
+  constexpr Index cells = 30;
+  const auto staged = [](double depth, Index shift, bool reversed) {
+    Staging staging;
+    for (Index cell = 0; cell < cells; ++cell) {
+      for (Index gene = 0; gene < cells; ++gene)
+        staging.add(Role::spliced, cell, reversed ? cells - 1 - gene : gene,
+                    depth * (gene == (cell + shift) % cells ? 40 : 2));
+    }
+    staging.flush();
+    return staging;
+  };
+  const Barcodes forward{sequence(0, cells), sequence(0, cells)};
+  Barcodes backward = forward;
+  std::ranges::reverse(backward.gene_of);
+  const auto compared = [&](const Staging& other) {
+    const SameCells found = same_cells(staged(1, 0, false), forward, other, backward);
+    return std::pair(found.identical, found.recognised);
+  };
+  CHECK(compared(staged(1, 0, true)).first == cells);
+  CHECK(compared(staged(3, 0, true)) == std::pair<Index, Index>(0, cells));
+  CHECK(compared(staged(1, 1, true)) == std::pair<Index, Index>(0, 0));
 }
 
 }  // namespace velosplit::test

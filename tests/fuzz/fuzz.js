@@ -1,9 +1,10 @@
-// Fuzzes each parser in the core with libFuzzer, under ASan and UBSan: `npm run fuzz -- [SECONDS] [PARSER...]`.
+// Fuzzes each parser, those in the core with libFuzzer under ASan and UBSan: `npm run fuzz -- [SECONDS] [PARSER...]`.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { configureNative } from "../../scripts/compile.js";
 import { root, run } from "../../scripts/shell.js";
 import { toolchain } from "../../scripts/toolchain.js";
+import { isRefused } from "./r-objects.js";
 
 const banner = "%%MatrixMarket matrix coordinate real general\n%\n";
 const seeds = {
@@ -20,9 +21,20 @@ const seeds = {
 };
 
 const [seconds = 600, ...chosen] = process.argv.slice(2);
-const folder = configureNative("fuzz", "-fsanitize=fuzzer-no-link");
-const { env } = toolchain();
-for (const parser of chosen.length > 0 ? chosen : Object.keys(seeds)) {
+
+async function fuzzR() {
+  let [mutants, slowest] = [0, 0];
+  for (const end = performance.now() + 1000 * seconds; performance.now() < end; mutants++) {
+    const started = performance.now();
+    await isRefused(mutants);
+    slowest = Math.max(slowest, performance.now() - started);
+  }
+  console.log(`r_objects: ${mutants} mutants, of which the slowest took ${Math.round(slowest)} ms`);
+}
+
+function fuzzCore(parser) {
+  const folder = configureNative("fuzz", "-fsanitize=fuzzer-no-link");
+  const { env } = toolchain();
   run("cmake", ["--build", folder, "--target", parser], { env });
   const corpus = join(folder, `${parser}-corpus`);
   mkdirSync(corpus, { recursive: true });
@@ -32,3 +44,6 @@ for (const parser of chosen.length > 0 ? chosen : Object.keys(seeds)) {
     stdio: "inherit",
   });
 }
+
+for (const parser of chosen.length > 0 ? chosen : [...Object.keys(seeds), "r_objects"])
+  await (parser in seeds ? fuzzCore(parser) : fuzzR());

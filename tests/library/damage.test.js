@@ -32,12 +32,15 @@ const withFirst = (files, suffix, change) => {
   return Object.fromEntries([[name + suffix, change(contents)], ...rest]);
 };
 
+const rFiles = ["seurat-3.rds", "seurat-5-split.rds", "experiment.rda"];
+
 /** The first file of each is damaged. Nothing can tell one digit from another, so plain text gets other bytes. */
 const formats = {
   h5ad: { files: { "a.h5ad": readFileSync(h5ad) } },
   loom: { files: { "a.loom": readFileSync(loomOf("a.loom", counts)) } },
   "zipped Zarr 2": { files: { "a.zarr.zip": readFileSync(fixture("version-2.zarr.zip")) } },
   "zipped, sharded Zarr 3": { files: { "a.zarr.zip": readFileSync(fixture("sharded.zarr.zip")) } },
+  ...Object.fromEntries(rFiles.map((name) => [name, { files: { [name]: readFileSync(fixture(name)) } }])),
   zip: { files: { "a.zip": await zipOf(starsolo) } },
   "stored zip": { files: { "a.zip": await zipOf(tables, 0) } },
   "gzipped MatrixMarket": { files: withFirst(starsolo, ".gz", gzipSync) },

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { analyze, fit } from "velosplit";
 import { root } from "../../scripts/shell.js";
-import { scratch } from "../support/files.js";
+import { readText, scratch } from "../support/files.js";
 import { assertAbove, assertNear } from "../support/numbers.js";
 import { python } from "../support/peer.js";
 import { needsShared, shared } from "../support/shared.js";
@@ -71,4 +71,12 @@ test("scanpy and scVelo read results.h5ad, and carry on from it", needsShared, a
   const found = python(join(root, "tests/oracle/read_results.py"), join(out, "results.h5ad"));
   assertNear(found.coherence, findings.coherence.stochastic.replicate.median, 1e-6);
   assertAbove(found.arrows, 0.99, "cosine of the arrows");
+});
+
+test("results go back into an AnnData as results.h5ad has them, and scVelo ranks its genes", needsShared, async () => {
+  const [counts, out] = [shared("data/pancreas-739.h5ad"), scratch()];
+  await analyze(counts, { out, h5ad: true, methods: ["dynamical"], topGenes: 300, seeds: 1, refits: 2, resamples: 5 });
+  const found = python(join(root, "tests/oracle/way_back.py"), join(root, "examples/add_results.py"), counts, out);
+  const widths = ["cells.csv", "genes.csv"].map((name) => readText(out, name).split("\n")[0].split(",").length - 1);
+  assert.deepEqual([found.columns, found.ranked[1]], [widths[0] + widths[1], 8]);
 });

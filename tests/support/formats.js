@@ -208,3 +208,12 @@ export function gmtOf(size, name = "sets.gmt") {
   ]);
   return fileOf(name, lines(sets, "\t"));
 }
+
+/** The counts of the cells at these positions. */
+export function someCells(counts, positions) {
+  const layers = layerNames(counts).map((name) => {
+    const rows = rowsOf(counts, counts[name]);
+    return [name, positions.flatMap((cell) => rows[cell])];
+  });
+  return { genes: counts.genes, cells: positions.map((cell) => counts.cells[cell]), ...Object.fromEntries(layers) };
+}

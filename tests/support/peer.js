@@ -16,6 +16,7 @@ export function pythonAt(program, script, ...args) {
   const output = execFileSync(program, [script, ...args.map(String)], {
     encoding: "utf8",
     stdio: "pipe",
+    maxBuffer: 2 ** 28,
   });
   return JSON.parse(output.trim().split("\n").at(-1));
 }

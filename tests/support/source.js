@@ -1,7 +1,12 @@
 import { build } from "esbuild";
 import { root } from "../../scripts/shell.js";
 
-/** Imports a TypeScript file that the package does not export. */
+const withoutCore = {
+  name: "without-core",
+  setup: (bundler) => bundler.onResolve({ filter: /^#core$/ }, () => ({ external: true, sideEffects: false })),
+};
+
+/** Imports a TypeScript file that the package does not export, and that does not start the core. */
 export async function importSource(path) {
   const { outputFiles } = await build({
     absWorkingDir: root,
@@ -9,6 +14,7 @@ export async function importSource(path) {
     bundle: true,
     format: "esm",
     write: false,
+    plugins: [withoutCore],
   });
   return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
 }

@@ -12,6 +12,7 @@ import { OutsideMethod } from "../pipeline/outside.js";
 import type { CellMap, Findings, Results } from "../pipeline/results.js";
 import { Run } from "../pipeline/run.js";
 import { priority, type Shared } from "../pipeline/step.js";
+import { withCause } from "../pipeline/words.js";
 import { type Progress, ProgressMeter } from "../runtime/progress.js";
 import type { Stage } from "./analysis.js";
 import { fitStages } from "./fit-stages.js";
@@ -125,6 +126,8 @@ export async function analyze(
     if (reduced && results.without) await compareWithFull(full, reduced, results.findings, results.without);
     results.complete = true;
     return results;
+  } catch (error) {
+    throw withCause(shared.input, error as Error);
   } finally {
     clearInterval(timer);
     stop.abort();

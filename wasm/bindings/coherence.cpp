@@ -39,7 +39,10 @@ EMSCRIPTEN_BINDINGS(coherence) {
 
   RECORD(TestedCorrelation, value, log10_p, significant);
   RECORD(SeedPair, first, second, pearson, uncentred);
-  function("pearson", +[](const std::vector<float>& a, const std::vector<float>& b) { return pearson(a, b); });
+  function(
+      "spearman", +[](const std::vector<float>& a, const std::vector<float>& b) {
+        return pearson(normalised_ranks(a), normalised_ranks(b));
+      });
   function("seedAgreement", &seed_agreement);
 }
 

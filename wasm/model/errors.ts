@@ -43,9 +43,8 @@ export class OutOfMemory extends InputError {
   override name = "OutOfMemory";
 }
 
-/** JavaScript reports a WebAssembly memory that it cannot get as a RangeError. */
-export function rethrowShortage(error: unknown): never {
-  if (!(error instanceof RangeError && /memory/i.test(error.message))) throw error;
+/** For a WebAssembly module that did not start. Each is part of the program, so only memory can be missing. */
+export function throwShortage(): never {
   throw new OutOfMemory(
     "A worker could not get its memory. Each reserves about 10 GB of addresses, so lift any limit on virtual memory, or use fewer workers.",
   );

@@ -12,9 +12,13 @@ export function pText(p: number): string {
   return p < 0.001 ? "p < 0.001" : `p = ${p.toFixed(p < 0.1 ? 3 : 2)}`;
 }
 
-const mostNamedGenes = 5;
+export function firstInWords(names: readonly string[], most: number): string {
+  return inWords(names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names);
+}
 
 export function geneList({ geneNames }: { geneNames: string[] }, genes: Uint32Array): string {
-  const names = Array.from(genes.slice(0, mostNamedGenes), (gene) => geneNames[gene]);
-  return inWords(genes.length > names.length ? [...names, `${genes.length - names.length} more`] : names);
+  return firstInWords(
+    Array.from(genes, (gene) => geneNames[gene]),
+    5,
+  );
 }

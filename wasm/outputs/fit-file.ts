@@ -37,6 +37,7 @@ export async function writeFit(
     time ??= writer.denseLayer("fit_t");
     time(block.time);
   }
+  const isDynamical = options.methods[0] === "dynamical";
   const velocityGenes = Uint8Array.from(preprocessed.genes, (gene) => Number(field.genes.includes(gene)));
   const prefixed = (columns: Columns, rows: Uint32Array) =>
     Object.fromEntries(
@@ -55,6 +56,8 @@ export async function writeFit(
       velocity_gamma: slopes.gamma,
       velocity_r2: slopes.r2,
       ...slopes.parameters,
+      // The model has no basal transcription.
+      ...(isDynamical && { fit_u0: slopes.r2.map(() => 0), fit_s0: slopes.r2.map(() => 0) }),
     },
     velocityGenes,
   );
@@ -89,7 +92,7 @@ export async function writeFit(
       },
     },
     velocity_params: { mode: options.methods[0] === "steady-state" ? "deterministic" : options.methods[0] },
-    ...(options.methods[0] === "dynamical" && { recover_dynamics: { fit_connected_states: 1, use_raw: 0 } }),
+    ...(isDynamical && { recover_dynamics: { fit_connected_states: 1, use_raw: 0 } }),
     velosplit: { version: VELOSPLIT_VERSION, options: JSON.stringify(options) },
   });
 }

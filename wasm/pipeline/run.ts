@@ -11,7 +11,6 @@ import { type AnalysedCells, chooseCells } from "./cells.js";
 import { boxProbabilities, type Findings, type Measure, type Results } from "./results.js";
 import { prepared, preprocessedWith, type Sample, type SplitPlan } from "./samples.js";
 import { type Pace, priority, type Shared, Work } from "./step.js";
-import { fewUnsplicedSentence } from "./words.js";
 
 const afterFullData = 10;
 const afterUncut = 1.5;
@@ -143,8 +142,6 @@ export function splitOf({ uncut, options }: Run, replicate: number, dispersion =
 
 export function wholeSample(run: Run): Promise<Prepared> {
   return prepared(run, run.whole, priority.fit).catch((error) => {
-    const cause = fewUnsplicedSentence(run.shared.input);
-    if (cause && error.name === "InputError") throw new InputError(`${cause} ${error.message.split(/(?<=\.) /)[0]}`);
     if (!(error instanceof InputError) || run.leftOut.shallow === 0) throw error;
     throw new InputError(
       `${error.message} Cells left out for having too few molecules (--min-depth): ${run.leftOut.shallow}.`,

@@ -10,8 +10,8 @@ import { type Access, type Bytes, type Entry, firstBytes, mostUnpackedBytes, pie
 
 /** One step unpacks at most about a thousand times this. */
 const gzipStepBytes = 2 ** 16;
-/** Its library unpacks a file in one piece. */
-const mostBzip2Bytes = 30e6;
+/** Its library is slow, and unpacks a file in one piece. R packages' data sets, the usual case, are no larger. */
+const mostBzip2Bytes = 5e6;
 
 function streamOf(pieces: AsyncIterable<Bytes>): ReadableStream<Bytes> {
   const iterator = pieces[Symbol.asyncIterator]();

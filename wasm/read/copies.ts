@@ -39,7 +39,7 @@ export function withoutCopies(candidates: Candidate[]): Candidate[] {
 /** Enough to tell a cell from the others by its expression. */
 const comparedCells = 100;
 const fewestCorrelated = 10;
-/** Of log depth, among the cells that share a barcode. Unrelated cells are near 0, and the same cells near 1. */
+/** Of the ranks of depth, among the cells that share a barcode. Unrelated cells are near 0, and the same cells near 1. */
 const suspectCorrelation = 0.5;
 const strikingCorrelation = 0.95;
 const realCellsOf = new WeakMap<Staged, Map<string, number>>();
@@ -74,9 +74,9 @@ function overlapOf({ core }: Access, samples: [Staged, Staged]): Overlap | undef
   if (signature === otherSignature && String(samples[0].depth.toSorted()) === String(samples[1].depth.toSorted()))
     return { kind: "copies", cells: own.size, isWhole: true };
   const pairs = [...own].flatMap(([barcode, cell]) => (other.has(barcode) ? [[cell, other.get(barcode) ?? 0]] : []));
-  const [a, b] = samples.map(({ depth }, side) => core.log10Of(pairs.map((pair) => depth[pair[side]])));
+  const [a, b] = samples.map(({ depth }, side) => pairs.map((pair) => depth[pair[side]]));
   const equallyDeep = pairs.filter((_, at) => a[at] === b[at]);
-  const correlation = pairs.length < fewestCorrelated ? 0 : core.pearson(a, b);
+  const correlation = pairs.length < fewestCorrelated ? 0 : core.spearman(a, b);
   const suspects = (correlation > suspectCorrelation ? pairs : equallyDeep).slice(0, comparedCells);
   if (suspects.length === 0) return undefined;
   const { geneOf } = sharedGenes(samples);

@@ -203,7 +203,9 @@ export async function discover(access: Access, files: InputFile[], options: Read
   const used = new Set([...tables, ...fits, ...candidates.flatMap((candidate) => candidate.entries)]);
   const unused = [...loose, ...stores.map((store) => store.entries[0])].filter((entry) => !used.has(entry));
   const countLike = new Set([
-    ...all.map((candidate) => candidate.entries[0]),
+    ...all.flatMap(({ entries: own }) =>
+      own.filter((entry, at) => (kinds.get(own[0]) === "matrix" ? kinds.get(entry) === "matrix" : at === 0)),
+    ),
     ...ofKind("matrix").filter((entry) => !claimed.has(entry)),
     ...ofKind("r"),
   ]);

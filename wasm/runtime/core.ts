@@ -1,6 +1,6 @@
 import createCore from "#core";
 import type { ClassHandle, EmbindModule } from "../bindings/core.js";
-import { InputError, OutOfMemory, rethrowShortage } from "../model/errors.js";
+import { InputError, OutOfMemory, throwShortage } from "../model/errors.js";
 
 export type * from "../bindings/core.js";
 
@@ -18,7 +18,7 @@ export function instantiate(module: WebAssembly.Module): Promise<Core> {
         WebAssembly.instantiate(module, imports).then(receive, reject);
       },
     }).then(resolve, reject);
-  }).catch(rethrowShortage);
+  }).catch((error) => (error instanceof RangeError ? throwShortage() : Promise.reject(error)));
 }
 
 /** A C++ exception reaches JavaScript as an opaque object; this gives it back its kind and message. */

@@ -28,12 +28,17 @@ struct Rows {
 };
 
 /// Under scVelo's names, in which beta applies to unscaled u.
-void record(Slopes& slopes, Index gene, const Rates& rates, float likelihood) {
+void record(Slopes& slopes, Index gene, const Rates& rates, float likelihood, const std::optional<PhasePlane>& plane) {
   slopes.alpha[gene] = static_cast<float>(rates.scaling * rates.alpha / rates.beta);
   slopes.gamma[gene] = static_cast<float>(rates.slope());
-  const std::map<std::string, double> values{{"fit_alpha", rates.alpha},     {"fit_beta", rates.beta / rates.scaling},
-                                             {"fit_gamma", rates.gamma},     {"fit_t_", rates.switch_time},
-                                             {"fit_scaling", rates.scaling}, {"fit_likelihood", likelihood}};
+  const std::map<std::string, double> values{{"fit_alpha", rates.alpha},
+                                             {"fit_beta", rates.beta / rates.scaling},
+                                             {"fit_gamma", rates.gamma},
+                                             {"fit_t_", rates.switch_time},
+                                             {"fit_scaling", rates.scaling},
+                                             {"fit_likelihood", likelihood},
+                                             {"fit_std_u", plane ? plane->u_spread : missing},
+                                             {"fit_std_s", plane ? plane->s_spread : missing}};
   for (const auto& [name, value] : values) {
     slopes.parameters[name].resize(slopes.gamma.size());
     slopes.parameters[name][gene] = static_cast<float>(value);
@@ -56,12 +61,13 @@ BlockFit Dynamical::fit(const GeneBlock& block, const Draw& draw, const GeneFlag
     const std::optional<Recovery> recovery = plane ? checked_recovery(*plane) : std::nullopt;
     slopes.used[gene] = recovery ? 1 : 0;
     if (refit_genes != nullptr || !plane || !recovery) {
-      record(slopes, gene, recovery ? recovery->rates : Rates{missing, missing, missing, missing, missing}, missing);
+      record(slopes, gene, recovery ? recovery->rates : Rates{missing, missing, missing, missing, missing}, missing,
+             std::nullopt);
       if (refit_genes == nullptr) set_gene(fit.velocity, gene, std::vector(u.size(), missing));
       continue;
     }
     const GeneDynamics dynamics = gene_dynamics(*plane, *recovery);
-    record(slopes, gene, dynamics.rates, dynamics.likelihood);
+    record(slopes, gene, dynamics.rates, dynamics.likelihood, plane);
     set_gene(fit.velocity, gene, dynamics.velocity);
     set_gene(fit.time, gene, dynamics.time);
   }

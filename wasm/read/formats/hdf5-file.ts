@@ -1,5 +1,5 @@
 import type { File, h5wasm } from "h5wasm";
-import { InputError, rethrowShortage } from "../../model/errors.js";
+import { InputError, throwShortage } from "../../model/errors.js";
 
 export type Hdf5 = Pick<typeof h5wasm, "File" | "ready">;
 
@@ -12,7 +12,7 @@ export async function withFile<Result>(
   mode: "r" | "w" | "a",
   use: (file: File) => Result | Promise<Result>,
 ): Promise<Result> {
-  (await library.ready.catch(rethrowShortage)).activate_throwing_error_handler();
+  (await library.ready.catch(throwShortage)).activate_throwing_error_handler();
   const opened = async (): Promise<Result> => {
     const file = new library.File(path, mode);
     try {

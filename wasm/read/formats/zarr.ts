@@ -28,8 +28,12 @@ type Registered = Parameters<typeof zarr.registry.set>[1];
 function registerCodecs({ core, files }: Access): void {
   const decoders: Record<string, (bytes: Bytes) => Bytes | Promise<Bytes>> = {
     zstd: (bytes) => firstBytes(unzstded(core, [bytes]), mostChunkBytes),
-    blosc: async (bytes) =>
-      (await files.zarrCodecs()).Blosc.fromConfig({ id: "blosc" }).decode(bytes) as Promise<Bytes>,
+    async blosc(bytes) {
+      // The library trusts the length in a chunk's header, and would read on past the end of a shorter one.
+      if (new DataView(bytes.buffer, bytes.byteOffset).getUint32(12, true) > bytes.length)
+        throw new Error("a short chunk");
+      return (await files.zarrCodecs()).Blosc.fromConfig({ id: "blosc" }).decode(bytes) as Promise<Bytes>;
+    },
     lz4: async (bytes) => (await files.zarrCodecs()).LZ4.fromConfig({ id: "lz4" }).decode(bytes) as Promise<Bytes>,
   };
   for (const [name, decode] of Object.entries(decoders)) {
@@ -149,7 +153,7 @@ export async function readZarr<Result>(
     const cause = explained(access.core, error.cause ?? error) as Error;
     if (error instanceof InputError || cause instanceof InputError) throw cause;
     throw new InputError(
-      `The Zarr store is damaged, or has an unusual layout (${error.message}). Copy or save it again.`,
+      `The Zarr store is damaged or truncated, or has an unusual layout (${error.message}). Copy or save it again.`,
     );
   }
 }
