@@ -10,19 +10,19 @@ const simulation = { cells: 300, genes: 120, depth: 6, donors: 3 };
 const quick = { seeds: 2, resamples: 4, refits: 2 };
 const trained = { seeds: 1, topGenes: 30, map: "pca", only: ["coherence", "direction"] };
 const pins = [
-  [{}, "538cf5ed176a3bbf"],
+  [{}, "e41a4ecded046dbe"],
   [
     { methods: ["steady-state", "stochastic"], dispersion: "paper", markers: 6, leaveOut: ["Young A"] },
-    "a4a1790d05446a75",
+    "7ec691a3eb642615",
   ],
-  [{ lineage: ["Progenitor,Transition"], batch: "donor", trajectory: "curves", seed: 7 }, "139c7e61b1efbe2b"],
+  [{ lineage: ["Progenitor,Transition"], batch: "donor", trajectory: "curves", seed: 7 }, "46d956c17219816a"],
   [
     { donors: "donor", perturbation: "donors", trajectory: "velocity", time: "donor", maxCells: 250 },
-    "640b945ad1685387",
+    "645f04117f1f209a",
   ],
-  [{ methods: ["dynamical"], topGenes: 40, seeds: 1, perturbation: "halves", rootGene: "gene-3" }, "b693311c43b3e52f"],
-  [{ ...trained, methods: ["unitvelo", "sctour"], root: "Progenitor" }, "c359ddcbc3df3eac"],
-  [{ ...trained, methods: ["velovi"] }, "f29cd1f7762ffbf5"],
+  [{ methods: ["dynamical"], topGenes: 40, seeds: 1, perturbation: "halves", rootGene: "gene-3" }, "fae642a460ce356e"],
+  [{ ...trained, methods: ["unitvelo", "sctour"], root: "Progenitor" }, "5d543f31f4cd9502"],
+  [{ ...trained, methods: ["velovi"] }, "84d5a32153f84640"],
 ];
 
 const inKeyOrder = (_, part) =>
