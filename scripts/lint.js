@@ -21,7 +21,8 @@ const cppFiles = ["src", "wasm/bindings", "tests/core", "tests/fuzz", "tests/ben
 /** A folder of src/ includes only from the rows above its own. Biome holds wasm/ and web/ to the like. */
 const coreLayers = [
   ..."base stats counts reading simulate network preprocess split velocity".split(" "),
-  "coherence intervals likelihood pseudotime direction selection",
+  "coherence forecast intervals pseudotime direction",
+  "likelihood selection",
   "tasks",
 ].map((row) => row.split(" "));
 
