@@ -3,6 +3,7 @@
 export type { Watching } from "./analyses/analyze.js";
 export { directedFlows } from "./analyses/direction/tables.js";
 export type { Portraits } from "./analyses/genes/portraits.js";
+export type { Studies } from "./analyses/genes/shared-studies.js";
 export type {
   BootstrapStudy,
   ChosenCells,
@@ -46,20 +47,21 @@ export {
 export { type Comparison, rootOptionTable, type Trajectory } from "./model/pseudotime-options.js";
 export { orientations, type ReadOptions, readOptionTable } from "./model/read-options.js";
 export type { Attached, InputFile, Recipe, Source, SourcePart } from "./model/recipe.js";
-export { type GeneRule, hasInformative, informativeOptionTable } from "./model/selection-options.js";
+export { type GeneRule, hasInformative, informativeOptionTable, usualMarkers } from "./model/selection-options.js";
 export { type SimulationOptions, simulationOptions, simulationOptionTable } from "./model/simulation-options.js";
 export { halfPath } from "./model/split-mark.js";
-export { inWords, pText } from "./model/words.js";
+export { counted, inWords, percent, pText, withoutFlags } from "./model/words.js";
 export { analysisFiles } from "./outputs/files.js";
 export { type About, fromBase64, type Report, type StoredReport, storedIn } from "./outputs/report/format.js";
 export { aboutOf, aboutOptionTable, reportHtml, singleFileName } from "./outputs/report/html.js";
 export { publishable } from "./outputs/report/private.js";
 export { storedOptions, storedReading, storedRecipe } from "./outputs/report/recipe.js";
+export { referencesOf } from "./outputs/report/references.js";
 export type { Verification } from "./outputs/report/verify.js";
+export { withOnlyViews } from "./outputs/report/views.js";
 export { methodsParagraph, reportContents } from "./outputs/report/words.js";
 export { geneColumns } from "./outputs/tables.js";
 export { isCalled, isClear } from "./pipeline/calls.js";
-export type { GroupDepths } from "./pipeline/depths.js";
 export {
   type CellMap,
   type Distribution,

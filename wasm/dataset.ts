@@ -1,5 +1,6 @@
 import { analyze, estimatedSeconds, type Watching } from "./analyses/analyze.js";
 import { binnedPortraits, type Portraits } from "./analyses/genes/portraits.js";
+import { type Studies, sharedStudies } from "./analyses/genes/shared-studies.js";
 import { studyGene } from "./analyses/genes/study.js";
 import type { GeneStudy, StudyRequest } from "./analyses/genes/study-results.js";
 import { cellTreeEdges } from "./analyses/pseudotime/stage.js";
@@ -206,6 +207,11 @@ export class Dataset {
     return binnedPortraits(this.request(options, signal));
   }
 
+  /** @internal */
+  async studies(options: Partial<Options>, { signal }: Stoppable): Promise<Studies> {
+    return sharedStudies(this.request(options, signal));
+  }
+
   /** One list of cells for each gene. */
   async counts(layer: Layer): Promise<GeneCounts> {
     return this.request({}).task(priority.request, "read", layer, Uint32Array.from(this.annotations.genes.keys()));
@@ -222,8 +228,8 @@ export class Dataset {
     return withDefaults(optionTable, { ...this.settings, ...choosesGenes, ...options });
   }
 
-  private untilClosed({ signal, onUpdate }: Watching): Watching & { signal: AbortSignal } {
-    return { onUpdate, signal: signal ? AbortSignal.any([this.closing.signal, signal]) : this.closing.signal };
+  private untilClosed({ signal, ...rest }: Watching): Watching & { signal: AbortSignal } {
+    return { ...rest, signal: signal ? AbortSignal.any([this.closing.signal, signal]) : this.closing.signal };
   }
 
   /** @internal */

@@ -1,3 +1,7 @@
+import { percent as inPercent } from "../wasm/api.js";
+
+export { counted } from "../wasm/api.js";
+
 const wholeNumbers = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 const threeDigits = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
 
@@ -22,11 +26,7 @@ export function significant(value: number): string {
 }
 
 export function percent(share: number, digits = 0): string {
-  return orDash(share, () => `${(100 * share).toFixed(digits)}%`);
-}
-
-export function counted(count: number, noun: string): string {
-  return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+  return orDash(share, () => inPercent(share, digits));
 }
 
 export function pValue(log10P: number): string {

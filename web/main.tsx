@@ -1,6 +1,7 @@
 import "./styles/base.css";
 import "./styles/shell.css";
 import "./styles/views.css";
+import "./styles/summary.css";
 import "./styles/figures.css";
 import "./styles/report.css";
 import "./styles/lessons.css";

@@ -17,6 +17,7 @@ Sample::Sample(const PackedCounts& counts, Selection selection)
     : counts_(&counts),
       half_(std::move(selection.half)),
       twin_(std::move(selection.twin)),
+      thinned_(std::move(selection.thinned)),
       cells_(counts.header().cells),
       position_(sequence(0, counts.header().cells)) {
   if (!selection.cells) return;
@@ -53,8 +54,17 @@ VELOSPLIT_KERNEL GeneCounts Sample::compact(GeneCounts counts) const {
   return counts;
 }
 
+GeneCounts Sample::molecules(Layer layer, std::span<const Index> genes) const {
+  GeneCounts counts = counts_->read(layer, genes);
+  if (!thinned_) return counts;
+  Split split = thinned_->split;
+  for (Index time = 0; time < thinned_->times; ++time, ++split.replicate)
+    counts.value = first_parts(counts, genes, layer, split);
+  return counts;
+}
+
 PerLayer<GeneCounts> Sample::labelled(std::span<const Index> genes) const {
-  PerLayer<GeneCounts> counts{counts_->read(Layer::spliced, genes), counts_->read(Layer::unspliced, genes)};
+  PerLayer<GeneCounts> counts{molecules(Layer::spliced, genes), molecules(Layer::unspliced, genes)};
   if (twin_) return dealt_again(totals_of(counts), genes, *twin_);
   return counts;
 }
@@ -68,12 +78,12 @@ GeneCounts Sample::selected(GeneCounts counts, Layer layer, std::span<const Inde
       subtract(counts.value, parts);
     }
   }
-  if (!half_ && !twin_ && cells_ == position_.size()) return counts;
+  if (!half_ && !twin_ && !thinned_ && cells_ == position_.size()) return counts;
   return compact(std::move(counts));
 }
 
 GeneCounts Sample::read(Layer layer, std::span<const Index> genes) const {
-  return selected(twin_ ? std::move(labelled(genes)[layer]) : counts_->read(layer, genes), layer, genes);
+  return selected(twin_ ? std::move(labelled(genes)[layer]) : molecules(layer, genes), layer, genes);
 }
 
 PerLayer<GeneCounts> Sample::read(std::span<const Index> genes) const {

@@ -13,11 +13,18 @@ struct Half {
   Index side = 0;  ///< 0 or 1.
 };
 
+/// Keeps the first half of a split, and then of the next replicate's split of that, so many times over.
+struct Thinning {
+  Split split;
+  Index times = 1;
+};
+
 /// Which of the file's molecules an analysis sees.
 struct Selection {
   std::optional<std::vector<Index>> cells;  ///< Ascending; all cells if absent.
   std::optional<Half> half;                 ///< Whole counts if absent.
   std::optional<Twin> twin;                 ///< The file's own labels if absent. A half is then a half of the twin.
+  std::optional<Thinning> thinned;          ///< Comes first: a twin or a half is then one of what is left.
 };
 
 /// The counts of a selection, generated on request. Its cells are numbered from 0.
@@ -38,6 +45,7 @@ class Sample {
   [[nodiscard]] PerLayer<std::array<GeneCounts, 2>> read_halves(std::span<const Index> genes, const Split& split) const;
 
  private:
+  [[nodiscard]] GeneCounts molecules(Layer layer, std::span<const Index> genes) const;
   /// Of every cell of the file, before any split.
   [[nodiscard]] PerLayer<GeneCounts> labelled(std::span<const Index> genes) const;
   [[nodiscard]] GeneCounts selected(GeneCounts counts, Layer layer, std::span<const Index> genes) const;
@@ -47,6 +55,7 @@ class Sample {
   const PackedCounts* counts_;
   std::optional<Half> half_;
   std::optional<Twin> twin_;
+  std::optional<Thinning> thinned_;
   Index cells_;
   std::vector<Index> position_;
 };

@@ -1,4 +1,5 @@
 // Two truly independent halves give the coherence that a split of their sum should reproduce.
+import { analyze } from "velosplit";
 import { cellCosines, denseCounts, fittedGenes, layers, using } from "../support/counts.js";
 import { median, range } from "../support/numbers.js";
 import { generator } from "../support/random.js";
@@ -18,8 +19,8 @@ function pancreasHalf({ size, depth }, seed, side) {
   return countsAroundPancreas(cells, { depth: depth / 2, size: size / 2 }, generator(2 * seed + side));
 }
 
-/** Returns, for each method, the true median coherence and what each dispersion estimates. */
-export async function trial(setting, seed, { methods, dispersions }) {
+/** Two independent data sets of half the setting's depth, and each method's median coherence between them. */
+export async function trueReplicates(setting, seed, methods) {
   const draw = setting.scenario === "pancreas" ? pancreasHalf : simulatedHalf;
   const halves = [await draw(setting, seed, 0), await draw(setting, seed, 1)];
   const fitEach = async (data) => {
@@ -34,7 +35,12 @@ export async function trial(setting, seed, { methods, dispersions }) {
       { truth: median(cellCosines(first[method], second[method], halves[0].cells.length)) },
     ]),
   );
+  return { halves, found };
+}
 
+/** Returns, for each method, the true median coherence and what each dispersion estimates. */
+export async function trial(setting, seed, { methods, dispersions }) {
+  const { halves, found } = await trueReplicates(setting, seed, methods);
   const counts = { ...halves[0] };
   for (const layer of layers) counts[layer] = halves[0][layer].map((count, at) => count + halves[1][layer][at]);
   await using({ counts }, async (data) => {
@@ -45,5 +51,15 @@ export async function trial(setting, seed, { methods, dispersions }) {
       for (const method of methods) found[method][dispersion] = coherence[method].replicate.median;
     }
   });
+  return found;
+}
+
+/** The forecast from one data set, beside the coherence of two independent data sets like it. */
+export async function forecastTrial({ scenario, size, depth }, seed, methods) {
+  const { halves, found } = await trueReplicates({ scenario, size: 2 * size, depth: 2 * depth }, seed, methods);
+  const { forecast } = (await analyze({ counts: halves[0] }, { methods, only: ["forecast"], seed, map: "pca" }))
+    .findings;
+  for (const [method, { fullDepthCoherence, depth: points }] of Object.entries(forecast))
+    Object.assign(found[method], fullDepthCoherence, { halves: points[2].coherence.value });
   return found;
 }

@@ -62,7 +62,11 @@ test("each compression and Zarr version is decoded in the browser", async (conte
   for (const name of ["lzf.h5ad", "zstd.h5ad", "version-2.zarr.zip", "sharded.zarr.zip"]) {
     await dropped(tab, fixture(name));
     // The counts are read, and then found too few to analyse.
-    assert.match(await tab.text(".failure"), new RegExp(`^${name}: The number of cells, 1, .*molecules.*: 3`));
+    assert.match(await tab.text(".failure"), new RegExp(`^${name}: The number of cells, 4, is too few`));
+  }
+  for (const name of ["seurat-3.rds", "seurat-5-split.rds", "experiment.rda"]) {
+    await dropped(tab, fixture(name));
+    assert.match(await tab.text("#app"), /\b40 cells|Only \d (of the \d fitted )?genes/);
   }
   await dropped(tab, fileOf("a.h5ad.gz", gzipSync(readFileSync(h5adOf(counts)))));
   assert.equal(await shown(tab), checksum);

@@ -3,18 +3,27 @@ import { basename } from "node:path";
 
 const patience = { timeout: 300_000 };
 
+function unfoldAll() {
+  const unfold = () => {
+    for (const fold of document.querySelectorAll("#app .fold:not([open])")) fold.open = true;
+  };
+  new MutationObserver(unfold).observe(document, { childList: true, subtree: true });
+}
+
 /** A tab, driven as a user would, that notes its requests, errors and downloads. */
 export class Tab {
   requests = [];
   errors = [];
 
-  static async open(browser, url, viewport = { width: 1360, height: 900 }) {
+  /** Unless it is `folded`, every fold is opened as it appears. */
+  static async open(browser, url, viewport = { width: 1360, height: 900 }, folded = false) {
     const tab = new Tab();
     tab.page = await browser.newPage();
     await tab.page.setViewport(viewport);
     tab.page.on("request", (request) => tab.requests.push(request.url()));
     tab.page.on("pageerror", (error) => tab.errors.push(error.message));
     tab.page.on("console", (message) => message.type() === "error" && tab.errors.push(message.text()));
+    if (!folded) await tab.page.evaluateOnNewDocument(unfoldAll);
     await tab.page.goto(url);
     await tab.page.waitForSelector(".app");
     await tab.page.evaluate(() => {
@@ -83,8 +92,15 @@ export class Tab {
       label,
       within,
     );
-    await button.evaluate((element) => element.scrollIntoView({ block: "center" }));
-    await button.click();
+    // Figures that arrive can move it from under the pointer.
+    for (let tries = 0; tries < 5 && !(await button.evaluate((element) => element.wasPressed)); tries++) {
+      await button.evaluate((element) => {
+        element.addEventListener("click", () => Object.assign(element, { wasPressed: true }), { once: true });
+        element.scrollIntoView({ block: "center" });
+      });
+      await button.click();
+    }
+    await button.evaluate((element) => delete element.wasPressed);
     await this.frames();
   }
 

@@ -66,6 +66,8 @@ export interface Analysis {
   /** Refuses options that do not suit the data, before any work. */
   check?(run: Run, attached: Attached): void;
   stages(planning: Planning): (Stage | false | undefined)[];
+  /** Stages that the page runs only once their figures are unfolded, or the results are saved. */
+  diagnostics?(run: Run, map: Promise<CellMap>): Stage[];
   /** Its part of summary.json. */
   summary(results: Results, findings: Findings, names: Names): Json;
   /** Its columns of cells.csv, for each method and in general. Values follow the analysed cells. */

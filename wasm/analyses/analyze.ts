@@ -23,10 +23,32 @@ export interface Watching {
   signal?: AbortSignal;
   /** Called a few times a second with the results so far. They are not yet the caller's to change. */
   onUpdate?(results: Results, progress: Progress): void;
+  /** @internal */
+  lacksDiagnostics?: true;
 }
 
 /** An update copies every cell's results and redraws them. */
 const updateMilliseconds = (cells: number): number => Math.max(250, cells / 25);
+
+function diagnosticsOf(run: Run, map: Promise<CellMap>): Stage[] {
+  return analyses.flatMap(({ diagnostics }) => diagnostics?.(run, map) ?? []);
+}
+
+function reducedMap(full: Run, reduced: Run, map: Promise<CellMap>): Promise<CellMap> {
+  return map.then((whole) => restrictedMap(whole, positionsIn(full.cells.index, reduced.cells.index)));
+}
+
+/** What `lacksDiagnostics` left out: for all cells, and with any groups left out. */
+export function diagnosticFindings(full: Run): Promise<Partial<Findings>[]> {
+  const [map, reduced] = [cellMap(full), full.reduced()];
+  const findingsOf = async (stages: Stage[]): Promise<Partial<Findings>> => {
+    const findings = {} as Findings;
+    await Promise.all(stages.map(({ work }) => work((_, record) => record?.(findings))));
+    return findings;
+  };
+  const stages = [diagnosticsOf(full, map), reduced ? diagnosticsOf(reduced, reducedMap(full, reduced, map)) : []];
+  return Promise.all([...stages.map(findingsOf), map.then(() => ({}))]);
+}
 
 function stagesOf(run: Run, map: Promise<CellMap>, attached: Attached): Stage[] {
   const { isReduced } = run.scope;
@@ -56,7 +78,7 @@ export async function analyze(
   shared: Shared,
   options: Options,
   attached: Attached,
-  { signal, onUpdate }: Watching,
+  { signal, onUpdate, lacksDiagnostics }: Watching,
 ): Promise<Results> {
   // One stage's failure stops the others.
   const stop = new AbortController();
@@ -84,6 +106,7 @@ export async function analyze(
     leftOut: full.leftOut,
     findings: noFindings(full.cells),
     without: reduced && { findings: noFindings(reduced.cells), velocityCosine: {} },
+    ...(lacksDiagnostics && { lacksDiagnostics }),
     complete: false,
   };
   const meter = new ProgressMeter();
@@ -95,18 +118,20 @@ export async function analyze(
     pending.clear();
   };
   const start = (run: Run, map: Promise<CellMap>, findings: Findings, suffix: string): Promise<void>[] =>
-    stagesOf(run, map, attached).map(({ name, cost, work }) => {
-      const advance = meter.stage(name + suffix, cost * run.cells.index.length);
-      return work((share, record) => {
-        advance(share);
-        if (record) pending.set(work, () => record(findings));
-        advanced = true;
-      }).catch((error) => {
-        throw run === reduced && error instanceof InputError
-          ? new InputError(`With groups left out: ${error.message}`)
-          : error;
-      });
-    });
+    [...stagesOf(run, map, attached), ...(lacksDiagnostics ? [] : diagnosticsOf(run, map))].map(
+      ({ name, cost, work }) => {
+        const advance = meter.stage(name + suffix, cost * run.cells.index.length);
+        return work((share, record) => {
+          advance(share);
+          if (record) pending.set(work, () => record(findings));
+          advanced = true;
+        }).catch((error) => {
+          throw run === reduced && error instanceof InputError
+            ? new InputError(`With groups left out: ${error.message}`)
+            : error;
+        });
+      },
+    );
 
   const timer = setInterval(() => {
     if (!onUpdate || !advanced) return;
@@ -118,8 +143,8 @@ export async function analyze(
     const map = cellMap(full, mapName);
     const work: Promise<unknown>[] = [map, ...start(full, map, results.findings, "")];
     if (reduced && results.without) {
-      const reducedMap = map.then((whole) => restrictedMap(whole, positionsIn(full.cells.index, reduced.cells.index)));
-      work.push(reducedMap, ...start(reduced, reducedMap, results.without.findings, ", with groups left out"));
+      const ownMap = reducedMap(full, reduced, map);
+      work.push(ownMap, ...start(reduced, ownMap, results.without.findings, ", with groups left out"));
     }
     await Promise.all(work);
     catchUp();

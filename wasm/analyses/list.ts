@@ -1,8 +1,10 @@
 // The command, the library, the report and the Save menu all go through this list.
 import type { Findings, Results } from "../pipeline/results.js";
 import type { Analysis } from "./analysis.js";
+import { answerAnalysis } from "./answer/analysis.js";
 import { coherenceAnalysis } from "./coherence/analysis.js";
 import { directionAnalysis } from "./direction/analysis.js";
+import { forecastAnalysis } from "./forecast/analysis.js";
 import { genesAnalysis } from "./genes/analysis.js";
 import { pseudotimeAnalysis } from "./pseudotime/analysis.js";
 import { selectionAnalysis } from "./selection/analysis.js";
@@ -10,12 +12,14 @@ import { signalAnalysis } from "./signal/analysis.js";
 
 /** Their columns, lines and sentences come in this order. The gene table's intervals must follow the fit's slopes. */
 export const analyses: Analysis[] = [
+  answerAnalysis,
   genesAnalysis,
   coherenceAnalysis,
   signalAnalysis,
   directionAnalysis,
   pseudotimeAnalysis,
   selectionAnalysis,
+  forecastAnalysis,
 ];
 
 /** Those that were run on these findings' cells. */
@@ -27,10 +31,15 @@ export function noFindings(cells: Findings["cells"]): Findings {
   return Object.assign({ cells, fits: {}, losses: {}, outside: {} }, ...analyses.map(({ blank }) => blank?.()));
 }
 
+export * from "./answer/verdicts.js";
+export * from "./answer/warnings.js";
+export * from "./answer/words.js";
 export * from "./coherence/results.js";
 export * from "./coherence/words.js";
 export * from "./direction/results.js";
 export * from "./direction/words.js";
+export * from "./forecast/results.js";
+export * from "./forecast/words.js";
 export * from "./genes/results.js";
 export * from "./genes/words.js";
 export * from "./pseudotime/results.js";

@@ -15,7 +15,9 @@ void bind_preprocessing() {
   emscripten::register_optional<Twin>();
   RECORD(RestingModel, gene_odds, cell_odds, correlation);
   RECORD(Twin, seed, replicate, model);
-  RECORD(Selection, cells, half, twin);
+  emscripten::register_optional<Thinning>();
+  RECORD(Thinning, split, times);
+  RECORD(Selection, cells, half, twin, thinned);
   RECORD(Points, dimensions, coordinates);
   RECORD(PreprocessOptions, min_shared_counts, top_genes, listed_genes, components, neighbours, only_listed, batch,
          reduction);

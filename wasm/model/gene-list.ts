@@ -1,7 +1,7 @@
 import type { Annotations } from "./annotations.js";
 import { InputError, listed } from "./errors.js";
 
-/** The entries of a pasted or saved list: one to a line, or separated by commas, semicolons or tabs. */
+/** The entries of a pasted or saved list: one to a line, or separated by commas, semicolons or tabs. `matchGenes` sees to spaces. */
 export function parseGeneList(text: string): string[] {
   return text
     .split(/[\r\n,;\t]/)

@@ -11,6 +11,8 @@ export interface Groups {
   ungrouped?: number;
 }
 
+export const ungroupedName = "(no group)";
+
 /** The exact name, else the only one that differs from it in Unicode form or letter case alone. */
 export function named(wanted: string, names: string[]): number {
   const forms = [
@@ -74,7 +76,7 @@ export function chooseGroups(annotations: Annotations, wanted: string | undefine
   const { name, levels, codes } = column;
   return {
     column: name,
-    names: codes.includes(-1) ? [...levels, "(no group)"] : levels,
+    names: codes.includes(-1) ? [...levels, ungroupedName] : levels,
     ungrouped: codes.includes(-1) ? levels.length : undefined,
     codes: Uint32Array.from(codes, (code) => (code < 0 ? levels.length : code)),
   };

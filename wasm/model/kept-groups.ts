@@ -18,7 +18,7 @@ function resolved(entry: string, annotations: Annotations, own: Groups): Named[]
   const text = inColumn ? entry.slice(column.name.length + 1) : entry;
   if (text === "all" && named(text, groups.names) < 0)
     throw new InputError(
-      `There is no group named ${listed([text])}. To keep the cells that the metadata lacks, use --all-cells.`,
+      `There is no group named ${listed([text])}. To keep the cells that the metadata lacks, keep all cells (--all-cells).`,
     );
   return namesIn(text, groups.names).map((name) => ({ groups, group: groupNamed(groups, name) }));
 }

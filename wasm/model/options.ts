@@ -11,8 +11,18 @@ export const methods = [
   "velovi-raw",
   "sctour",
 ] as const;
-export const analysisNames = ["coherence", "signal", "intervals", "pseudotime", "direction"] as const;
-export const viewNames = ["data", "coherence", "direction", "genes", "pseudotime", "methods"] as const;
+const usualAnalyses = ["coherence", "signal", "intervals", "pseudotime", "direction"] as const;
+export const analysisNames = [...usualAnalyses, "forecast"] as const;
+export const viewNames = [
+  "summary",
+  "direction",
+  "coherence",
+  "genes",
+  "pseudotime",
+  "methods",
+  "data",
+  "paper",
+] as const;
 export const dispersions = ["cell-aware", "paper", "poisson"] as const;
 
 export type Method = (typeof methods)[number];
@@ -181,10 +191,10 @@ export const optionTable: OptionTable<Options> = {
   },
   only: {
     kind: "choices",
-    default: analysisNames,
+    default: usualAnalyses,
     choices: analysisNames,
     label: "Analyses",
-    help: "which analyses to run; direction implies signal",
+    help: "which analyses to run; direction and forecast imply signal",
   },
   seed,
   groups: {
@@ -222,7 +232,7 @@ export const optionTable: OptionTable<Options> = {
     label: "Leave out",
     help: "run everything again without this group, and compare; may be repeated",
   },
-  seeds: { kind: "integer", default: 5, min: 1, max: 100, label: "Seeds", help: "independent splits of the counts" },
+  seeds: { kind: "integer", default: 5, min: 1, max: 100, label: "Splits", help: "independent splits of the counts" },
   dispersion: {
     kind: "choice",
     default: "cell-aware",
@@ -270,7 +280,7 @@ export const optionTable: OptionTable<Options> = {
     default: undefined,
     placeholder: "column",
     label: "Donors",
-    help: "resample the whole donors or batches of this column, for the intervals and for --perturbation donors",
+    help: "resample the whole donors or batches of this column, for the intervals and for refits on donors",
   },
   redoPreprocessing: {
     kind: "flag",
@@ -290,7 +300,7 @@ export const optionTable: OptionTable<Options> = {
     default: undefined,
     placeholder: "gene",
     label: "Picked genes",
-    help: "bootstrap this gene under the dynamical model, and put its portrait in the report; may be repeated",
+    help: "bootstrap this gene under the dynamical model, and put its portrait and study in the report; may be repeated",
   },
   lineage: {
     kind: "names",
@@ -298,14 +308,14 @@ export const optionTable: OptionTable<Options> = {
     placeholder: "groups",
     repeats: true,
     label: "Lineage",
-    help: "groups in the order claimed, such as A,B,C, or A,B,C,A for a loop: test the direction of each boundary between them",
+    help: "groups in the order claimed, such as A,B,C, A,B,C,A for a loop or A,B,C,B,D for a fork at B: test the direction of each boundary between them",
   },
   samples: {
     kind: "name",
     default: undefined,
     placeholder: "column",
     label: "Samples",
-    help: "column of the samples (default: that of --batch or --donors, or one named like a sample)",
+    help: "column of the samples (default: that of the batches or the donors, or one named like a sample)",
   },
   time: {
     kind: "name",
@@ -326,6 +336,7 @@ export function needsSignal(options: Options): boolean {
   return (
     only.includes("signal") ||
     only.includes("direction") ||
+    only.includes("forecast") ||
     Boolean(lineage?.length) ||
     time !== undefined ||
     hasInformative(options)

@@ -35,7 +35,8 @@ export function rootRuleOf({ root, rootCell, rootGene, time }: RootOptions & { t
   const given = Object.entries({ group: root, cell: rootCell, gene: rootGene }).filter(
     ([, name]) => name !== undefined,
   );
-  if (given.length > 1) throw new InputError("Give only one of --root, --root-cell and --root-gene.");
+  if (given.length > 1)
+    throw new InputError("Give only one root: a group, a cell or a gene (--root, --root-cell or --root-gene).");
   return (given[0]?.[0] as RootRule | undefined) ?? (time === undefined ? "inferred" : "time");
 }
 
@@ -45,7 +46,7 @@ export const rootOptionTable: OptionTable<RootOptions> = {
     default: undefined,
     placeholder: "group",
     label: "Root group",
-    help: "group where pseudotime and latent time start (default: the earliest --time, else inferred from the velocities)",
+    help: "group where pseudotime and latent time start (default: the earliest time of the clock, else inferred from the velocities)",
   },
   rootCell: {
     kind: "name",

@@ -30,7 +30,7 @@ export const informativeOptionTable: OptionTable<InformativeOptions> = {
     default: undefined,
     placeholder: "set",
     label: "Gene set",
-    help: "take the informative genes from this set of --gene-sets, by its name or id",
+    help: "take the informative genes from this one of the gene sets, by its name or id",
   },
   markers: {
     kind: "integer",
@@ -50,7 +50,7 @@ export const selectionOptionTable: OptionTable<SelectionOptions> = {
     default: undefined,
     placeholder: "group",
     label: "Score genes in",
-    help: "group within which genes are scored for --gene-sets (default: all cells)",
+    help: "group within which genes are scored for the gene sets (default: all cells)",
   },
   positive: {
     kind: "names",
@@ -78,3 +78,6 @@ export const selectionOptionTable: OptionTable<SelectionOptions> = {
 export function hasInformative({ informative, informativeSet, markers }: InformativeOptions): boolean {
   return Boolean(informative?.length) || informativeSet !== undefined || markers !== undefined;
 }
+
+/** How many markers of each group a button asks for. */
+export const usualMarkers = 25;

@@ -1,7 +1,9 @@
 // The text files of an analysis, for the command's folder and the page's Save menu alike.
 import type { AnalysisFile } from "../analyses/analysis.js";
+import { resultsParagraph } from "../analyses/answer/words.js";
 import { analyses } from "../analyses/list.js";
 import { csv } from "../write/csv.js";
+import { referencesOf } from "./report/references.js";
 import { methodsParagraph } from "./report/words.js";
 import { summaryJson } from "./summary.js";
 import { cellTable, geneTable } from "./tables.js";
@@ -30,6 +32,16 @@ export const analysisFiles: AnalysisFile[] = [
     head: /^We (analysed \d+ of \d+ \w+|compared two outside fits) with velosplit /,
     isPlanned: always,
     writer: (results) => () => `${methodsParagraph(results)}\n`,
+  },
+  {
+    name: "results.txt",
+    label: "Results paragraph, with references",
+    head: /^We assessed RNA velocity in [\d,]+ cells? under the /,
+    isPlanned: always,
+    writer: (results) =>
+      results.fitsOnly
+        ? undefined
+        : () => `${resultsParagraph(results)}\n\n${referencesOf(methodsParagraph(results)).join("\n")}\n`,
   },
   {
     name: "summary.json",

@@ -3,6 +3,7 @@ import { InputError, listed } from "../model/errors.js";
 import { chooseGroups } from "../model/groups.js";
 import { geneMethod, traits } from "../model/method-traits.js";
 import type { Method } from "../model/options.js";
+import { counted } from "../model/words.js";
 import type { BootstrapJob, GeneIntervals, MethodOptions, Refits, Resampling, Slopes } from "../runtime/core.js";
 import type { Run } from "./run.js";
 import { prepared, type Sample } from "./samples.js";
@@ -37,7 +38,7 @@ export function designOf(run: Run): { design: Design; resampling: Resampling } {
     const given = annotations.columns.find(({ name }) => name === column?.column);
     const unknown = run.cells.index.filter((cell) => given?.codes[cell] === -1).length;
     if (unknown > 0)
-      throw new InputError(`${unknown} cells have no value in ${listed([donors])}, so their donor is unknown.`);
+      throw new InputError(`${listed([donors])} has no value for ${counted(unknown, "cell")}, so a donor is unknown.`);
     if (present.length < 2)
       throw new InputError(`All cells have the same ${listed([donors])}. Resampling donors needs at least two.`);
   }

@@ -27,7 +27,9 @@ export function requireMethodName(name: string, taken: readonly string[]): void 
       `An outside method cannot be named ${listed([name])}. Use up to 40 letters, digits and hyphens, starting with a letter.`,
     );
   if (taken.includes(name))
-    throw new InputError(`The outside method ${listed([name])} has the name of one of --methods. Name it otherwise.`);
+    throw new InputError(
+      `The outside method ${listed([name])} has the name of a chosen built-in one (--methods). Name it otherwise.`,
+    );
 }
 
 /** One file of an outside method, with what `split` must have made it from. */
@@ -54,7 +56,7 @@ function requireMark(
   if (mark && mark.path !== path) wrong(`It is a fit of ${listed([mark.path])}, not of ${path}.`);
   if (mark && !path.startsWith("whole") && (mark.seed !== options.seed || mark.dispersion !== options.dispersion))
     wrong(
-      `It was split with --seed ${Number(mark.seed)} and --dispersion ${listed([mark.dispersion])}. Analyse with the same.`,
+      `It was split with the random seed ${Number(mark.seed)} and the dispersion ${listed([mark.dispersion])}. Analyse with the same (--seed, --dispersion).`,
     );
   const allowed = new Set(cut?.genes);
   if (cut && genes.some((gene) => !allowed.has(gene)))

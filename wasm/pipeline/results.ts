@@ -2,7 +2,7 @@
 
 import type { ReadingRecord } from "../model/annotations.js";
 import type { PerLayer } from "../model/layers.js";
-import type { Method, Options } from "../model/options.js";
+import type { Method, Options, ViewName } from "../model/options.js";
 import type { AmbiguousRule } from "../model/read-options.js";
 import type { GeneRule } from "../model/selection-options.js";
 import type { ArrowGrid, Slopes } from "../runtime/core.js";
@@ -116,6 +116,10 @@ export interface Results {
   fitsOnly?: true;
   /** Set for a report of format version 1, whose flows, root and scores were never tested against a resting twin. */
   withoutTwins?: true;
+  /** Set for a report that holds only what these views show. */
+  views?: ViewName[];
+  /** Set while the page has not yet asked for the diagnostics. */
+  lacksDiagnostics?: true;
   input: Input;
   /** What reading left out before `input`, if anything. */
   reading?: ReadingRecord;

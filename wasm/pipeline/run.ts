@@ -1,7 +1,7 @@
 import { positionsWhere } from "../model/arrays.js";
 import { InputError } from "../model/errors.js";
 import { type MatchedGenes, matchGenes } from "../model/gene-list.js";
-import { chooseGroups, type Groups } from "../model/groups.js";
+import { cellsPerGroup, chooseGroups, type Groups } from "../model/groups.js";
 import { preprocessingOperations, traits } from "../model/method-traits.js";
 import type { Method, Options } from "../model/options.js";
 import type { GeneSubset } from "../model/split-mark.js";
@@ -21,11 +21,10 @@ export interface Cut {
   genes: Uint32Array;
 }
 
-interface Scope extends Pace {
+interface Scope extends Pace, Pick<Sample, "twin" | "thinned"> {
   chosen?: AnalysedCells;
   isReduced?: boolean;
   cut?: Cut;
-  twin?: Sample["twin"];
 }
 
 /** One set of cells under one set of options. A stage turns it into the inputs of its steps. */
@@ -55,8 +54,8 @@ export class Run extends Work {
       batch: batch === undefined ? new Uint32Array() : chooseGroups(shared.annotations, batch).codes,
       reduction: shared.reduction ?? { dimensions: 0, coordinates: new Float32Array() },
     };
-    const { twin, cut } = scope;
-    this.uncut = { cells: this.cells.index, preprocessing, twin };
+    const { twin, thinned, cut } = scope;
+    this.uncut = { cells: this.cells.index, preprocessing, twin, thinned };
     this.whole = cut ? preprocessedWith(this.uncut, { listedGenes: cut.genes, onlyListed: true }) : this.uncut;
   }
 
@@ -74,6 +73,14 @@ export class Run extends Work {
     if (!this.options.leaveOut?.length) return undefined;
     const chosen = chooseCells(this.shared, this.options, this.options.leaveOut);
     return this.with({}, { chosen, isReduced: true, delay: afterFullData });
+  }
+
+  /** `positions` are among the analysed cells. */
+  ofSomeCells(positions: Uint32Array, scope: Scope): Run {
+    const { groups, leftOut } = this;
+    const [index, group] = [this.cells.index, this.cells.group].map((values) => positions.map((cell) => values[cell]));
+    const cells = { ...this.cells, index, group, perGroup: cellsPerGroup(group, groups.names.length) };
+    return this.with({}, { ...scope, chosen: { groups, leftOut, cells } });
   }
 
   /** The cells stay the same. */

@@ -18,6 +18,7 @@ export interface Sample {
   /** Positions in the file. */
   cells: Uint32Array;
   preprocessing: PreprocessOptions;
+  thinned?: { split: SplitPlan; times: number };
   twin?: { of: Sample; seed: number; replicate: number };
   half?: { split: SplitPlan; side: number };
   /** The sample whose genes and axes it keeps, in place of finding its own. */
@@ -64,9 +65,10 @@ export async function splitFor(work: Work, { of, dispersion, seed, replicate }: 
 }
 
 /** What a worker needs to make the sample's counts. */
-export async function selectionOf(work: Work, { cells, twin, half }: Sample): Promise<Selection> {
+export async function selectionOf(work: Work, { cells, thinned, twin, half }: Sample): Promise<Selection> {
   return {
     cells,
+    thinned: thinned && { split: await splitFor(work, thinned.split), times: thinned.times },
     twin: twin && { seed: twin.seed, replicate: twin.replicate, model: await restingModel(work, twin.of) },
     half: half && { split: await splitFor(work, half.split), side: half.side },
   };

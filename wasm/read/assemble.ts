@@ -5,6 +5,7 @@ import { positionsWhere } from "../model/arrays.js";
 import { InputError } from "../model/errors.js";
 import { layers, type Role, roles } from "../model/layers.js";
 import { type ReadOptions, readOptionTable } from "../model/read-options.js";
+import { leftOutSentence } from "../model/words.js";
 import { using } from "../runtime/core.js";
 import { droppedBarcodes } from "./account.js";
 import type { Access } from "./entries.js";
@@ -145,7 +146,7 @@ export function assemble(
   const notes = [
     ...added.notes,
     ...ofGroupsAndMaps,
-    ...(lost > 0 ? [`${lost} genes are not in every sample, and are left out.`] : []),
+    ...(lost > 0 ? [leftOutSentence(lost, "gene", "not in every sample")] : []),
     ...(samples.length > 1 && samples.some(({ sample }) => sample.embeddings?.length)
       ? ["The files' own embeddings are not used, since each has its own axes."]
       : []),

@@ -64,7 +64,7 @@ function requireConsent(samples: Staged[]): void {
   if (estimated.length === 0) return;
   const values = estimated.reduce((sum, { fractional }) => sum + fractional, 0);
   throw new InputError(
-    `${values} values are fractions, as when a quantifier shares a molecule between genes. Splitting needs whole counts. ` +
+    `${values === 1 ? "1 value is a fraction" : `${values} values are fractions`}, as when a quantifier shares a molecule between genes. Splitting needs whole counts. ` +
       "velosplit can round each up or down at random, which keeps its expected value and is the same every time (--round).",
     { round: true },
   );

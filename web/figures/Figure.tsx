@@ -1,26 +1,20 @@
-import * as Plot from "@observablehq/plot";
 import type { ComponentChildren, JSX, RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Columns, csv } from "../../wasm/api.js";
 import { download } from "../download.js";
-import { type Picked, useScene } from "../state/context.js";
-import { type Legend, PageLegend } from "./legend.js";
+import { type Panel, useScene } from "../state/context.js";
+import { type Drawing, type Drawn, drawnAt } from "./drawing.js";
+import { PageLegend } from "./legend.js";
 import { Pointer } from "./Pointer.js";
-import { mostDrawnSingly, type Points, paintDots, placeDots } from "./points.js";
-import { type Drawn, figurePng, figureSvg } from "./save.js";
+import { mostDrawnSingly, type Picked, paintDots } from "./points.js";
+import { figurePng, figureSvg, plainText } from "./save.js";
 import { stillFigure } from "./still.js";
 
-export interface Drawing {
-  plot: Plot.PlotOptions & { height: number };
-  points?: Points;
-  legend?: Legend;
-  /** Gets the datum of the mark under the pointer. */
-  onClick?(datum: never): void;
-}
-
-interface FigureProps {
-  /** Names the saved files. */
+export interface FigureProps {
   id: string;
+  /** The method that it is of, if that is not the one that the reader has chosen. */
+  method?: string;
+  gene?: string;
   title: string;
   caption?: ComponentChildren;
   controls?: ComponentChildren;
@@ -60,10 +54,23 @@ function useSeenSelection(element: RefObject<HTMLElement | null>): Picked | unde
 }
 
 const stillWidth = 460;
-const axis = { labelAnchor: "center", labelArrow: "none" } as const;
 
-export function Figure({ id, title, caption, controls, inputs, draw, table }: FigureProps): JSX.Element {
-  const { results, still } = useScene();
+/** With the cells' names in place of their numbers, where those are known. */
+function named(table: Columns, names?: string[]): Columns {
+  const cell = table.cell && names && Array.from(table.cell, (number) => names[Number(number) - 1]);
+  return cell ? { ...table, cell } : table;
+}
+
+export function Figure(props: FigureProps): JSX.Element | null {
+  const scene = useScene();
+  const { gene = scene.subject?.gene, method = scene.subject?.method ?? scene.method } = props;
+  const subject = `${gene && !props.title.includes(gene) ? `${gene}, ` : ""}${scene.label(method)} model`;
+  scene.onPanel?.({ ...props, subject });
+  return scene.onPanel ? null : <ShownFigure {...props} subject={subject} />;
+}
+
+function ShownFigure({ id, title, subject, caption, controls, inputs, draw, table }: FigureProps & Panel): JSX.Element {
+  const { results, still, data, cellNames } = useScene();
   const [frame, canvas, holder] = [
     useRef<HTMLElement>(null),
     useRef<HTMLCanvasElement>(null),
@@ -73,56 +80,36 @@ export function Figure({ id, title, caption, controls, inputs, draw, table }: Fi
   const measured = useWidth(frame);
   const width = still ? stillWidth : measured;
 
-  const drawn = useMemo((): (Drawn & Drawing) | undefined => {
-    if (width === 0) return undefined;
-    const drawing = draw(width);
-    const { plot, points, onClick } = drawing;
-    const options = {
-      marginTop: 12,
-      marginRight: 16,
-      marginBottom: 44,
-      marginLeft: 64,
-      ...plot,
-      x: { ...axis, ...plot.x },
-      y: { ...axis, ...plot.y },
-    };
-    const svg = Plot.plot({
-      ...options,
-      width,
-      document: still,
-      style: { fontSize: "12px", overflow: "visible" },
-    }) as SVGSVGElement & Plot.Plot;
-    // A screen reader gets the title, the caption and the table to save.
-    svg.setAttribute("aria-hidden", "true");
-    // A click would otherwise pin the tip. Capturing also reads the datum before Plot can clear it.
-    const click = (event: Event): void => {
-      event.stopImmediatePropagation();
-      if (svg.value) onClick?.(svg.value as never);
-    };
-    if (onClick) svg.addEventListener("pointerdown", click, { capture: true });
-    return { ...drawing, svg, width, height: plot.height, dots: points ? placeDots(points, svg, width, picked) : [] };
-  }, [width, picked, results.groups, ...inputs]);
+  const figure = useMemo(
+    () => (width > 0 ? drawnAt(draw(width), width, picked, still) : undefined),
+    [width, picked, results.groups, ...inputs],
+  );
 
   useLayoutEffect(() => {
-    if (!drawn || !canvas.current) return;
-    holder.current?.replaceChildren(drawn.svg);
-    paintDots(canvas.current, drawn.dots, drawn.width, drawn.height);
-  }, [drawn]);
+    if (!figure || !canvas.current) return;
+    holder.current?.replaceChildren(figure.svg);
+    paintDots(canvas.current, figure.dots, figure.width, figure.height);
+  }, [figure]);
 
-  if (still && drawn) {
+  if (still && figure) {
     return (
       <figure>
         <h3>{title}</h3>
-        {stillFigure(drawn.svg, drawn.dots)}
-        {drawn.legend && <PageLegend legend={drawn.legend} />}
+        {stillFigure(figure.svg, figure.dots)}
+        {figure.legend && <PageLegend legend={figure.legend} />}
         {caption && <figcaption>{caption}</figcaption>}
       </figure>
     );
   }
+  const name = `${title} ${subject}`
+    .replace(/’/g, "")
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .toLowerCase();
+  const svgOf = (own: Drawn): string => figureSvg(`${title} (${subject})`, plainText(caption), own);
   const savers = {
-    SVG: () => drawn && download(`${id}.svg`, figureSvg(title, drawn)),
-    PNG: async () => drawn && download(`${id}.png`, await figurePng(figureSvg(title, drawn))),
-    CSV: () => download(`${id}.csv`, csv(table())),
+    SVG: () => figure && download(`${name}.svg`, svgOf(figure)),
+    PNG: async () => figure && download(`${name}.png`, await figurePng(svgOf(figure))),
+    CSV: () => download(`${name}.csv`, csv(named(table(), cellNames ?? data?.engine.contents.cellNames))),
   };
   return (
     <figure ref={frame} data-figure={id}>
@@ -137,16 +124,12 @@ export function Figure({ id, title, caption, controls, inputs, draw, table }: Fi
         </span>
       </header>
       {controls && <div class="figure-controls">{controls}</div>}
-      <Pointer points={drawn?.points} dots={drawn?.dots ?? []} width={width}>
+      <Pointer points={figure?.points} dots={figure?.dots ?? []} width={width}>
         <canvas ref={canvas} />
         <div ref={holder} role="img" aria-label={title} />
       </Pointer>
-      {drawn?.legend && <PageLegend legend={drawn.legend} />}
+      {figure?.legend && <PageLegend legend={figure.legend} />}
       {caption && <figcaption>{caption}</figcaption>}
     </figure>
   );
-}
-
-export function plotHeight(width: number, ratio = 0.66): number {
-  return Math.round(Math.min(460, Math.max(220, width * ratio)));
 }

@@ -3,7 +3,8 @@ import type { ComponentChildren, JSX } from "preact";
 import { columnsOf, type Distribution } from "../../wasm/api.js";
 import { fixed, whole } from "../format.js";
 import { useScene } from "../state/context.js";
-import { type Drawing, Figure } from "./Figure.js";
+import type { Drawing } from "./drawing.js";
+import { Figure } from "./Figure.js";
 import { groupColour, ink } from "./palette.js";
 
 export interface BoxSeries {
@@ -27,8 +28,10 @@ interface BoxesProps {
   cells?: number[];
 }
 
-/** A y axis of groups, with room for their names. Long ones lose their middle, since they often differ at the end. */
-/** With `cells`, each label has its number of cells. */
+/**
+ * A y axis of groups, with room for their names and any numbers of cells. Long names lose their middle, since they
+ * often differ at the end.
+ */
 export function groupAxis(
   names: string[],
   groups: number[],
@@ -138,7 +141,12 @@ export function GroupBoxes({ axis, series, domain, digits = 2, cells, caption, .
       caption={<>{caption} Boxes show the median and the middle half of the cells; whiskers reach 5% and 95%.</>}
       inputs={series.map(({ values }) => values)}
       draw={draw}
-      table={() => columnsOf(boxes.flat().map((box) => ({ ...box, group: names[box.group] })))}
+      table={() =>
+        columnsOf([
+          ...boxes.flat().map((box) => ({ ...box, group: names[box.group] })),
+          ...series.map(({ label, values }) => ({ group: "All cells", measure: label, median: values.median })),
+        ])
+      }
     />
   );
 }

@@ -3,8 +3,8 @@ import type { ComponentChildren, JSX } from "preact";
 import { columnsOf, range } from "../../wasm/api.js";
 import { percent, significant } from "../format.js";
 import { useScene } from "../state/context.js";
-import { type Drawing, Figure, plotHeight } from "./Figure.js";
-import type { Key } from "./legend.js";
+import { type Drawing, type Key, plotHeight } from "./drawing.js";
+import { Figure } from "./Figure.js";
 import { extent } from "./palette.js";
 
 export interface HistogramSeries extends Key {

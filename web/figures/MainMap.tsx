@@ -36,7 +36,7 @@ function colourings({ results, method }: Scene): Partial<Record<ColourBy, () => 
           "Width of the 5–95% rank interval",
           pseudotime.spread.cell,
           [0, extent(pseudotime.spread.cell)[1]],
-          "plasma",
+          "doubt",
         ),
     }),
   };
@@ -83,7 +83,7 @@ export function MainMap({ colourBy, showRoot, onCellClick, children }: MainMapPr
   return (
     <MapFigure
       id="map"
-      title={`Cells by ${shown}`}
+      title={`Cells by ${shown}${kind === "method" || field === "none" ? "" : `, with the field ${kind === "resting" ? "at rest" : "beyond rest"}`}`}
       controls={
         <>
           <Choice<ColourBy>
@@ -109,10 +109,11 @@ export function MainMap({ colourBy, showRoot, onCellClick, children }: MainMapPr
         </>
       }
       caption={
-        (field === "none" || !grid
-          ? ""
-          : `The ${field} are a projection of ${drawn}; every test is made in gene space. `) +
-        (scene.still ? "" : "Click a cell to select its group, or drag to select a region.")
+        <>
+          {field !== "none" && grid && `The ${field} are a projection of ${drawn}; every test is made in gene space. `}
+          {showRoot && pseudotime && "The star is where the order starts. "}
+          <span class="hint">Click a cell to select its group, or drag to select a region.</span>
+        </>
       }
       cells={cells}
       map={map}

@@ -1,15 +1,17 @@
 import * as Plot from "@observablehq/plot";
-import type { ComponentChildren, JSX } from "preact";
-import type { ArrowGrid, CellMap, Columns, Findings } from "../../wasm/api.js";
+import type { JSX } from "preact";
+import { type ArrowGrid, type CellMap, type Columns, type Findings, range } from "../../wasm/api.js";
 import { useScene } from "../state/context.js";
-import { type Drawing, Figure, plotHeight } from "./Figure.js";
-import { type FieldStyle, fieldMarks } from "./field-marks.js";
-import type { Key } from "./legend.js";
+import { type Drawing, type Key, plotHeight } from "./drawing.js";
+import { Figure, type FigureProps } from "./Figure.js";
+import { type FieldNode, type FieldStyle, fieldMarks, fieldNodes } from "./field-marks.js";
 import { byGroup, type Colouring, extent, ink } from "./palette.js";
 
 /** Marks over the cells, which fade if the marks have keys. */
 export interface Overlay {
-  marks(): Plot.Markish;
+  marks(pixelsPerUnit: number): Plot.Markish;
+  /** Set if the marks name the groups, which then need no keys. */
+  namesGroups?: boolean;
   /** What the marks depend on. */
   inputs: unknown[];
   keys?: Key[];
@@ -17,11 +19,7 @@ export interface Overlay {
   table?(): Columns;
 }
 
-interface MapProps {
-  id: string;
-  title: string;
-  caption?: ComponentChildren;
-  controls?: ComponentChildren;
+interface MapProps extends Omit<FigureProps, "inputs" | "draw" | "table"> {
   cells: Findings["cells"];
   map: CellMap;
   grid?: ArrowGrid;
@@ -62,6 +60,27 @@ export function MapFigure({
   const { groups } = useScene().results;
   const axisValues = (axis: number): Float32Array => map.coordinates.filter((_, at) => at % 2 === axis);
 
+  /** A row for each cell, and then one for each node of the field. */
+  const table = (): Columns => {
+    const nodes = grid && field !== "none" ? fieldNodes(grid, support) : [];
+    const rows = (ofCells: Columns[string] | undefined, ofNode?: (node: FieldNode) => number | string) => [
+      ...Array.from(cells.index, (_, cell) => ofCells?.[cell]),
+      ...nodes.map((node) => ofNode?.(node)),
+    ];
+    return {
+      cell: rows(cells.index.map((cell) => cell + 1)),
+      group: rows(Array.from(cells.group, (group) => groups.names[group])),
+      x: rows(axisValues(0), ({ x }) => x),
+      y: rows(axisValues(1), ({ y }) => y),
+      ...Object.fromEntries(Object.entries(colouring?.columns ?? {}).map(([name, values]) => [name, rows(values)])),
+      ...(nodes.length > 0 && {
+        velocity_x: rows(undefined, ({ dx }) => dx),
+        velocity_y: rows(undefined, ({ dy }) => dy),
+        ...(support && { has_signal: rows(undefined, ({ isSupported }) => Number(isSupported)) }),
+      }),
+    };
+  };
+
   const draw = (width: number): Drawing => {
     const [x, y] = [axisValues(0), axisValues(1)];
     const height = plotHeight(width, 0.78);
@@ -88,7 +107,7 @@ export function MapFigure({
         marks: [
           Plot.frame({ strokeOpacity: 0.18 }),
           fieldMarks(grid, field, pixelsPerUnit, support),
-          overlay?.marks(),
+          overlay?.marks(pixelsPerUnit),
           Plot.dot(landmarks, { symbol: "star", r: 8, fill: "white", stroke: "black" }),
           Plot.text(landmarks, {
             text: ([, , name]) => name,
@@ -108,7 +127,8 @@ export function MapFigure({
         opacity: overlay?.keys ? 0.3 : grid && field !== "none" ? 0.6 : 0.9,
         describe: (cell) => (describe ? [describe(cell)] : []),
       },
-      legend: "keys" in legend ? { keys: [...legend.keys, ...(overlay?.keys ?? [])] } : legend,
+      legend:
+        "keys" in legend ? { keys: [...(overlay?.namesGroups ? [] : legend.keys), ...(overlay?.keys ?? [])] } : legend,
     };
   };
 
@@ -131,8 +151,7 @@ export function MapFigure({
         field,
         support,
         rootLabel,
-        colouring?.values,
-        colouring?.key,
+        ...range(3).map((at) => Object.values(colouring?.columns ?? {})[at]),
         root,
         end,
         !onCellClick,
@@ -140,15 +159,7 @@ export function MapFigure({
         ...(overlay?.inputs ?? []),
       ]}
       draw={draw}
-      table={() =>
-        overlay?.table?.() ?? {
-          cell: cells.index.map((cell) => cell + 1),
-          x: axisValues(0),
-          y: axisValues(1),
-          group: Array.from(cells.group, (group) => groups.names[group]),
-          ...(colouring?.values && { value: colouring.values }),
-        }
-      }
+      table={() => overlay?.table?.() ?? table()}
     />
   );
 }

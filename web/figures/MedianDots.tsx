@@ -2,7 +2,8 @@ import * as Plot from "@observablehq/plot";
 import type { ComponentChildren, JSX } from "preact";
 import { columnsOf } from "../../wasm/api.js";
 import { fixed } from "../format.js";
-import { type Drawing, Figure } from "./Figure.js";
+import type { Drawing } from "./drawing.js";
+import { Figure } from "./Figure.js";
 import { groupAxis } from "./GroupBoxes.js";
 import { accent, amber, cosineDomain, grey, ink, restingColour } from "./palette.js";
 

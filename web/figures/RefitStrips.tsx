@@ -1,8 +1,9 @@
 import * as Plot from "@observablehq/plot";
 import type { ComponentChildren, JSX } from "preact";
-import { columnsOf } from "../../wasm/api.js";
-import { counted, fixed } from "../format.js";
-import { type Drawing, Figure } from "./Figure.js";
+import { columnsOf, counted } from "../../wasm/api.js";
+import { fixed } from "../format.js";
+import type { Drawing } from "./drawing.js";
+import { Figure } from "./Figure.js";
 import { groupAxis } from "./GroupBoxes.js";
 import { extent, ink } from "./palette.js";
 

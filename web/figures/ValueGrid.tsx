@@ -2,7 +2,8 @@ import * as Plot from "@observablehq/plot";
 import type { ComponentChildren, JSX } from "preact";
 import { columnsOf } from "../../wasm/api.js";
 import { fixed } from "../format.js";
-import { type Drawing, Figure } from "./Figure.js";
+import type { Drawing } from "./drawing.js";
+import { Figure } from "./Figure.js";
 import { byValue, extent } from "./palette.js";
 
 export interface Square {
@@ -29,7 +30,7 @@ export function ValueGrid({ axes, best, squares, ...figure }: GridProps): JSX.El
   const draw = (): Drawing => {
     const values = squares.map(({ value }) => value);
     const [low, high] = extent(values, [best, best === 0 ? leastSpan : best - leastSpan]);
-    const { colour, legend } = byValue(axes.value, values, [low, high], "blues", best === high);
+    const { colour, legend } = byValue(axes.value, values, [low, high], best === high ? "lighter" : "darker");
     const [columns, rows] = (["x", "y"] as const).map((axis) => [...new Set(squares.map((square) => square[axis]))]);
     const describe = ({ value, notes }: Square): string => [`${axes.value}: ${fixed(value, 3)}`, ...notes].join("\n");
     return {

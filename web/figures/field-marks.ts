@@ -18,27 +18,41 @@ function bearing(dx: number, dy: number): number {
   return (Math.atan2(dx, dy) * 180) / Math.PI;
 }
 
+export interface FieldNode {
+  x: number;
+  y: number;
+  dx: number;
+  dy: number;
+  isSupported: boolean;
+  /** Every second node has an arrow. */
+  isDrawn: boolean;
+}
+
+/** Those that have cells nearby. */
+export function fieldNodes(grid: ArrowGrid, support?: Float32Array): FieldNode[] {
+  return range(grid.dx.length).flatMap((node) => {
+    const [column, row, dx, dy] = [node % grid.columns, Math.floor(node / grid.columns), grid.dx[node], grid.dy[node]];
+    const [x, y] = onMap(grid, [column, row]);
+    const own = { x, y, dx, dy, isSupported: !support || support[node] > 0.5, isDrawn: (column + row) % 2 === 0 };
+    return Number.isNaN(dx) || (dx === 0 && dy === 0) ? [] : [own];
+  });
+}
+
 /** Lengths are relative: all but the longest tenth fit between two drawn nodes. */
-function arrows(grid: ArrowGrid, pixelsPerUnit: number, isSupported: IsSupported): Plot.Markish {
-  const nodes = range(grid.dx.length)
-    .map((node) => ({
-      at: [node % grid.columns, Math.floor(node / grid.columns)] as Position,
-      dx: grid.dx[node],
-      dy: grid.dy[node],
-    }))
-    .filter(({ at, dx, dy }) => !Number.isNaN(dx) && (dx !== 0 || dy !== 0) && (at[0] + at[1]) % 2 === 0);
+function arrows(grid: ArrowGrid, pixelsPerUnit: number, support?: Float32Array): Plot.Markish {
+  const nodes = fieldNodes(grid, support).filter(({ isDrawn }) => isDrawn);
   const speeds = nodes.map(({ dx, dy }) => Math.hypot(dx, dy)).sort((a, b) => a - b);
   const long = speeds[Math.floor(0.9 * speeds.length)] || 1;
   return Plot.vector(nodes, {
-    x: ({ at }) => onMap(grid, at)[0],
-    y: ({ at }) => onMap(grid, at)[1],
+    x: "x",
+    y: "y",
     rotate: ({ dx, dy }) => bearing(dx, dy),
     length: {
       value: ({ dx, dy }) => 1.4 * grid.step * pixelsPerUnit * Math.min(1.2, Math.hypot(dx, dy) / long),
       scale: null,
     },
     stroke: ink,
-    strokeOpacity: { value: ({ at }) => (isSupported(at) ? 1 : mutedOpacity), scale: null },
+    strokeOpacity: { value: ({ isSupported }) => (isSupported ? 1 : mutedOpacity), scale: null },
     strokeWidth: 1.2,
   });
 }
@@ -96,7 +110,7 @@ export function fieldMarks(
   if (!grid || style === "none") return [];
   const isSupported: IsSupported = ([column, row]) =>
     !support || support[Math.round(row) * grid.columns + Math.round(column)] > 0.5;
-  return style === "arrows" ? arrows(grid, pixelsPerUnit, isSupported) : streams(grid, isSupported);
+  return style === "arrows" ? arrows(grid, pixelsPerUnit, support) : streams(grid, isSupported);
 }
 
 const nowhere = new Float32Array();

@@ -1,15 +1,6 @@
 import type { JSX } from "preact";
 import { useScene } from "../state/context.js";
-
-export interface Key {
-  label: string;
-  colour: string;
-  shape?: "line" | "dashed" | "box" | "outline";
-  /** Makes the key pick this group. */
-  group?: number;
-}
-
-export type Legend = { keys: Key[] } | { label: string; colours: string[]; ends: [string, string] };
+import type { Key, Legend } from "./drawing.js";
 
 /** Fits in 16 by 12. */
 function Swatch({ colour, shape }: Key): JSX.Element {

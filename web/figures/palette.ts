@@ -1,6 +1,7 @@
 import * as Plot from "@observablehq/plot";
+import type { Columns } from "../../wasm/api.js";
 import { significant } from "../format.js";
-import type { Legend } from "./legend.js";
+import type { Legend } from "./drawing.js";
 
 /** Okabe and Ito's colours, then some of Tol's: distinct with colour blindness, on light and on dark. */
 const groupColours = [
@@ -36,9 +37,8 @@ export interface Colouring {
   legend: Legend;
   /** For the tooltip; groups need none. */
   describe?(cell: number): string;
-  values?: ArrayLike<number>;
-  /** Anything else that the colours depend on. */
-  key?: unknown;
+  /** What the colours show, as up to three columns of a CSV. */
+  columns?: Columns;
 }
 
 /** Clusters that are not the analysis's groups cannot be picked from the legend. */
@@ -55,22 +55,33 @@ export function byGroup(names: string[], group: ArrayLike<number>, pickable = tr
 }
 
 const rampSteps = 64;
+/** The first two are for dots, so no end of theirs is lost in either theme. */
+const ramps: Record<"score" | "doubt" | "darker" | "lighter", Plot.ScaleOptions> = {
+  score: { scheme: "viridis", domain: [-0.25, 1.06] },
+  doubt: { range: ["#56b4e9", "#e6b800", "#d7263d"], domain: [0, 0.5, 1] },
+  darker: { scheme: "blues", domain: [0, 1] },
+  lighter: { scheme: "blues", domain: [1, 0] },
+};
 
 /** Values outside the domain take the colour of its ends. */
 export function byValue(
   label: string,
   values: ArrayLike<number>,
   domain: [number, number],
-  scheme: Plot.ColorScheme = "viridis",
-  reverse = false,
+  ramp: keyof typeof ramps = "score",
 ): Colouring {
-  const scale = Plot.scale({ color: { type: "linear", scheme, reverse, domain: [0, rampSteps - 1] } });
-  const colours = Array.from({ length: rampSteps }, (_, step): string => scale.apply(step));
+  const scale = Plot.scale({ color: { type: "linear", ...ramps[ramp] } });
+  const colours = Array.from({ length: rampSteps }, (_, step): string => scale.apply(step / (rampSteps - 1)));
   const [low, high] = domain;
   const step = (value: number): number =>
     Math.round((rampSteps - 1) * Math.min(1, Math.max(0, (value - low) / (high - low || 1))));
   return {
-    values,
+    columns: {
+      [label
+        .toLowerCase()
+        .replace(/[^a-z\d]+/g, "_")
+        .replace(/_$/, "")]: values,
+    },
     colour: (cell) => (Number.isNaN(values[cell]) ? noValue : colours[step(values[cell])]),
     describe: (cell) => `${label}: ${significant(values[cell])}`,
     legend: { label, colours, ends: [significant(low), significant(high)] },

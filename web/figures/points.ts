@@ -1,6 +1,14 @@
 // Thousands of points are too many for SVG, so they go on a canvas under the plot.
 import type * as Plot from "@observablehq/plot";
-import type { Picked } from "../state/context.js";
+
+/** The cells picked in any figure, which all figures then pick out. */
+export interface Picked {
+  /** 1 for each picked cell of the file. */
+  cells: Uint8Array;
+  count: number;
+  /** Set if they were picked as a group. */
+  group?: number;
+}
 
 export interface Points {
   x: ArrayLike<number>;

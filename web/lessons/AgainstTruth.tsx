@@ -1,7 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { range } from "../../wasm/api.js";
-import { type Drawing, Figure, plotHeight } from "../figures/Figure.js";
+import { type Drawing, plotHeight } from "../figures/drawing.js";
+import { Figure } from "../figures/Figure.js";
 import { byGroup, extent, truthColour } from "../figures/palette.js";
 import { significant } from "../format.js";
 import { useScene } from "../state/context.js";

@@ -26,6 +26,7 @@ function useDrop(store: Store): boolean {
       setDragging(false);
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
+      if (store.link.view === "lessons") location.hash = "summary";
       droppedFiles(event.dataTransfer).then(
         (files) => store.openFiles(files),
         (error) => store.fail(`The dropped files could not be read (${error.message}).`),
@@ -88,8 +89,7 @@ export function App({ store }: { store: Store }): JSX.Element {
         <span class="brand">
           velo<span>split</span>
         </span>
-        {!store.isReport &&
-          (inLessons ? <a href="#coherence">Back to the analyser</a> : <a href="#lessons">Lessons</a>)}
+        {!store.isReport && (inLessons ? <a href="#summary">Back to the analyser</a> : <a href="#lessons">Lessons</a>)}
         {shown && !inLessons && (
           <>
             <span class="data-name">

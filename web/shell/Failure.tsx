@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import {
   fitOptionTable,
   type Options,
@@ -9,6 +10,7 @@ import {
   type Remedy,
   readOptionTable,
   withDefaults,
+  withoutFlags,
 } from "../../wasm/api.js";
 import { whole } from "../format.js";
 import { recipeInAddress } from "../state/address.js";
@@ -69,12 +71,14 @@ export function Failure({ failure, store }: { failure: Failed; store: Store }): 
     recipe && store.apply({ ...recipe, options: { ...recipe.options, ...changes } });
   const linked = recipeInAddress(store.link);
   const isLinked = !store.state.shown && Object.keys({ ...linked.options, ...linked.source.reading }).length > 0;
+  const banner = useRef<HTMLDivElement>(null);
+  useEffect(() => banner.current?.scrollIntoView({ block: "nearest" }), [message]);
   return (
-    <div class="failure" role="alert">
+    <div class="failure" role="alert" ref={banner}>
       <div class="row">
         <p>
           {data && `${sourceName(data.source)}: `}
-          {message}
+          {withoutFlags(message)}
         </p>
         <button type="button" onClick={() => store.fail(undefined)}>
           Dismiss

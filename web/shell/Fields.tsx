@@ -31,7 +31,7 @@ function TypedField({ name, spec, value, onChange }: FieldProps): JSX.Element {
   const commit = (text: string): void => {
     if (text.trim() === "") onChange(undefined);
     else if (spec.kind === "name") onChange(text.trim());
-    else onChange(isList ? parseGeneList(text) : typedNumber(text, spec));
+    else onChange(isList ? parseGeneList(text.replace(/ +/g, ",")) : typedNumber(text, spec));
     setDraft(current);
   };
   const shared = { name, value: draft, onInput: (event: Event) => setDraft((event.target as HTMLInputElement).value) };

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import {
   balancingSentence,
+  counted,
   fewUnsplicedSentence,
   inWords,
   isTrained,
@@ -11,7 +12,6 @@ import {
   reductionSentence,
   setAsideSentence,
 } from "../../wasm/api.js";
-import { counted } from "../format.js";
 import { useScene } from "../state/context.js";
 import { withFiles } from "../state/dropping.js";
 import { sourceName } from "../state/intake.js";
@@ -31,7 +31,7 @@ function LeftOut(): JSX.Element | null {
     undrawn > 0 && `${counted(undrawn, "cell")} outside the random subsample`,
   ].filter((part) => part !== false);
   return parts.length > 0 ? (
-    <p class="notice">
+    <p class="notice quiet-notice">
       Every analysis leaves out {inWords(parts)}. <a href="#data">The Data view</a> has the details.
     </p>
   ) : null;
@@ -71,11 +71,10 @@ function WaitingSets(): JSX.Element | null {
   );
 }
 
-/** What holds for every view. */
-export function Notices(): JSX.Element {
+/** What holds for every view. The Summary has warnings of its own. */
+export function Notices({ isSummary }: { isSummary: boolean }): JSX.Element {
   const { results, running, store } = useScene();
   const { ownFit, balancing } = results.findings;
-  const setAside = setAsideSentence(results);
   const quick = results.options.schedule === "quick" ? results.options.methods.filter(isTrained) : [];
   return (
     <>
@@ -106,13 +105,16 @@ export function Notices(): JSX.Element {
           intervals and recommendation can be a method’s bias alone. Analyse the counts again to find out.
         </p>
       )}
-      <Warnings sentences={[readsSentence(results.findings), fewUnsplicedSentence(results.input)]} />
+      {!isSummary && (
+        <Warnings
+          sentences={[readsSentence(results.findings), fewUnsplicedSentence(results.input), setAsideSentence(results)]}
+        />
+      )}
       {balancing && <p class="notice">{balancingSentence(balancing)}</p>}
       {quick.length > 0 && (
         <p class="notice">The training schedule of {inWords(quick)} is a quick one, not the published one.</p>
       )}
       <LeftOut />
-      {setAside && <p class="notice">{setAside}</p>}
     </>
   );
 }

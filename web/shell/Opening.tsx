@@ -15,7 +15,7 @@ export function Opening({ store }: { store: Store }): JSX.Element {
     <main class="opening">
       <h1>How far can you trust your RNA velocity?</h1>
       <p class="lead">
-        velosplit splits your counts into two replicates, fits each on its own, and shows where their velocities agree.
+        Is there velocity in your data, in which cells, and which way? velosplit tests it, and answers in a sentence.
       </p>
       <div class="drop-zone">
         <p class="drop-title">Drop your spliced and unspliced counts here</p>

@@ -11,7 +11,7 @@ export function Proposal({ seconds, onAnswer }: { seconds: number; onAnswer(star
     <div class="progress proposal">
       <span role="status">
         With the training of these models, the analysis will take <strong>about {duration(seconds)}</strong> on this
-        computer. Fewer seeds take less.
+        computer. Fewer splits take less.
       </span>
       <button type="button" class="primary" onClick={() => onAnswer(true)}>
         Start

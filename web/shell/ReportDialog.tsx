@@ -1,23 +1,34 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type About, aboutOf, aboutOptionTable, publishable, reportHtml } from "../../wasm/api.js";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { type About, aboutOf, aboutOptionTable, publishable, reportHtml, withOnlyViews } from "../../wasm/api.js";
+import { withDiagnostics } from "../state/asking.js";
 import { singleFileHtml } from "../state/assets.js";
 import type { Shown } from "../state/state.js";
 import { stillHtmlIn } from "../still/Still.js";
 import { Fields } from "./Fields.js";
 import { ContentsList } from "./ReportHeader.js";
 
+/** What the author chooses. */
+export interface ReportPlan {
+  about: About;
+  withCounts: boolean;
+  /** Those whose studies it includes, beside any that were picked. */
+  genes: string[];
+}
+
 export async function reportOf(
-  { results, recipe, data, portraits }: Shown,
-  about: Partial<About>,
-  withCounts: boolean,
+  shown: Shown,
+  { about, withCounts, genes }: ReportPlan,
   signal: AbortSignal,
 ): Promise<string> {
+  const { results, recipe, data, portraits, studies } = shown;
   const geneSets = withCounts ? (recipe?.attached.geneSets?.[0].stored as Blob | undefined) : undefined;
+  const options = { ...results.options, pick: [...(results.options.pick ?? []), ...genes] };
   const report = {
     about: aboutOf(about),
-    results,
-    portraits: portraits ?? (await data?.engine.call("portraits", [results.options], { signal })) ?? {},
+    results: await withDiagnostics(shown, signal),
+    portraits: (await data?.engine.call("portraits", [options], { signal })) ?? portraits ?? {},
+    studies: { ...studies, ...(await data?.engine.call("studies", [options], { signal })) },
     fileNames: data?.engine.contents.fileNames,
     counts: withCounts ? await data?.engine.call("packed", [], { signal }) : undefined,
     geneSets: geneSets && new Uint8Array(await geneSets.arrayBuffer()),
@@ -27,20 +38,34 @@ export async function reportOf(
 
 interface DialogProps {
   shown: Shown;
-  earlier?: About;
-  onSave(about: About, withCounts: boolean): void;
+  plan: ReportPlan;
+  onChange(plan: ReportPlan): void;
+  onSave(plan: ReportPlan): void;
   onClose(): void;
 }
 
-export function ReportDialog({ shown, earlier, onSave, onClose }: DialogProps): JSX.Element {
+const genesField = {
+  kind: "names",
+  default: undefined,
+  placeholder: "gene",
+  label: "Genes to include a study of",
+  help: "their intervals for a group, with no cell’s values",
+} as const;
+
+export function ReportDialog({ shown, plan, onChange, onSave, onClose }: DialogProps): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
-  const [about, setAbout] = useState(earlier ?? { ...aboutOf({}), title: "" });
-  const [withCounts, setWithCounts] = useState(false);
-  const change = (changes: Partial<About>): void => setAbout((before) => ({ ...before, ...changes }));
+  const { about, withCounts, genes } = plan;
+  const change = (changes: Partial<About>): void => onChange({ ...plan, about: { ...about, ...changes } });
+  const results = withOnlyViews(shown.results, about.views);
+  const studied = [
+    ...Object.values(shown.studies ?? {}).map(({ gene }) => gene),
+    ...(results.options.pick ?? []),
+    ...genes,
+  ];
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const save = (): void => {
     dialog.current?.close();
-    onSave(about, withCounts);
+    onSave(plan);
   };
   return (
     <dialog ref={dialog} aria-label="Save a report" onClose={onClose}>
@@ -64,21 +89,29 @@ export function ReportDialog({ shown, earlier, onSave, onClose }: DialogProps): 
         />
       </label>
       <Fields<About> table={{ views: aboutOptionTable.views }} values={about} onChange={change} />
+      {shown.data && about.views.includes("genes") && (
+        <Fields<ReportPlan>
+          table={{ genes: genesField }}
+          values={plan}
+          onChange={(changes) => onChange({ ...plan, genes: changes.genes ?? [] })}
+        />
+      )}
       {shown.data && (
         <label class="field">
           <input
             type="checkbox"
             name="includeCounts"
             checked={withCounts}
-            onChange={() => setWithCounts(!withCounts)}
+            onChange={() => onChange({ ...plan, withCounts: !withCounts })}
           />
           Include the counts, so that any reader can verify the results and change the options
         </label>
       )}
-      <h3>Whichever views it shows, the file will hold</h3>
+      <h3>The file will hold</h3>
       <ContentsList
-        results={withCounts ? shown.results : publishable(shown.results, shown.data?.engine.contents.fileNames)}
+        results={withCounts ? results : publishable(results, shown.data?.engine.contents.fileNames)}
         withCounts={withCounts}
+        studied={about.views.includes("genes") ? [...new Set(studied)] : []}
       />
       <p class="row">
         <button type="button" class="primary" onClick={save}>

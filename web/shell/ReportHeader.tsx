@@ -20,10 +20,15 @@ export function AuthorsWords({ title, notes }: About): JSX.Element {
   );
 }
 
-export function ContentsList({ results, withCounts }: Pick<Report, "results"> & { withCounts: boolean }): JSX.Element {
+export function ContentsList({
+  results,
+  studies = {},
+  withCounts,
+  studied,
+}: Pick<Report, "results" | "studies"> & { withCounts: boolean; studied?: string[] }): JSX.Element {
   return (
     <ul class="contents">
-      {reportContents(results, withCounts).map((line) => (
+      {reportContents(results, withCounts, studied ?? Object.values(studies).map(({ gene }) => gene)).map((line) => (
         <li key={line}>{line}</li>
       ))}
     </ul>
@@ -59,7 +64,7 @@ export function ReportHeader({ report }: { report: StoredReport }): JSX.Element 
       <details>
         <summary>Methods, and what this file holds</summary>
         <p>{methodsParagraph(report.results)}</p>
-        <ContentsList results={report.results} withCounts={report.counts !== undefined} />
+        <ContentsList {...report} withCounts={report.counts !== undefined} />
       </details>
       {!results.fitsOnly && (
         <div class="row">

@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { analysisFiles, sampleNames } from "../../wasm/api.js";
+import { aboutOf, analysisFiles, sampleNames, viewNames } from "../../wasm/api.js";
+import { withDiagnostics } from "../state/asking.js";
 import { type Make, save } from "../state/saving.js";
 import type { Shown } from "../state/state.js";
 import type { Store } from "../state/store.js";
-import { ReportDialog, reportOf } from "./ReportDialog.js";
+import { ReportDialog, type ReportPlan, reportOf } from "./ReportDialog.js";
 
 type Saved = [name: string, label: string, make: Make];
 
@@ -22,9 +23,12 @@ function choices(shown: Shown): Saved[] {
       ({ name, label, writer }): Saved => [
         name,
         label,
-        ({ signal }) =>
-          writer(results, names, data && (() => data.engine.call("cellEdges", [results.options], { signal })))?.() ??
-          "",
+        async ({ signal }) =>
+          writer(
+            await withDiagnostics(shown, signal),
+            names,
+            data && (() => data.engine.call("cellEdges", [results.options], { signal })),
+          )?.() ?? "",
       ],
     );
   if (!data) return texts;
@@ -32,12 +36,17 @@ function choices(shown: Shown): Saved[] {
     [
       "analysis-with-counts.html",
       "Analysis, to open again. Holds the counts and barcodes",
-      ({ signal }) => reportOf(shown, report?.about ?? {}, true, signal),
+      ({ signal }) =>
+        reportOf(
+          shown,
+          { about: { ...aboutOf(report?.about ?? {}), views: [...viewNames] }, withCounts: true, genes: [] },
+          signal,
+        ),
     ],
     [
       "results.h5ad",
       "For scanpy and scVelo. Holds expression and barcodes",
-      (listening) => data.engine.call("h5ad", [results], listening),
+      async (listening) => data.engine.call("h5ad", [await withDiagnostics(shown, listening.signal)], listening),
     ],
     ...texts,
   ];
@@ -45,6 +54,7 @@ function choices(shown: Shown): Saved[] {
 
 export function SaveMenu({ shown, store }: { shown: Shown; store: Store }): JSX.Element {
   const [isDescribing, setDescribing] = useState(false);
+  const [draft, setDraft] = useState<ReportPlan>();
   const menu = useRef<HTMLDetailsElement>(null);
   useEffect(() => {
     const close = (event: Event): void => {
@@ -70,13 +80,18 @@ export function SaveMenu({ shown, store }: { shown: Shown; store: Store }): JSX.
       {isDescribing && (
         <ReportDialog
           shown={shown}
-          earlier={shown.report?.about}
-          onSave={(about, withCounts) =>
-            save(store, withCounts ? "report-with-counts.html" : "report.html", ({ signal }) =>
-              reportOf(shown, about, withCounts, signal),
+          plan={draft ?? { about: shown.report?.about ?? { ...aboutOf({}), title: "" }, withCounts: false, genes: [] }}
+          onChange={setDraft}
+          onSave={(plan) =>
+            save(store, plan.withCounts ? "report-with-counts.html" : "report.html", ({ signal }) =>
+              reportOf(shown, plan, signal),
             )
           }
-          onClose={() => setDescribing(false)}
+          onClose={() => {
+            setDescribing(false);
+            // The counts are included only when that is asked for anew.
+            setDraft((own) => own && { ...own, withCounts: false });
+          }}
         />
       )}
       <details class="menu" ref={menu}>

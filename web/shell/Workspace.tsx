@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { counted } from "../format.js";
+import { counted } from "../../wasm/api.js";
 import { SceneContext } from "../state/context.js";
 import { useNewScene } from "../state/scene.js";
 import type { Shown } from "../state/state.js";
@@ -14,8 +14,7 @@ export function Workspace({ shown, store }: { shown: Shown; store: Store }): JSX
   const scene = useNewScene(shown, store, link);
   const { picked, results } = scene;
   const names = shownViews(results, store.isReport ? report?.about.views : undefined);
-  const first = names.includes("coherence") && results.options.only.includes("coherence") ? "coherence" : names[0];
-  const current = names.find((name) => name === link.view) ?? first;
+  const current = names.find((name) => name === link.view) ?? names[0];
   const View = views[current];
   return (
     <SceneContext.Provider value={scene}>
@@ -35,7 +34,7 @@ export function Workspace({ shown, store }: { shown: Shown; store: Store }): JSX
       </nav>
       <main class="view">
         {!report && <h1 class="unseen">{viewTitle(current)}</h1>}
-        <Notices />
+        <Notices isSummary={current === "summary"} />
         <View />
       </main>
     </SceneContext.Provider>

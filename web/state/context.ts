@@ -1,17 +1,19 @@
-import { createContext } from "preact";
+import { type ComponentChildren, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { ChosenCells, Options } from "../../wasm/api.js";
+import type { Drawing } from "../figures/drawing.js";
+import type { Picked } from "../figures/points.js";
 import type { Link } from "./link.js";
 import type { Shown } from "./state.js";
 import type { Store } from "./store.js";
 
-/** The cells picked in any figure, which all figures then pick out. */
-export interface Picked {
-  /** 1 for each picked cell of the file. */
-  cells: Uint8Array;
-  count: number;
-  /** Set if they were picked as a group. */
-  group?: number;
+/** A figure as a part of a larger one. */
+export interface Panel {
+  title: string;
+  /** Its model, and any gene. */
+  subject: string;
+  caption?: ComponentChildren;
+  draw(width: number): Drawing;
 }
 
 /** What every view and figure can see. */
@@ -20,6 +22,10 @@ export interface Scene extends Shown {
   link: Link;
   /** Set where figures are drawn once, for a page with no scripts. They are then made in this document. */
   still?: Document;
+  /** Set while figures are gathered as panels, and not shown. */
+  onPanel?(panel: Panel): void;
+  /** Set where all figures are of one gene. */
+  subject?: { gene: string; method: string };
   running: boolean;
   /** Whether other data is being read, so that options cannot be changed. */
   reading: boolean;

@@ -57,8 +57,8 @@ export async function showFitPair(job: Job, files: InputFile[], refusal: Failed)
 
 /** The saved results, with any counts that are at hand for them. */
 export function savedShown(report: StoredReport, recipe: Recipe, data?: Data): Shown {
-  const { results, portraits } = report;
-  return { results, portraits, report, data, recipe: { ...recipe, source: data?.source ?? recipe.source } };
+  const { results, portraits, studies } = report;
+  return { results, portraits, studies, report, data, recipe: { ...recipe, source: data?.source ?? recipe.source } };
 }
 
 /** What the engine is asked. */
@@ -84,7 +84,7 @@ export async function analyse(job: Job, data: Data, given: Recipe, before?: Show
     job.update({ progress });
   };
   job.update({ data, recipe, progress: undefined });
-  await data.engine.call("analyze", [requestOf(recipe)], { signal: job.signal, onUpdate }).then(show, (error) => {
+  await data.engine.call("analyze", [requestOf(recipe), true], { signal: job.signal, onUpdate }).then(show, (error) => {
     throw isSameData && !error.remedy ? error : failedAt(error, { recipe, data });
   });
 }

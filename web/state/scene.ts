@@ -1,6 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
 import { type ChosenCells, methodLabel, optionTable, positionsWhere, withDefaults } from "../../wasm/api.js";
-import type { Picked, Scene } from "./context.js";
+import type { Picked } from "../figures/points.js";
+import type { Scene } from "./context.js";
 import type { Link } from "./link.js";
 import type { Shown } from "./state.js";
 import type { Store } from "./store.js";

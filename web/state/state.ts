@@ -6,6 +6,7 @@ import type {
   Results,
   Source,
   StoredReport,
+  Studies,
   Verification,
 } from "../../wasm/api.js";
 import type { Engine } from "./engine.js";
@@ -27,6 +28,7 @@ export interface Shown {
   /** A report without counts has only its binned portraits. */
   data?: Data;
   portraits?: Portraits;
+  studies?: Studies;
   /** The saved analysis that these results are, or were reached from by changing options. */
   report?: StoredReport;
 }

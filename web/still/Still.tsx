@@ -9,6 +9,7 @@ import { Link } from "../state/link.js";
 import { useNewScene } from "../state/scene.js";
 import { Store } from "../state/store.js";
 import { shownViews, views, viewTitle } from "../views/index.js";
+import { Citations } from "../views/paper/PaperView.js";
 
 interface StillProps extends Report {
   withCounts: boolean;
@@ -16,15 +17,14 @@ interface StillProps extends Report {
   document: Document;
 }
 
-function Still({ about, results, portraits, withCounts, store, document }: StillProps): JSX.Element {
-  const scene = useNewScene({ results, portraits }, store, store.link);
+function Still({ about, results, portraits, studies, withCounts, store, document }: StillProps): JSX.Element {
+  const scene = useNewScene({ results, portraits, studies }, store, store.link);
+  const names = shownViews(results, about.views).filter((name) => name !== "paper");
   return (
     <SceneContext.Provider value={{ ...scene, still: document }}>
       <AuthorsWords {...about} />
-      <h2>Methods</h2>
-      <p>{methodsParagraph(results)}</p>
-      <Notices />
-      {shownViews(results, about.views).map((name) => {
+      <Notices isSummary={names.includes("summary")} />
+      {names.map((name) => {
         const View = views[name];
         return (
           <article key={name} class="view">
@@ -33,14 +33,17 @@ function Still({ about, results, portraits, withCounts, store, document }: Still
           </article>
         );
       })}
+      <h2>Methods</h2>
+      <p>{methodsParagraph(results)}</p>
+      <Citations />
       <h2>What this file holds</h2>
-      <ContentsList results={results} withCounts={withCounts} />
+      <ContentsList results={results} studies={studies} withCounts={withCounts} />
     </SceneContext.Provider>
   );
 }
 
-export function stillHtmlIn(document: Document, { about, results, portraits }: Report, withCounts: boolean): string {
+export function stillHtmlIn(document: Document, report: Report, withCounts: boolean): string {
   const store = new Store(new Link(), true);
-  const html = renderToString(<Still {...{ about, results, portraits, withCounts, store, document }} />);
+  const html = renderToString(<Still {...{ ...report, withCounts, store, document }} />);
   return html.replaceAll("></path>", "/>");
 }

@@ -5,9 +5,13 @@ import { InputView } from "./data/InputView.js";
 import { DirectionView } from "./direction/DirectionView.js";
 import { GenesView } from "./genes/GenesView.js";
 import { MethodsView } from "./methods/MethodsView.js";
+import { PaperView } from "./paper/PaperView.js";
 import { PseudotimeView } from "./pseudotime/PseudotimeView.js";
+import { SummaryView } from "./summary/SummaryView.js";
 
 export const views: Record<ViewName, () => JSX.Element> = {
+  summary: SummaryView,
+  paper: PaperView,
   data: InputView,
   coherence: CoherenceView,
   direction: DirectionView,
@@ -20,6 +24,9 @@ export function viewTitle(name: ViewName): string {
   return name[0].toUpperCase() + name.slice(1);
 }
 
-export function shownViews({ fitsOnly }: Results, chosen: readonly ViewName[] = viewNames): ViewName[] {
+export function shownViews(
+  { fitsOnly, views: held = [...viewNames] }: Results,
+  chosen: readonly ViewName[] = held,
+): ViewName[] {
   return fitsOnly ? ["coherence"] : viewNames.filter((name) => chosen.includes(name));
 }

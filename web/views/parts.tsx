@@ -1,15 +1,50 @@
 // The pieces that every view is built from.
 import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import { type Options, optionTable } from "../../wasm/api.js";
+import { download } from "../download.js";
 import { Fields } from "../shell/Fields.js";
 import { useScene } from "../state/context.js";
 
-export function Section({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {
+interface SectionProps {
+  title: string;
+  /** Unfolds it, as when the user has asked for what it shows. */
+  open?: boolean;
+  children: ComponentChildren;
+}
+
+/** A part of a view that is folded away. Nothing in it is computed or drawn until it is opened. */
+export function Section({ title, open = false, children }: SectionProps): JSX.Element {
+  const { still } = useScene();
+  const [isOpen, setOpen] = useState(open);
+  useEffect(() => setOpen((before) => before || open), [open]);
   return (
-    <section>
-      <h2>{title}</h2>
-      {children}
-    </section>
+    <details class="fold" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>
+        <h2>{title}</h2>
+      </summary>
+      {(isOpen || still) && children}
+    </details>
+  );
+}
+
+/** Words for the user to take away. */
+export function Quotable({ title, text, file }: { title: string; text?: string; file?: string }): JSX.Element {
+  return (
+    <div class="sentence">
+      <h3>{title}</h3>
+      <blockquote>{text ?? "The wording will appear when every part has finished."}</blockquote>
+      <p class="row">
+        <button type="button" disabled={!text} onClick={() => navigator.clipboard.writeText(text ?? "")}>
+          Copy
+        </button>
+        {file && (
+          <button type="button" disabled={!text} onClick={() => download(file, `${text}\n`)}>
+            Save as text
+          </button>
+        )}
+      </p>
+    </div>
   );
 }
 

@@ -22,7 +22,7 @@ function splitStages(run: Run, contenders: Contender[], into: (findings: Finding
   }));
 }
 
-function stages({ run, map, outside, contenders }: Planning): Stage[] {
+function stages({ run, outside, contenders }: Planning): Stage[] {
   const { only, methods, dispersion, compareDispersion } = run.options;
   const measured = only.includes("coherence") ? contenders : outside;
   const ofData = splitStages(run, measured, (findings) => findings.coherence);
@@ -43,8 +43,6 @@ function stages({ run, map, outside, contenders }: Planning): Stage[] {
       return findings.otherDispersion.coherence;
     }),
     ...atRest,
-    single("Checking the split", 1, "split", () => checkSplit(run)),
-    single("Drawing the halves' fields", 3, "halves", () => halfFields(run, map)),
   ];
 }
 
@@ -52,6 +50,13 @@ export const coherenceAnalysis: Analysis = {
   order: priority.coherence,
   blank: () => ({ coherence: {}, restingCoherence: {}, unseenSpeed: {} }),
   stages,
+  diagnostics: (run, map) =>
+    run.options.only.includes("coherence")
+      ? [
+          single("Checking the split", 1, "split", () => checkSplit(run)),
+          single("Drawing the halves' fields", 3, "halves", () => halfFields(run, map)),
+        ]
+      : [],
   summary(results, findings) {
     const { otherDispersion: other, split } = findings;
     const byMethod = (coherence: Findings["coherence"], beside: Findings): Json =>
@@ -81,13 +86,12 @@ export const coherenceAnalysis: Analysis = {
       }),
     };
   },
-  lines: (results, findings) => [
-    ...results.methods.flatMap((method) => [
+  lines: (results, findings) =>
+    results.methods.flatMap((method, at) => [
       coherenceLine(results, findings, method),
-      indented(unseenSentence(results, findings, method)),
+      // The answer has warned of the first method already.
+      at > 0 && indented(unseenSentence(results, findings, method)),
     ]),
-    findings === results.findings && readsSentence(findings),
-  ],
   methods(results) {
     const { findings, options, methods } = results;
     return [

@@ -1,5 +1,5 @@
 import { methodLabel } from "../../model/method-traits.js";
-import { geneList, percent } from "../../model/words.js";
+import { counted, geneList, percent } from "../../model/words.js";
 import type { Findings, Results } from "../../pipeline/results.js";
 
 const coherenceSource = "“Quantifying stability via count splitting to guide model selection in RNA velocity analyses”";
@@ -25,7 +25,7 @@ export function coherenceLine(results: Results, findings: Findings, method: stri
   const beside = [
     ...Object.entries(nulls).flatMap(([name, value]) => (value ? [`${name} ${value.median.toFixed(3)}`] : [])),
     ...(outside ? [`genes: ${outside.rules.join(", ")}`] : []),
-    ...(outside?.lackingCells ? [`${outside.lackingCells} cells are not in every fit`] : []),
+    ...(outside?.lackingCells ? [`${counted(outside.lackingCells, "cell")} not in every fit`] : []),
   ];
   return `Coherence, ${methodLabel(results.options, method)}: median ${found.replicate.median.toFixed(3)} (${beside.join("; ")})`;
 }
@@ -40,7 +40,7 @@ export function looksLikeReads({ rareGeneCount = 1 }: { rareGeneCount?: number }
 export function unseenSentence(results: Results, findings: Findings, method: string): string | undefined {
   const unseen = findings.unseenSpeed[method];
   if (!unseen || unseen.share <= 0.5) return undefined;
-  return `${unseen.share > 0.99 ? "Over 99%" : percent(unseen.share)} of the full fit’s speed lies in genes that the halves mostly do not use, chiefly ${geneList(results, unseen.genes)}. Coherence says nothing about that part.`;
+  return `${percent(unseen.share)} of the full fit’s speed lies in genes that the halves mostly do not use, chiefly ${geneList(results, unseen.genes)}. Coherence says nothing about that part.`;
 }
 
 export function readsSentence(findings: Findings): string | undefined {

@@ -4,7 +4,7 @@ import { priority } from "../../pipeline/step.js";
 import { timePointsOf } from "../../pipeline/time-points.js";
 import { type Analysis, indented, single } from "../analysis.js";
 import { clockOf } from "./clock.js";
-import { flowsOf, flowsWithoutTopGenes, lineageOf, lineageStage } from "./lineage.js";
+import { flowsOf, flowsWithoutTopGenes, lineageOf, lineageStage, otherFlowsOf } from "./lineage.js";
 import { compareOwnFit, ownFitContender } from "./own-fit.js";
 import { balancingOf, sampleChecks, samplesOf } from "./samples.js";
 import { directionSummary, lineageCsv } from "./tables.js";
@@ -43,6 +43,11 @@ export const directionAnalysis: Analysis = {
       ownFit && single("Comparing with your fit", 0.1, "ownFit", () => compareOwnFit(run, ownFit)),
       hasFlows && single("Measuring flow between groups", 0.3, "flows", () => flowsOf(run)),
       hasFlows && single("Measuring flow between groups", 0.3, "flowsWithoutTopGenes", () => flowsWithoutTopGenes(run)),
+      hasFlows &&
+        contenders.length > 1 &&
+        single("Measuring flow between groups", 0.3 * contenders.length, "otherFlows", () =>
+          otherFlowsOf(run, contenders.slice(1)),
+        ),
       points && single("Comparing with the clock", 0.5, "clock", () => clockOf(run, points, contenders, map)),
       options.batch !== undefined && single("Balancing batches", 0.1, "balancing", () => balancingOf(run)),
       single("Comparing samples", 0.1, "samples", () => sampleChecks(run, split)),

@@ -1,6 +1,7 @@
 // Net flow between groups, and whether it keeps its sign along one lineage.
 import { InputError, listed } from "../../model/errors.js";
 import { fewestCellsInGroup, groupNamed, namesIn } from "../../model/groups.js";
+import type { ByMethod } from "../../pipeline/results.js";
 import type { Run } from "../../pipeline/run.js";
 import {
   byNamedGroups,
@@ -11,16 +12,25 @@ import {
   signalWithoutTopGenes,
   type Tested,
   testedMethod,
+  testedOf,
 } from "../../pipeline/signal-test.js";
 import { priority, step } from "../../pipeline/step.js";
 import type { Boundary, Flow } from "../../runtime/core.js";
 import type { Advance } from "../analysis.js";
-import { type LineageFit, perturbations, type TestedLineage } from "./results.js";
+import { type LineageFit, perturbations, stepsOf, type TestedLineage } from "./results.js";
 import { type Trial, trialsOf } from "./trials.js";
 
 /** Under the first method. */
 export async function flowsOf(run: Run): Promise<Boundary[]> {
   return flowsBetween(run, await testedMethod(run, run.options.methods[0]), byNamedGroups(run));
+}
+
+export async function otherFlowsOf(run: Run, others: Compared[]): Promise<ByMethod<Boundary[]>> {
+  const found = others.map(async (other) => {
+    const tested = await testedOf(run, other);
+    return [other.name, tested && (await flowsBetween(run, tested, byNamedGroups(run)))];
+  });
+  return Object.fromEntries(await Promise.all(found));
 }
 
 const flowsOfOtherGenes = step(async (work, [tested, all, { labels, count, seed }]: [Tested, Labelling, Labelling]) => {
@@ -37,10 +47,12 @@ export async function flowsWithoutTopGenes(run: Run): Promise<Boundary[]> {
 export function lineageOf({ options, groups, cells }: Run): number[] {
   const names = (options.lineage ?? []).flatMap((entry) => namesIn(entry, groups.names));
   const lineage = names.map((name) => groupNamed(groups, name));
-  const isLoop = lineage.length > 3 && lineage[0] === lineage.at(-1);
-  if (lineage.length === 1 || new Set(lineage).size < lineage.length - Number(isLoop))
+  const steps = stepsOf(lineage);
+  const pairs = new Set(steps.map((step) => String(step.toSorted())));
+  const hasIdleBranch = lineage.some((group) => !steps.flat().includes(group));
+  if (lineage.length > 0 && (hasIdleBranch || pairs.size < steps.length || steps.some(([from, to]) => from === to)))
     throw new InputError(
-      `A lineage (--lineage) needs two or more different groups, not ${listed(names)}. Only a loop of three or more may end where it began.`,
+      `A lineage (--lineage) needs two or more different groups, and no boundary twice, not ${listed(names)}. Name a group again only to branch from it, or to close a loop.`,
     );
   const empty = names.filter((_, at) => cells.perGroup[lineage[at]] === 0);
   if (empty.length > 0)
@@ -54,8 +66,7 @@ export function lineageOf({ options, groups, cells }: Run): number[] {
 }
 
 function along(lineage: number[], boundaries: Boundary[]): Flow[] {
-  return lineage.slice(1).map((to, at) => {
-    const from = lineage[at];
+  return stepsOf(lineage).map(([from, to]) => {
     const found = boundaries.find((own) => own.from === Math.min(from, to) && own.to === Math.max(from, to));
     if (!found) return { net: Number.NaN, raw: Number.NaN, p: Number.NaN, adjustedP: Number.NaN, null: Number.NaN };
     const sign = from < to ? 1 : -1;

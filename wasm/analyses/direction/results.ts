@@ -31,11 +31,19 @@ export interface LineageColumn {
 }
 
 export interface TestedLineage {
-  /** In the order claimed. Boundary i lies between groups i and i + 1. */
+  /** In the order claimed. `stepsOf` gives its boundaries. */
   groups: number[];
   full: Flow[];
   /** Those that have finished, in the order of `perturbations`. */
   columns: LineageColumn[];
+}
+
+/** Each boundary's two groups. A group that is named again starts a branch or, at the end, closes a loop. */
+export function stepsOf<Group>(lineage: Group[]): [from: Group, to: Group][] {
+  return lineage.slice(1).flatMap((to, at) => {
+    const startsBranch = lineage.indexOf(to) <= at && at + 2 < lineage.length;
+    return startsBranch ? [] : [[lineage[at], to] as [Group, Group]];
+  });
 }
 
 export interface MethodClock {
@@ -97,6 +105,8 @@ declare module "../../pipeline/results.js" {
     flows?: Boundary[];
     /** The same boundaries, without the top genes of that method's signal. */
     flowsWithoutTopGenes?: Boundary[];
+    /** The same boundaries, under each of the other methods that was tested against twins. */
+    otherFlows?: ByMethod<Boundary[]>;
     clock?: Clock;
     lineage?: TestedLineage;
     samples?: Samples;

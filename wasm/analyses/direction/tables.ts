@@ -4,7 +4,7 @@ import type { Results } from "../../pipeline/results.js";
 import type { Boundary, Flow } from "../../runtime/core.js";
 import { columnsOf, csv } from "../../write/csv.js";
 import { byName, inNameOrder, type Json, snakeKeys } from "../../write/json.js";
-import type { Clock, TestedLineage } from "./results.js";
+import { type Clock, stepsOf, type TestedLineage } from "./results.js";
 import { directionOf, fitLabel, lineageParagraph, pointed, sampleNames } from "./words.js";
 
 function flowFields(flow: Flow) {
@@ -19,7 +19,8 @@ function flowFields(flow: Flow) {
 }
 
 function ends({ groups }: Results, lineage: TestedLineage, at: number) {
-  return { from: groups.names[lineage.groups[at]], to: groups.names[lineage.groups[at + 1]] };
+  const [from, to] = stepsOf(lineage.groups)[at];
+  return { from: groups.names[from], to: groups.names[to] };
 }
 
 export function lineageCsv(results: Results, lineage: TestedLineage, samples?: string[]): string {

@@ -1,20 +1,21 @@
 // The findings on direction in words, for the page, the terminal and a reply to a reviewer.
 import { numberedSample } from "../../model/annotations.js";
 import { methodLabel } from "../../model/method-traits.js";
-import { geneList, inWords, percent, pText } from "../../model/words.js";
+import { counted, geneList, inWords, percent, pText } from "../../model/words.js";
 import { cyclesIn, isClear } from "../../pipeline/calls.js";
 import type { Results } from "../../pipeline/results.js";
 import type { Boundary, Flow } from "../../runtime/core.js";
 import { changeInWords, signalSentence } from "../signal/words.js";
-import type {
-  Balancing,
-  Clock,
-  LineageColumn,
-  LineageFit,
-  OwnFitComparison,
-  Perturbation,
-  Samples,
-  TestedLineage,
+import {
+  type Balancing,
+  type Clock,
+  type LineageColumn,
+  type LineageFit,
+  type OwnFitComparison,
+  type Perturbation,
+  type Samples,
+  stepsOf,
+  type TestedLineage,
 } from "./results.js";
 
 export const perturbationTitles: Record<Perturbation, string> = {
@@ -28,7 +29,7 @@ export const perturbationTitles: Record<Perturbation, string> = {
 };
 
 export function boundaryNames({ groups }: Results, lineage: TestedLineage): string[] {
-  return lineage.groups.slice(1).map((to, at) => `${groups.names[lineage.groups[at]]} → ${groups.names[to]}`);
+  return stepsOf(lineage.groups).map(([from, to]) => `${groups.names[from]} → ${groups.names[to]}`);
 }
 
 export function fitLabel({ label, sample }: LineageFit, sampleNames?: string[]): string {
@@ -88,7 +89,7 @@ export function clockSentence({ options }: Results, clock: Clock, method: string
   const along = flows?.filter((flow) => directionOf(flow) === "forward");
   return [
     flows &&
-      `Of ${flows.length} boundaries between the times in ${clock.column}, the ${methodLabel(options, method)} method calls ${along?.length} with the clock and ` +
+      `Of ${flows.length === 1 ? "the one boundary" : `${flows.length} boundaries`} between the times in ${clock.column}, the ${methodLabel(options, method)} method calls ${along?.length} with the clock and ` +
         `${against.length} against it${against.length > 0 ? ` (${against.join("; ")})` : ""}.`,
     !Number.isNaN(correctness.mean) &&
       `${flows ? "Its" : `The ${method} method’s`} arrows have a cross-boundary direction correctness of ${correctness.mean.toFixed(2)}` +
@@ -121,28 +122,36 @@ function evidenceFor({ net, null: bound, adjustedP }: Flow): string {
   return `net flow ${net.toFixed(2)}, ${test}`;
 }
 
-/** Such as "9/10 (7)". */
+/** Such as "7 of 10, 1 reversed": how many refits call the boundary as the full fit points, and how many point the other way. */
 export function tallyText({ tallies }: LineageColumn, full: Flow[], boundary: number): string {
   const { kept, of, clear } = tallies[boundary];
-  return of === 0 || Number.isNaN(full[boundary].net) ? "–" : `${kept}/${of} (${clear})`;
+  if (of === 0 || Number.isNaN(full[boundary].net)) return "–";
+  return `${clear} of ${of}${kept < of ? `, ${of - kept} reversed` : ""}`;
 }
 
 function boundarySentence(name: string, at: number, { full, columns }: TestedLineage, sampleNames?: string[]): string {
   const flow = full[at];
   if (Number.isNaN(flow.net)) return `${name}: these groups are not neighbours, so no flow could be measured.`;
-  const direction = isClear(flow) ? directionOf(flow) : "not called";
+  const direction = isClear(flow) ? directionOf(flow) : "not called, so no direction is established";
   const tested = columns.filter(({ tallies }) => tallies[at].of > 0);
   const lapses = tested.filter(({ tallies }) => tallies[at].kept < tallies[at].of);
   const counts = lapses.map(
     ({ perturbation, tallies }) =>
       `${tallies[at].of - tallies[at].kept} of ${tallies[at].of} (${perturbationTitles[perturbation].toLowerCase()})`,
   );
-  const sign =
-    lapses.length > 0
-      ? `Its sign changed in ${inWords(counts)}, and in no other refit`
-      : tested.length > 0
-        ? "Its sign held in every refit"
-        : "No refit could measure it";
+  const total = (part: "of" | "clear"): number => tested.reduce((sum, { tallies }) => sum + tallies[at][part], 0);
+  const blind = columns
+    .filter((column) => !tested.includes(column))
+    .map(({ perturbation }) => perturbationTitles[perturbation].toLowerCase());
+  const sign = [
+    tested.length > 0 &&
+      `It was called that way in ${total("clear")} of the ${counted(total("of"), "refit")} that could measure it`,
+    lapses.length > 0 && `its sign changed in ${inWords(counts)}`,
+    blind.length > 0 &&
+      (tested.length > 0 ? `no refit could measure it with ${inWords(blind)}` : "No refit could measure it"),
+  ]
+    .filter(Boolean)
+    .join("; ");
   const leftOut = columns.find(({ perturbation }) => perturbation === "sample left out")?.fits ?? [];
   const driving = isClear(flow) ? leftOut.filter(({ flows }) => directionOf(flows[at]) !== directionOf(flow)) : [];
   const driven =
@@ -164,7 +173,9 @@ export function lineageParagraph(results: Results, lineage: TestedLineage, sampl
     "lineage alone": () => "the lineage’s cells alone",
   };
   const failed = lineage.columns.flatMap(({ fits }) => fits).filter(({ failure }) => failure).length;
-  const hasSamples = lineage.columns.some(({ perturbation }) => perturbation === "sample alone");
+  const hasSamples = lineage.columns.some(
+    ({ perturbation, tallies }) => perturbation.startsWith("sample") && tallies.some(({ of }) => of > 0),
+  );
   return [
     `We tested the direction of each boundary with velosplit ${version} and the ${methodLabel(options, options.methods[0])} model, in gene space and on a scale from −1 to 1.`,
     callRule(results),
@@ -173,7 +184,7 @@ export function lineageParagraph(results: Results, lineage: TestedLineage, sampl
       `Our refit matched the original fit with a median cosine per cell of ${findings.ownFit.cosine.median.toFixed(2)}.`,
     findings.balancing && `Neighbours were balanced over ${findings.balancing.column}.`,
     input.reduction && `The reduction ${input.reduction} was held fixed in every refit.`,
-    `We refitted on ${inWords(lineage.columns.map(({ perturbation, fits }) => designs[perturbation](fits)))}.`,
+    `We tried refits on ${inWords(lineage.columns.map(({ perturbation, fits }) => designs[perturbation](fits)))}.`,
     failed > 0 && `Of these refits, ${failed} failed and are not counted.`,
     ...boundaryNames(results, lineage).map((name, at) => boundarySentence(name, at, lineage, sampleNames)),
     flowsTopGenesSentence(results),
@@ -225,7 +236,7 @@ export function lineageLines(results: Results, lineage: TestedLineage): string[]
   ];
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
   return [
-    "Refits that keep the full fit's sign (and in brackets also call it):",
+    "Refits that call each boundary the way that the full fit points:",
     ...rows.map((row) => `  ${row.map((text, column) => text.padEnd(widths[column])).join("  ")}`.trimEnd()),
   ];
 }

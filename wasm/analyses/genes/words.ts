@@ -1,6 +1,7 @@
-import { pText } from "../../model/words.js";
+import { counted, percent, pText } from "../../model/words.js";
 import type { Design } from "../../pipeline/bootstrap.js";
 import type { Results } from "../../pipeline/results.js";
+import type { Spread } from "../../runtime/core.js";
 import type { BootstrapStudy, CurvatureStudy, GeneStudy, Sensitivity } from "./study-results.js";
 
 export const curvatureDoubts: Record<CurvatureStudy["flags"][number], string> = {
@@ -31,6 +32,14 @@ export function designInWords({ unit, column, units, resamples, redone }: Design
   return `${resamples} resamples of ${drawn}, ${redone ? "each preprocessed afresh" : "smoothed again on a fixed neighbour graph"}`;
 }
 
+export const shiftedIntervalSentence =
+  "Resamples are a little biased, so the interval is moved to centre on the estimate, while the share that keeps the sign counts them unmoved.";
+
+/** Whether the interval and the share of kept signs seem to contradict each other. */
+export function isShifted({ low, high, signKept }: Pick<Spread, "low" | "high" | "signKept">): boolean {
+  return low * high > 0 ? signKept < 0.97 : signKept > 0.98;
+}
+
 function ofBootstrap({ design, velocity }: BootstrapStudy): string {
   const usable = design.resamples - velocity.failed;
   const failures = velocity.failed > 0 ? ` The other ${velocity.failed} failed, or gave no velocity there.` : "";
@@ -42,7 +51,7 @@ function ofBootstrap({ design, velocity }: BootstrapStudy): string {
     : `its 95% bootstrap interval was ${span(velocity)}`;
   return (
     `Over ${velocity.failed > 0 ? `${usable} of ` : ""}${designInWords(design)}, ${result}; ` +
-    `${Math.floor(100 * velocity.signKept + 1e-4)}% of them kept its sign.${failures}`
+    `${percent(velocity.signKept)} of them kept its sign.${isShifted(velocity) ? ` ${shiftedIntervalSentence}` : ""}${failures}`
   );
 }
 
@@ -92,9 +101,7 @@ export function sentenceFor(study: GeneStudy): string {
   const { gene, method, used, place, velocity, bootstrap, curvature, sensitivity } = study;
   const chosen = place.chosenForSpeed ? ", chosen as the group where it is largest" : "";
   const where =
-    place.kind === "cell"
-      ? `in cell ${place.name}`
-      : `in ${place.name} (${place.cells === 1 ? "1 cell" : `${place.cells} cells`}${chosen})`;
+    place.kind === "cell" ? `in cell ${place.name}` : `in ${place.name} (${counted(place.cells, "cell")}${chosen})`;
   const donors =
     bootstrap?.design.unit === "donors"
       ? curvature?.intervals && !bootstrap.velocity.isRange

@@ -3,6 +3,7 @@ import { listed } from "../../model/errors.js";
 import { fewestCellsInGroup } from "../../model/groups.js";
 import { referenceMethod } from "../../model/method-traits.js";
 import { rootRuleOf, type Trajectory } from "../../model/pseudotime-options.js";
+import { percent } from "../../model/words.js";
 import type { Findings, Results } from "../../pipeline/results.js";
 import type { Diagnostics, FittedRefit, Part, Pseudotime, Refit, RootDoubt } from "./results.js";
 
@@ -66,10 +67,10 @@ export function unorientedTimeSentence({ orientedTimes }: Findings, method: stri
 }
 
 const trajectoryWords: Record<Trajectory, string> = {
-  diffusion: "Diffusion pseudotime (Haghverdi et al. 2016, Nature Methods)",
+  diffusion: "Diffusion pseudotime (Haghverdi et al. 2016)",
   tree: "Pseudotime along a minimum spanning tree over groups",
-  curves: "Pseudotime along principal curves (Hastie and Stuetzle 1989, JASA)",
-  velocity: `Velocity pseudotime (Bergen et al. 2020, Nature Biotechnology)`,
+  curves: "Pseudotime along principal curves (Hastie and Stuetzle 1989)",
+  velocity: `Velocity pseudotime (Bergen et al. 2020)`,
 };
 
 export function pseudotimeSentence({ options }: Results): string {
@@ -81,7 +82,7 @@ export function pseudotimeSentence({ options }: Results): string {
     inferred: `a region inferred from the ${referenceMethod(options)} velocities`,
   }[rootRuleOf(options)];
   const draws = {
-    subsample: `subsamples of ${Math.round(100 * options.fraction)}% of the cells`,
+    subsample: `subsamples of ${percent(options.fraction)} of the cells`,
     bootstrap: "bootstrap resamples of the cells",
     donors: `resamples of whole ${options.donors} units`,
     halves: "count-split halves",
@@ -102,7 +103,7 @@ export function pseudotimeLines({ options, groups }: Results, pseudotime: Pseudo
   const where =
     root.rule === "group" || groups.column === undefined
       ? ""
-      : `, ${root.share < 1 ? `${Math.round(100 * root.share)}% ` : ""}in ${group}`;
+      : `, ${root.share < 1 ? `${percent(root.share)} ` : ""}in ${group}`;
   const held = options.holdPreprocessing ? ", preprocessing held fixed" : "";
   const agreement = Number.isNaN(spearmanMedian) ? "" : `median Spearman ${spearmanMedian.toFixed(3)}, `;
   const unoriented = unorientedSentence(pseudotime);

@@ -15,7 +15,7 @@ export const selectionAnalysis: Analysis = {
     const { positive = [], negative = [] } = run.options;
     scoredCells(run);
     if (!geneSets && positive.length + negative.length > 0)
-      throw new InputError("Positive and negative controls are gene sets, and need --gene-sets.");
+      throw new InputError("Positive and negative controls are gene sets, and need a GMT file (--gene-sets).");
   },
   stages({ run, contenders, attached }) {
     // The informative genes and their controls are a few hundred at most.
@@ -64,7 +64,7 @@ export const selectionAnalysis: Analysis = {
     selection &&
       `The signal-to-random score compared ${selection.informative.genes.length} informative genes with matched controls.`,
     pathways &&
-      "Gene sets were tested by preranked enrichment (Subramanian et al. 2005, PNAS), with Benjamini-Hochberg correction.",
+      "Gene sets were tested by preranked enrichment (Subramanian et al. 2005), with Benjamini-Hochberg correction.",
   ],
   contents: ({ findings: { pathways } }) => [
     pathways && `The names of ${pathways.sets.length} gene sets, and each one’s enrichment`,

@@ -48,7 +48,9 @@ async function markersOf(run: Run, most: number): Promise<Uint32Array> {
 export async function informativeOf(run: Run, attached: Attached): Promise<Informative> {
   const { informative, informativeSet, markers } = run.options;
   if ([informative?.length, informativeSet, markers].filter(Boolean).length > 1)
-    throw new InputError("Choose the informative genes in one way: --informative, --informative-set or --markers.");
+    throw new InputError(
+      "Choose the informative genes in one way: a list, a gene set or markers (--informative, --informative-set or --markers).",
+    );
   if (markers !== undefined) return { source: "markers", genes: await markersOf(run, markers), unmatched: [] };
   if (informativeSet === undefined) return { source: "list", ...matchGenes(informative ?? [], run.shared.annotations) };
   const sets = await geneSetsOf(run, attached);

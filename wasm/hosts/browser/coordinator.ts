@@ -1,4 +1,5 @@
 import { BlobReader, BlobWriter, ZipWriter } from "@zip.js/zip.js/lib/zip-core-native.js";
+import { diagnosticFindings } from "../../analyses/analyze.js";
 import { scoreFitPair } from "../../analyses/fit-pair.js";
 import { Dataset } from "../../dataset.js";
 import { experiment } from "../../lessons/experiment.js";
@@ -61,8 +62,13 @@ export function coordinate(
         settings: data.settings,
       };
     },
-    analyze: (options) =>
-      data.analyze(options, { signal, onUpdate: (results, progress) => send({ id, update: { results, progress } }) }),
+    analyze: (options, lacksDiagnostics) =>
+      data.analyze(options, {
+        signal,
+        lacksDiagnostics,
+        onUpdate: (results, progress) => send({ id, update: { results, progress } }),
+      }),
+    diagnose: (options) => diagnosticFindings(data.request(options, signal)),
     estimate: (options) => data.estimate(options),
     scoreFitPair: (files) => scoreFitPair({ module, cores: 2, memory, spawn }, files, {}, signal),
     async split(options) {
@@ -74,6 +80,7 @@ export function coordinate(
     },
     gene: (name, options) => data.gene(name, options, { signal, onUpdate: (update) => send({ id, update }) }),
     portraits: (options) => data.portraits(options, { signal }),
+    studies: (options) => data.studies(options, { signal }),
     cellEdges: (options) => data.cellEdges(options, { signal }),
     depths: async (column) => data.depths(column),
     packed: async () => data.packed,

@@ -2,6 +2,7 @@
 
 import type { ScoredPair } from "../../analyses/fit-pair.js";
 import type { Portraits } from "../../analyses/genes/portraits.js";
+import type { Studies } from "../../analyses/genes/shared-studies.js";
 import type { GeneStudy, StudyRequest } from "../../analyses/genes/study-results.js";
 import type { Experiment, ExperimentPlan } from "../../lessons/experiment.js";
 import type { Column } from "../../model/annotations.js";
@@ -10,7 +11,7 @@ import type { Options } from "../../model/options.js";
 import type { Attached, InputFile, Source, SourcePart } from "../../model/recipe.js";
 import type { Verification } from "../../outputs/report/verify.js";
 import type { GroupDepths } from "../../pipeline/depths.js";
-import type { Results } from "../../pipeline/results.js";
+import type { Findings, Results } from "../../pipeline/results.js";
 import type { ReadProgress } from "../../read/open.js";
 import type { Reading } from "../../read/reading.js";
 import type { EdgeCounts } from "../../runtime/core.js";
@@ -47,12 +48,14 @@ export interface Contents {
 export interface Coordinator {
   open(source: Source): Promise<Contents>;
   scoreFitPair(files: InputFile[]): Promise<ScoredPair>;
-  analyze(options: Partial<Options> & Attached): Promise<Results>;
+  analyze(options: Partial<Options> & Attached, lacksDiagnostics?: true): Promise<Results>;
+  diagnose(options: Options): Promise<Partial<Findings>[]>;
   estimate(options: Partial<Options> & Attached): Promise<number>;
   /** A zip. */
   split(options: Partial<Options> & Pick<Attached, "geneSets">): Promise<Blob>;
   gene(name: string, options: Options & StudyRequest): Promise<GeneStudy>;
   portraits(options: Options): Promise<Portraits>;
+  studies(options: Options): Promise<Studies>;
   cellEdges(options: Options): Promise<EdgeCounts>;
   depths(column?: string): Promise<GroupDepths>;
   packed(): Promise<Uint8Array>;

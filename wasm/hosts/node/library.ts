@@ -131,6 +131,7 @@ export async function analyze(input: Counts, all: AnalyzeOptions = {}): Promise<
         about,
         results,
         portraits: await data.portraits(options, opening),
+        studies: await data.studies(options, opening),
         fileNames: fileNamesIn(annotations),
         ...(includeCounts && {
           counts: data.packed,

@@ -1,12 +1,13 @@
 // What the command says on stderr.
 
 import { given, indented } from "../../analyses/analysis.js";
+import { answerLines } from "../../analyses/answer/words.js";
 import { reductionSentence } from "../../analyses/direction/words.js";
 import { analysesOf } from "../../analyses/list.js";
 import { listed } from "../../model/errors.js";
 import { unmatchedLines } from "../../model/gene-list.js";
 import type { Findings, Results } from "../../pipeline/results.js";
-import { fewUnsplicedSentence, lossesInWords, setAsideSentence } from "../../pipeline/words.js";
+import { lossesInWords } from "../../pipeline/words.js";
 import { ambiguousWords, droppedBarcodes, joinSentence, readingNotes } from "../../read/account.js";
 import type { Reading } from "../../read/reading.js";
 import type { Progress } from "../../runtime/progress.js";
@@ -67,7 +68,7 @@ function findingLines(results: Results, findings: Findings): string[] {
 export function closingLines(results: Results, columns: string[] = []): string[] {
   const { unmatchedGenes, without, options, leftOut, input, groups, findings } = results;
   return given([
-    fewUnsplicedSentence(input),
+    ...answerLines(results),
     ...shallowLines(leftOut.shallow, lossesInWords(leftOut)),
     leftOut.unplaced && `Cells left out because the map has no place for them (--map): ${leftOut.unplaced}`,
     leftOut.undrawn > 0 && `Cells left out of the subsample (--max-cells): ${leftOut.undrawn}`,
@@ -75,7 +76,6 @@ export function closingLines(results: Results, columns: string[] = []): string[]
     groups.column === undefined
       ? `No column of groups was chosen (--groups)${columns.length > 0 ? `, since none of ${listed(columns)} is named like cell types or clusters of all samples` : ""}`
       : `Groups: ${listed([groups.column])}`,
-    setAsideSentence(results),
     ...unmatchedLines(unmatchedGenes),
     input.reduction && reductionSentence(input.reduction),
     ...findingLines(results, findings),

@@ -1,5 +1,6 @@
 // What a report stores, and how. docs/formats.md describes it.
 import type { Portraits } from "../../analyses/genes/portraits.js";
+import type { Studies } from "../../analyses/genes/shared-studies.js";
 import { InputError } from "../../model/errors.js";
 import type { ViewName } from "../../model/options.js";
 import type { Results } from "../../pipeline/results.js";
@@ -16,6 +17,7 @@ export interface Report {
   about: About;
   results: Results;
   portraits: Portraits;
+  studies?: Studies;
 }
 
 export interface StoredReport extends Report {

@@ -3,6 +3,7 @@ import { type OptionTable, withDefaults } from "../../model/option-table.js";
 import { viewNames } from "../../model/options.js";
 import { type About, type Report, type StoredReport, storedElements } from "./format.js";
 import { publishable } from "./private.js";
+import { withOnlyViews } from "./views.js";
 
 /** The whole analyser in one file, of which a report is a filled-in copy. */
 export const singleFileName = "velosplit-offline.html";
@@ -24,15 +25,29 @@ export function aboutOf(given: Partial<About>): About {
   return { title: title || "velosplit report", notes, views };
 }
 
+/** What goes into the file: only what its views show, and without the counts nothing private. */
+export function published(given: StoredReport, fileNames?: Pick<Column, "name" | "levels">): StoredReport {
+  const results = withOnlyViews(given.results, given.about.views);
+  const hasGenes = results.views?.includes("genes") ?? true;
+  const report = { ...given, results, ...(!hasGenes && { portraits: {}, studies: undefined }) };
+  if (given.counts) return report;
+  // A study names its groups in its sentences.
+  const namesFiles = fileNames !== undefined && results.groups.column === fileNames.name;
+  return {
+    ...report,
+    geneSets: undefined,
+    results: publishable(results, fileNames),
+    ...(namesFiles && { studies: undefined }),
+  };
+}
+
 /** `draw` gives what shows with scripts off, and in print. */
 export async function reportHtml(
   singleFile: string,
   { fileNames, ...given }: StoredReport & { fileNames?: Pick<Column, "name" | "levels"> },
   draw: (report: Report, withCounts: boolean) => string,
 ): Promise<string> {
-  const report = given.counts
-    ? given
-    : { ...given, geneSets: undefined, results: publishable(given.results, fileNames) };
+  const report = published(given, fileNames);
   const still = draw(report, report.counts !== undefined);
   const title = report.about.title.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
   const contents = `<div id="still">${still}</div>\n${await storedElements(report)}`;

@@ -10,6 +10,7 @@ import type { Findings, Results } from "../../pipeline/results.js";
 import type { Shared } from "../../pipeline/step.js";
 import { fileNamesIn, publishable } from "./private.js";
 import { storedOptions } from "./recipe.js";
+import { withOnlyViews } from "./views.js";
 
 export interface Verification {
   /** Names of parts of the findings. */
@@ -35,7 +36,7 @@ function needingFiles(
 ): (keyof Findings)[] {
   const hasOutside = Object.keys(outside).length > 0;
   return [
-    ...(hasOutside ? (["outside", "angles", "samples", "selection", "lineage", "clock"] as const) : []),
+    ...(hasOutside ? (["outside", "angles", "samples", "selection", "lineage", "clock", "otherFlows"] as const) : []),
     ...(pathways && !geneSets ? (["pathways", "selection"] as const) : []),
     ...(ownFit ? (["ownFit", "lineage"] as const) : []),
   ];
@@ -92,7 +93,11 @@ export async function verify(
     without,
     groups,
   });
-  const [before, after] = [stored, again].map((results) => partsOf(publishable(results, fileNamesIn(annotations))));
+  const [before, after] = [stored, again].map((results) =>
+    partsOf(publishable(withOnlyViews(results, stored.views), fileNamesIn(annotations))),
+  );
+  // An earlier release's report has no flows of the other methods.
+  if (!before.otherFlows) delete after.otherFlows;
   const skipped: string[] = needingFiles(stored, attached);
   const names = [...new Set([before, after].flatMap((parts) => Object.keys(parts).filter((name) => parts[name])))];
   const checked = names.filter((name) => !skipped.includes(name));

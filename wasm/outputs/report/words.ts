@@ -4,23 +4,11 @@ import { coherenceDefinition } from "../../analyses/coherence/words.js";
 import { analyses } from "../../analyses/list.js";
 import { layers } from "../../model/layers.js";
 import { isTrained, methodLabel } from "../../model/method-traits.js";
-import type { Method } from "../../model/options.js";
-import { inWords } from "../../model/words.js";
+import { counted, inWords } from "../../model/words.js";
 import type { Results } from "../../pipeline/results.js";
 import { setAsideSentence } from "../../pipeline/words.js";
 import { ambiguousWords } from "../../read/account.js";
-
-const scVelo = "Bergen et al. 2020, Nature Biotechnology";
-const veloVi = "Gayoso et al. 2024, Nature Methods";
-const methodSources: Record<Method, string> = {
-  "steady-state": "La Manno et al. 2018, Nature",
-  stochastic: scVelo,
-  dynamical: scVelo,
-  unitvelo: "Gao et al. 2022, Nature Communications",
-  velovi: veloVi,
-  "velovi-raw": veloVi,
-  sctour: "Li 2023, Genome Biology",
-};
+import { methodSources } from "./references.js";
 
 function readingSentences({ version, options, input, findings, reading }: Results): Sentences {
   const { belowCut = 0, notInTables = 0, cuts = [], options: read = {} } = reading ?? {};
@@ -76,16 +64,17 @@ export function methodsParagraph(results: Results): string {
   ]).join(" ");
 }
 
-/** All that the file holds, whichever views it shows. */
-export function reportContents(results: Results, withCounts: boolean): string[] {
+/** All that the file holds. */
+export function reportContents(results: Results, withCounts: boolean, studied: string[] = []): string[] {
   const { groups, findings, geneNames } = results;
   return given([
-    `For each of ${findings.cells.index.length} cells: its place on the map, its group, and its measures and ranks`,
+    `For each of ${findings.cells.index.length} cells: its place on the map, its group, and its measures${findings.pseudotime ? " and ranks" : ""}`,
     groups.column === undefined
       ? ""
       : `The column name “${groups.column}”, and its groups: ${groups.names.filter((_, group) => withCounts || findings.cells.perGroup[group] > 0).join(", ")}`,
     ...analyses.flatMap(({ contents }) => contents?.(results)),
-    `The names of ${geneNames.length} genes, the gene table, and binned phase portraits of up to 50`,
+    `The names of ${counted(geneNames.length, "gene")}${results.views?.includes("genes") === false ? "" : ", the gene table, and binned phase portraits of up to 50"}`,
+    studied.length > 0 && `The studies of ${inWords(studied)}: their intervals and refits for a whole group`,
     "The options, with any names in them, and the total and checksum of the counts",
     "The velosplit engine",
     withCounts

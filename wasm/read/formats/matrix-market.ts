@@ -3,6 +3,7 @@ import { uniqueNames } from "../../model/annotations.js";
 import { range } from "../../model/arrays.js";
 import { InputError } from "../../model/errors.js";
 import { nowhere, roles } from "../../model/layers.js";
+import { leftOutSentence } from "../../model/words.js";
 import type { MatrixShape, Placement } from "../../runtime/core.js";
 import { unpacked } from "../compression.js";
 import { type Access, about, baseName, type Entry, firstBytes } from "../entries.js";
@@ -165,7 +166,7 @@ export async function readMatrices(context: Context, files: Map<string, MatrixFi
     cells: cells.kept.map((cell) => all[0].cells.at(cell) ?? ""),
     genes: genes.kept.map((gene) => all[0].genes[gene]),
     geneIds: geneIds && genes.kept.map((gene) => geneIds[gene]),
-    notes: lost > 0 ? [`${lost} barcodes are in only one layer, and are left out.`] : [],
+    notes: lost > 0 ? [leftOutSentence(lost, "barcode", "in only one layer")] : [],
   };
 }
 

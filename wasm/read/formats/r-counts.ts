@@ -3,6 +3,7 @@ import { uniqueNames } from "../../model/annotations.js";
 import { InputError, listed } from "../../model/errors.js";
 import type { Layer } from "../../model/layers.js";
 import type { ReadOptions } from "../../model/read-options.js";
+import { leftOutSentence } from "../../model/words.js";
 import { unpacked } from "../compression.js";
 import type { Access, Entry } from "../entries.js";
 import { groupColumn } from "../metadata/table.js";
@@ -149,7 +150,7 @@ async function readRCounts(context: Context, entry: Entry, object: RObject): Pro
     return column && textsOf(column[1]);
   };
   const lostGenes = new Set(chosen.flat().flatMap((matrix) => uniqueNames(matrix.genes))).size - genes.length;
-  const lost = Object.entries({ cells: all.length - cells.length, genes: lostGenes }).filter(([, count]) => count > 0);
+  const lost = Object.entries({ cell: all.length - cells.length, gene: lostGenes }).filter(([, count]) => count > 0);
   return {
     ...{ format: object.format, layers, available, convention: conventionOf(layers), cells, genes },
     geneIds: geneColumn(geneIdColumns),
@@ -160,7 +161,7 @@ async function readRCounts(context: Context, entry: Entry, object: RObject): Pro
     ),
     reductions: table.reductions,
     reduction: table.reduction && { ...table.reduction, rows: ofCells(table.reduction.rows) },
-    notes: lost.map(([noun, count]) => `${count} ${noun} are not in every layer, and are left out.`),
+    notes: lost.map(([noun, count]) => leftOutSentence(count, noun, "not in every layer")),
   };
 }
 

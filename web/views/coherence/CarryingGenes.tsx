@@ -1,17 +1,18 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { type Coherence, type GeneShares, inWords, range } from "../../../wasm/api.js";
-import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
+import { type Coherence, counted, type GeneShares, inWords, range } from "../../../wasm/api.js";
+import { type Drawing, plotHeight } from "../../figures/drawing.js";
+import { Figure } from "../../figures/Figure.js";
 import { groupAxis } from "../../figures/GroupBoxes.js";
 import { accent, amber, cosineDomain, extent } from "../../figures/palette.js";
-import { counted, fixed, percent, whole } from "../../format.js";
+import { fixed, percent, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { Section } from "../parts.js";
 
 const mostBars = 14;
 
 function GeneFigures({ genes }: { genes: GeneShares }): JSX.Element {
-  const { results, gene: pickedGene, pickGene, still } = useScene();
+  const { results, gene: pickedGene, pickGene } = useScene();
   const { gene, share, agreement } = genes;
   const names = Array.from(gene, (position) => results.geneNames[position]);
   const describe = (at: number): string[] => [
@@ -71,7 +72,7 @@ function GeneFigures({ genes }: { genes: GeneShares }): JSX.Element {
         inputs={[genes, pickedGene]}
         draw={bars}
         table={table}
-        caption={!still && "Click a gene to select it here and in the Genes view."}
+        caption={<span class="hint">Click a gene to select it here and in the Genes view.</span>}
       />
       <Figure
         id="gene-agreement"
@@ -93,7 +94,7 @@ export function CarryingGenes({ coherence }: { coherence: Coherence }): JSX.Elem
   return (
     <Section title="Which genes carry it">
       <p>
-        In a seed, both halves use {span(geneCounts.map(({ both }) => both))} of the{" "}
+        In a split, both halves use {span(geneCounts.map(({ both }) => both))} of the{" "}
         {span(geneCounts.map(({ either }) => either))} genes that either uses.{" "}
         {genes.carryingHalf > 0
           ? "Half of the mean cosine comes from " +

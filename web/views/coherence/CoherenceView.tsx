@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
-import { type Coherence, signalSentence, unseenSentence, wholeFitOf } from "../../../wasm/api.js";
+import { type Coherence, counted, signalSentence, unseenSentence, wholeFitOf } from "../../../wasm/api.js";
 import { type BoxSeries, GroupBoxes } from "../../figures/GroupBoxes.js";
 import { Histogram } from "../../figures/Histogram.js";
 import { MainMap } from "../../figures/MainMap.js";
 import { MedianDots, measureKeys } from "../../figures/MedianDots.js";
 import { cosineDomain, grey } from "../../figures/palette.js";
-import { counted, fixed } from "../../format.js";
+import { fixed } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { outsideSentence } from "../methods/words.js";
 import { MethodChoice, NotRun, Pending, Section, Settings, Warnings } from "../parts.js";
@@ -22,31 +22,30 @@ function Lead({ coherence }: { coherence: Coherence }): JSX.Element {
   const { results, method } = useScene();
   const { groups, findings } = results;
   const resting = findings.restingCoherence[method];
-  const { replicate, shuffled, shuffledWithinGroups } = coherence;
+  const { replicate, shuffled } = coherence;
   const ranked = replicate.byGroup
     .map((box, group) => ({ median: box[2], name: groups.names[group] }))
     .filter(({ median }) => !Number.isNaN(median))
     .sort((a, b) => a.median - b.median);
   const [lowest, highest] = [ranked[0], ranked[ranked.length - 1]];
   return (
-    <p class="lead">
-      {signalSentence(results, findings, method)} Fitted on two halves of the counts, a cell’s two velocities have a
-      median cosine of <strong>{fixed(replicate.median)}</strong>, against {fixed(shuffled.median)} for shuffled cells
-      {resting && (
-        <>
-          {" "}
-          and <strong>{fixed(resting.median)}</strong> in a twin of the data with no velocity
-        </>
-      )}
-      {ranked.length > 1
-        ? `. Cells shuffled within their group give ${fixed(shuffledWithinGroups.median)}. Coherence is lowest in ` +
-          `${lowest.name} (${fixed(lowest.median)}) and highest in ${highest.name} (${fixed(highest.median)}).`
-        : "."}
-    </p>
+    <>
+      <p class="lead">
+        Fitted on two halves of the counts, a cell’s two velocities agree with a median cosine of{" "}
+        <strong>{fixed(replicate.median)}</strong>, against {fixed(shuffled.median)} for shuffled cells; 1 is identical.
+        {ranked.length > 1 &&
+          ` They agree least in ${lowest.name} (${fixed(lowest.median)}) and most in ${highest.name} (${fixed(highest.median)}).`}
+      </p>
+      <p>
+        {resting &&
+          `A twin of the data with no velocity gives ${fixed(resting.median)}, since a method’s bias repeats too. `}
+        {signalSentence(results, findings, method) ?? "This shows that the arrows repeat, not that the cells move."}
+      </p>
+    </>
   );
 }
 
-function ByGroup({ coherence }: { coherence: Coherence }): JSX.Element {
+export function CoherenceByGroup({ coherence }: { coherence: Coherence }): JSX.Element {
   const { results, method } = useScene();
   const resting = results.findings.restingCoherence[method];
   const series: BoxSeries[] = [
@@ -61,7 +60,7 @@ function ByGroup({ coherence }: { coherence: Coherence }): JSX.Element {
     { ...measureKeys.shuffled, values: coherence.shuffled },
   ];
   const caption =
-    `Averaged over ${counted(coherence.replicate.seeds.length, "seed")}. The lead over cells shuffled ` +
+    `Averaged over ${counted(coherence.replicate.seeds.length, "split")}. The lead over cells shuffled ` +
     "within the group is agreement beyond what the cell type gives.";
   return (
     <GroupBoxes
@@ -83,7 +82,7 @@ function Distributions({ coherence }: { coherence: Coherence }): JSX.Element {
     values: coherence[measure].seeds.map(({ cell }) => cell),
   });
   const rows = coherence.replicate.seeds.map(({ median }, seed) => ({
-    label: `Seed ${seed + 1}`,
+    label: `Split ${seed + 1}`,
     medians: {
       replicate: median,
       shuffled: coherence.shuffled.seeds[seed].median,
@@ -105,15 +104,15 @@ function Distributions({ coherence }: { coherence: Coherence }): JSX.Element {
           { ...measureKeys.local, values: local ? [local] : [], shape: "dashed" },
         ]}
         caption={
-          "Seeds are pooled. Local coherence, the usual “velocity confidence”, compares neighbours that were " +
+          "Splits are pooled. Local coherence, the usual “velocity confidence”, compares neighbours that were " +
           "smoothed together, so it is high by construction."
         }
       />
       <MedianDots
         id="coherence-by-seed"
-        title="Coherence in each seed"
+        title="Coherence in each split"
         rows={rows}
-        caption="Each seed is another random split of the same counts."
+        caption="Each split is another random halving of the same counts."
       />
     </div>
   );
@@ -138,10 +137,6 @@ export function CoherenceView(): JSX.Element {
       ) : (
         <p class="lead">If each cell were measured twice, would its two velocities agree?</p>
       )}
-      <p class="caveat">
-        Coherence is repeatability, and a method’s bias repeats too. Whether the cells move is the question of{" "}
-        <a href="#direction">the Direction view</a>.
-      </p>
       <Warnings sentences={[unseenSentence(results, results.findings, method)]} />
       {outside && <p>{outsideSentence(method, outside)}</p>}
       <div class="toolbar">
@@ -150,17 +145,27 @@ export function CoherenceView(): JSX.Element {
       </div>
       <div class="figures">
         <MainMap colourBy="coherence" />
-        {coherence ? <ByGroup coherence={coherence} /> : <Pending what="Coherence by group" />}
+        {coherence ? <CoherenceByGroup coherence={coherence} /> : <Pending what="Coherence by group" />}
       </div>
       {coherence && (
         <>
-          <Distributions coherence={coherence} />
-          <Uncertainty coherence={coherence} />
+          <Section title="Over all cells, and in each split">
+            <Distributions coherence={coherence} />
+          </Section>
+          <Uncertainty />
           <BySample />
-          {!outside && <Halves />}
+          {!outside && (
+            <Section title="The two halves, side by side">
+              <Halves />
+            </Section>
+          )}
           <CarryingGenes coherence={coherence} />
           {!results.fitsOnly && <Seeds coherence={coherence} />}
-          {!outside && <SplitChecks coherence={coherence} />}
+          {!outside && (
+            <Section title="The split and its dispersion">
+              <SplitChecks coherence={coherence} />
+            </Section>
+          )}
         </>
       )}
       {!outside && <MissingStates />}

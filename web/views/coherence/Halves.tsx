@@ -2,19 +2,20 @@ import type { JSX } from "preact";
 import { methodLabel } from "../../../wasm/api.js";
 import { supportOf } from "../../figures/field-marks.js";
 import { MapFigure } from "../../figures/MapFigure.js";
+import { useDiagnostics } from "../../state/asking.js";
 import { useScene } from "../../state/context.js";
-import { Pending, Section, Settings } from "../parts.js";
+import { Pending, Settings } from "../parts.js";
 
 export function Halves(): JSX.Element {
   const { results } = useScene();
-  const { findings, options } = results;
-  const { cells, map, halves, fits } = findings;
+  const { options } = results;
+  const { cells, map, halves, fits } = useDiagnostics();
   const [method] = options.methods;
   const support = supportOf(results, method);
   return (
-    <Section title="The two halves, side by side">
+    <>
       <p>
-        The {methodLabel(options, method)} field of each half in the first seed, and of all the counts. Streams are
+        The {methodLabel(options, method)} field of each half in the first split, and of all the counts. Streams are
         projections onto a map: they can look alike where the velocities differ, which is why coherence is measured in
         gene space.
       </p>
@@ -26,6 +27,7 @@ export function Halves(): JSX.Element {
               key={`${side}`}
               id={`half-${side + 1}`}
               title={`Half ${side + 1}`}
+              method={method}
               cells={cells}
               map={half.map}
               grid={half.grid}
@@ -37,6 +39,7 @@ export function Halves(): JSX.Element {
           <MapFigure
             id="all-counts"
             title="All counts"
+            method={method}
             cells={cells}
             map={map}
             grid={fits[method]?.grid}
@@ -47,6 +50,6 @@ export function Halves(): JSX.Element {
       ) : (
         <Pending what="The halves’ fields" />
       )}
-    </Section>
+    </>
   );
 }

@@ -102,7 +102,7 @@ export function MissingStates(): JSX.Element | null {
   const { without, groups } = results;
   if (!without && (!data || groups.names.length < 2)) return null;
   return (
-    <Section title="Missing cell states">
+    <Section title="Missing cell states" open={without !== undefined}>
       <p>
         Short-lived states are often missed. Leave out one or more groups, and everything is run again without them,
         from the dispersions on.

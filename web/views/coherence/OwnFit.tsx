@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
-import { inWords, optionTable } from "../../../wasm/api.js";
+import { counted, inWords, optionTable } from "../../../wasm/api.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { byValue, cosineDomain } from "../../figures/palette.js";
-import { counted, fixed, significant, whole } from "../../format.js";
+import { fixed, significant, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 
 export function OwnFit(): JSX.Element | null {
@@ -43,7 +43,7 @@ export function OwnFit(): JSX.Element | null {
         )}
         <GroupBoxes
           id="own-fit-by-group"
-          title="The same, by group"
+          title="Agreement with your fit, by group"
           axis="Cosine between your fit and the refit"
           series={[{ label: "Cosine", values: cosine }]}
           domain={cosineDomain}

@@ -1,16 +1,17 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { type Coherence, joined, range } from "../../../wasm/api.js";
-import { type Drawing, Figure } from "../../figures/Figure.js";
+import { type Coherence, counted, joined, range } from "../../../wasm/api.js";
+import type { Drawing } from "../../figures/drawing.js";
+import { Figure } from "../../figures/Figure.js";
 import { byGroup, cosineDomain } from "../../figures/palette.js";
-import { counted, fixed, pValue } from "../../format.js";
+import { fixed, pValue } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { Section, Table } from "../parts.js";
 
 const mostPlottedSeeds = 5;
 
 function seedName(seed: number): string {
-  return `Seed ${seed + 1}`;
+  return `Split ${seed + 1}`;
 }
 
 function SeedScatter({ coherence }: { coherence: Coherence }): JSX.Element {
@@ -75,17 +76,17 @@ function SeedScatter({ coherence }: { coherence: Coherence }): JSX.Element {
   return (
     <Figure
       id="seed-pairs"
-      title="Each cell’s coherence in two seeds"
+      title="Each cell’s coherence in two splits"
       caption={
         seeds.length > mostPlottedSeeds
-          ? `The first ${mostPlottedSeeds} seeds are drawn; the table and the CSV have all.`
+          ? `The first ${mostPlottedSeeds} splits are drawn; the table and the CSV have all.`
           : undefined
       }
       inputs={[coherence.replicate]}
       draw={draw}
       table={() => ({
         cell: index.map((cell) => cell + 1),
-        ...Object.fromEntries(seeds.map((values, seed) => [`seed_${seed + 1}`, values])),
+        ...Object.fromEntries(seeds.map((values, seed) => [`split_${seed + 1}`, values])),
       })}
     />
   );
@@ -94,13 +95,13 @@ function SeedScatter({ coherence }: { coherence: Coherence }): JSX.Element {
 export function Seeds({ coherence }: { coherence: Coherence }): JSX.Element {
   const { pairs, pearson, uncentred } = coherence.seedAgreement;
   return (
-    <Section title="Agreement across seeds">
+    <Section title="Agreement across splits">
       {pairs.length === 0 ? (
-        <p>Comparing seeds needs at least two.</p>
+        <p>Comparing splits needs at least two.</p>
       ) : (
         <>
           <p>
-            Are the same cells coherent in every split? Over {counted(pairs.length, "pair")} of seeds the mean Pearson
+            Are the same cells coherent in every split? Over {counted(pairs.length, "pair")} of splits the mean Pearson
             correlation is {fixed(pearson.mean)} (positive and significant in {pearson.significant}), and the mean
             uncentred correlation is {fixed(uncentred.mean)} (in {uncentred.significant}). The p-values are
             Bonferroni-corrected, at a level of 0.05. They treat cells as independent, which smoothed cells are not, so
@@ -109,8 +110,8 @@ export function Seeds({ coherence }: { coherence: Coherence }): JSX.Element {
           <div class="figures">
             <SeedScatter coherence={coherence} />
             <Table
-              label="Pairs of seeds"
-              head={["Seeds", "Pearson", "Corrected p", "Uncentred", "Its corrected p"]}
+              label="Pairs of splits"
+              head={["Splits", "Pearson", "Corrected p", "Uncentred", "Its corrected p"]}
               rows={pairs.map((pair) => [
                 `${pair.first + 1} and ${pair.second + 1}`,
                 ...[pair.pearson, pair.uncentred].flatMap(({ value, log10P }) => [fixed(value, 3), pValue(log10P)]),

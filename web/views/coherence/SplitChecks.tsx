@@ -10,14 +10,16 @@ import {
   range,
   type SplitCheck,
 } from "../../../wasm/api.js";
-import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
+import { type Drawing, plotHeight } from "../../figures/drawing.js";
+import { Figure } from "../../figures/Figure.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { Histogram } from "../../figures/Histogram.js";
 import { MedianDots, type MedianRow } from "../../figures/MedianDots.js";
 import { cosineDomain, extent, grey, layerColours } from "../../figures/palette.js";
 import { fixed, significant } from "../../format.js";
+import { useDiagnostics } from "../../state/asking.js";
 import { useScene } from "../../state/context.js";
-import { Pending, Section } from "../parts.js";
+import { Pending } from "../parts.js";
 
 const estimators: Record<Dispersion, string> = {
   "cell-aware":
@@ -154,11 +156,11 @@ function Comparison({ coherence }: { coherence: Coherence }): JSX.Element | null
 }
 
 export function SplitChecks({ coherence }: { coherence: Coherence }): JSX.Element {
-  const { findings, options } = useScene().results;
-  const { split } = findings;
+  const { options } = useScene().results;
+  const { split } = useDiagnostics();
   const isRaw = options.dispersion === "paper";
   return (
-    <Section title="The split and its dispersion">
+    <>
       <p>
         The halves are independent only if each gene’s negative binomial size is right. {estimators[options.dispersion]}
       </p>
@@ -189,6 +191,6 @@ export function SplitChecks({ coherence }: { coherence: Coherence }): JSX.Elemen
       ) : (
         <Pending what="Checks of the split" />
       )}
-    </Section>
+    </>
   );
 }

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import type { Coherence, Method } from "../../../wasm/api.js";
+import type { Method } from "../../../wasm/api.js";
 import { MapFigure } from "../../figures/MapFigure.js";
-import { byValue, cosineDomain, extent } from "../../figures/palette.js";
+import { byValue, extent } from "../../figures/palette.js";
 import { useScene } from "../../state/context.js";
 import { Section, Settings } from "../parts.js";
 
@@ -10,13 +10,12 @@ const captions = {
   extrinsic: "How much the cell’s predicted future varies between those samples.",
 };
 
-/** What veloVI says of itself, beside what the halves say. */
-export function Uncertainty({ coherence }: { coherence: Coherence }): JSX.Element | null {
+/** What veloVI says of itself. */
+export function Uncertainty(): JSX.Element | null {
   const { results, method, label } = useScene();
   const { cells, map, fits } = results.findings;
   const fit = fits[method as Method];
   if (!fit?.intrinsic || !map) return null;
-  const replicate = coherence.replicate.cell;
   return (
     <Section title="The model’s own uncertainty">
       <p>
@@ -24,15 +23,7 @@ export function Uncertainty({ coherence }: { coherence: Coherence }): JSX.Elemen
         another set of counts, or another training, would change. Replicate coherence sees both.
       </p>
       <Settings names={["extrinsic"]} />
-      <div class={fit.extrinsic ? "figures three" : "figures"}>
-        <MapFigure
-          id="uncertainty-coherence"
-          title="Replicate coherence"
-          cells={cells}
-          map={map}
-          colouring={byValue("Replicate coherence", replicate, cosineDomain(replicate))}
-          caption="Higher is more stable."
-        />
+      <div class="figures">
         {(["intrinsic", "extrinsic"] as const).map(
           (kind) =>
             fit[kind] && (
@@ -46,7 +37,7 @@ export function Uncertainty({ coherence }: { coherence: Coherence }): JSX.Elemen
                   "log₁₀ variance of the correlation",
                   fit[kind].cell,
                   extent(fit[kind].cell),
-                  "plasma",
+                  "doubt",
                 )}
                 caption={`${captions[kind]} Lower is more certain.`}
               />

@@ -1,9 +1,10 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { columnsOf, type SampleReading } from "../../../wasm/api.js";
-import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
+import { columnsOf, counted, type SampleReading } from "../../../wasm/api.js";
+import { type Drawing, plotHeight } from "../../figures/drawing.js";
+import { Figure } from "../../figures/Figure.js";
 import { groupColour } from "../../figures/palette.js";
-import { counted, whole } from "../../format.js";
+import { whole } from "../../format.js";
 
 export function BarcodeRanks({ samples }: { samples: SampleReading[] }): JSX.Element {
   const rows = samples.flatMap(({ name, ranks, cut }, at) =>

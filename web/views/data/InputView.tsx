@@ -1,22 +1,18 @@
-import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import {
   ambiguousWords,
+  counted,
   inWords,
   listed,
   type SimulationOptions,
   simulationOptionTable,
   wholeFitOf,
 } from "../../../wasm/api.js";
-import { type Drawing, Figure } from "../../figures/Figure.js";
-import { groupAxis } from "../../figures/GroupBoxes.js";
-import { MainMap } from "../../figures/MainMap.js";
-import { groupColour } from "../../figures/palette.js";
-import { counted, percent, whole } from "../../format.js";
+import { percent, whole } from "../../format.js";
 import { Fields } from "../../shell/Fields.js";
 import { useScene } from "../../state/context.js";
 import { Section, Settings } from "../parts.js";
-import { KeptCells } from "./KeptCells.js";
+import { Depths, KeptCells } from "./KeptCells.js";
 import { Metadata } from "./Metadata.js";
 import { ReadSettings, WhatWasRead } from "./WhatWasRead.js";
 
@@ -44,63 +40,10 @@ function SimulationSettings({ simulation }: { simulation: SimulationOptions }): 
   const { store } = useScene();
   const { replicate: _, sample: __, ...table } = simulationOptionTable;
   return (
-    <Section title="The simulation">
+    <Section title="The simulation" open>
       <p>These counts are simulated, not measured. {scenarios[simulation.scenario]}</p>
       <Fields<SimulationOptions> table={table} values={simulation} onChange={(changes) => store.simulate(changes)} />
     </Section>
-  );
-}
-
-function GroupSizes(): JSX.Element {
-  const { results, picked, pickGroup } = useScene();
-  const { names, column } = results.groups;
-  const { perGroup } = results.findings.cells;
-  const groups = [...names.keys()];
-  const x = (group: number): number => perGroup[group];
-  const y = (group: number): number => group;
-  const draw = (): Drawing => ({
-    plot: {
-      ...groupAxis(names, groups),
-      marginRight: 48,
-      height: 56 + 32 * names.length,
-      x: { label: "Cells", grid: true, ticks: 5 },
-      color: { type: "identity" },
-      opacity: { type: "identity" },
-      marks: [
-        Plot.barX(groups, {
-          x,
-          y,
-          fill: groupColour,
-          insetTop: 6,
-          insetBottom: 6,
-          opacity: (group: number) => ((picked?.group ?? group) === group ? 1 : 0.2),
-        }),
-        Plot.text(groups, { x, y, text: (group: number) => whole(x(group)), dx: 6, textAnchor: "start" }),
-        Plot.tip(
-          groups.map((group) => ({ group })),
-          Plot.pointerY({
-            x: ({ group }) => x(group),
-            y: "group",
-            title: ({ group }) => `${names[group]}: ${counted(x(group), "cell")}`,
-          }),
-        ),
-      ],
-    },
-    onClick: ({ group }: { group: number }) => pickGroup(group),
-  });
-  const caption =
-    column === undefined
-      ? "No column of groups is chosen. One is chosen unasked only if it is named like cell types or clusters."
-      : `Groups come from the column “${column}”.`;
-  return (
-    <Figure
-      id="groups"
-      title="Cells in each group"
-      caption={caption}
-      inputs={[perGroup]}
-      draw={draw}
-      table={() => ({ group: names, cells: perGroup })}
-    />
   );
 }
 
@@ -121,13 +64,13 @@ export function InputView(): JSX.Element {
           `Of the ${whole(genes.fitted.length)} genes that were fitted, ${whole(fit.usedGenes)} fit the ${label(method)} model well enough to be used.`}
       </p>
       <Settings names={["groups", "map"]} />
-      <div class="figures">
-        <MainMap colourBy="group" />
-        <GroupSizes />
-      </div>
+      {results.groups.column === undefined && (
+        <p>No column of groups is chosen. One is chosen unasked only if it is named like cell types or clusters.</p>
+      )}
+      <Depths />
       {data?.source.simulation && <SimulationSettings simulation={data.source.simulation} />}
       {reading && (
-        <Section title="What was read">
+        <Section title="What was read" open={reading.notes.length > 0}>
           <WhatWasRead reading={reading} />
         </Section>
       )}
@@ -136,7 +79,7 @@ export function InputView(): JSX.Element {
           <Metadata recipe={recipe} contents={data.engine.contents} />
         </Section>
       )}
-      <Section title="Which cells are analysed">
+      <Section title="Which cells are analysed" open>
         <KeptCells />
       </Section>
       <Section title="How the counts are prepared">

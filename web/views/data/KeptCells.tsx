@@ -1,26 +1,20 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { cellsPerGroup, type GroupDepths, lossesInWords } from "../../../wasm/api.js";
+import { cellsPerGroup, lossesInWords } from "../../../wasm/api.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { extent } from "../../figures/palette.js";
 import { percent, whole } from "../../format.js";
+import { useAsked } from "../../state/asking.js";
 import { useScene } from "../../state/context.js";
 import { Settings, Table } from "../parts.js";
 import { BarcodeRanks } from "./BarcodeRanks.js";
 import { ReadSettings } from "./WhatWasRead.js";
 
 /** Depths are no part of the results, so only a page with the counts has them. */
-function Depths(): JSX.Element | null {
-  const { data, results } = useScene();
+export function Depths(): JSX.Element | null {
+  const { results } = useScene();
   const { column } = results.groups;
-  const [found, setFound] = useState<GroupDepths & { column?: string }>();
-  useEffect(() => {
-    data?.engine.call("depths", [column]).then(
-      (depths) => setFound({ ...depths, column }),
-      () => undefined,
-    );
-  }, [data, column]);
-  if (!found || found.column !== column) return null;
+  const found = useAsked(column ?? true, ({ engine }, signal) => engine.call("depths", [column], { signal }));
+  if (!found) return null;
   const fromZero = (ends: number[]): [number, number] => [0, extent(ends)[1]];
   return (
     <div class="figures">
@@ -121,7 +115,6 @@ export function KeptCells(): JSX.Element {
         </div>
         {reading && <BarcodeRanks samples={reading.samples} />}
       </div>
-      <Depths />
     </>
   );
 }

@@ -1,13 +1,14 @@
 import type { JSX } from "preact";
 import {
   ambiguousWords,
+  counted,
   type Reading,
   type ReadOptions,
   readingNotes,
   readOptionTable,
   withDefaults,
 } from "../../../wasm/api.js";
-import { counted, whole } from "../../format.js";
+import { whole } from "../../format.js";
 import { Fields } from "../../shell/Fields.js";
 import { useScene } from "../../state/context.js";
 import { Table } from "../parts.js";

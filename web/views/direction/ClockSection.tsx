@@ -72,7 +72,7 @@ export function ClockSection(): JSX.Element | null {
   const { clock } = results.findings;
   if (!clock && !data?.engine.contents.columns.length) return null;
   return (
-    <Section title="Does it run with a known clock?">
+    <Section title="Does it run with a known clock?" open={options.time !== undefined}>
       <Settings names={["time"]} />
       {clock ? <Compared clock={clock} /> : options.time !== undefined && <Pending what="The comparison" />}
     </Section>

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import {
   boundaryNames,
+  counted,
   cycleSentences,
   directionOf,
   fitLabel,
@@ -13,18 +14,19 @@ import {
   perturbationTitles,
   sampleNames,
   signalSentence,
+  stepsOf,
   type TestedLineage,
   tallyText,
   topGenesSentence,
 } from "../../../wasm/api.js";
-import { download } from "../../download.js";
 import { MainMap } from "../../figures/MainMap.js";
 import { groupColour } from "../../figures/palette.js";
-import { counted, fixed } from "../../format.js";
+import { TransitionMap } from "../../figures/TransitionMap.js";
+import { fixed } from "../../format.js";
 import { useScene } from "../../state/context.js";
-import { MethodChoice, NotRun, Pending, Section, Settings, Table, Warnings } from "../parts.js";
-import { ClockOffer, ClockSection } from "./ClockSection.js";
-import { FlowGraph } from "./FlowGraph.js";
+import { MethodChoice, NotRun, Pending, Quotable, Section, Settings, Table, Warnings } from "../parts.js";
+import { ClockSection } from "./ClockSection.js";
+import { FlowTable } from "./FlowTable.js";
 import { LineageFigure } from "./LineageFigure.js";
 import { SignalFigure } from "./SignalFigure.js";
 
@@ -34,11 +36,15 @@ function LineageChoice(): JSX.Element | null {
   const [draft, setDraft] = useState(tested);
   useEffect(() => setDraft(tested), [String(tested)]);
   if (!data) return null;
+  const clear = (): void => {
+    setDraft([]);
+    if (options.lineage) store.change({ lineage: undefined });
+  };
   const { names, column } = results.groups;
   const levels = data.engine.contents.columns.find(({ name }) => name === column)?.levels ?? [];
   return (
     <>
-      <p>Choose the groups in the order that you claim.</p>
+      <p>Choose the groups in the order that you claim. Choose one again to branch from it, or last to close a loop.</p>
       <div class="row chips">
         {names.map((name, group) =>
           levels.includes(name) && results.findings.cells.perGroup[group] > 0 ? (
@@ -47,9 +53,7 @@ function LineageChoice(): JSX.Element | null {
               key={name}
               aria-pressed={draft.includes(name)}
               style={{ borderLeftColor: groupColour(group) }}
-              onClick={() =>
-                setDraft(draft.includes(name) ? draft.filter((other) => other !== name) : [...new Set(draft), name])
-              }
+              onClick={() => setDraft(draft.at(-1) === name ? draft.slice(0, -1) : [...draft, name])}
             >
               {name}
             </button>
@@ -65,12 +69,16 @@ function LineageChoice(): JSX.Element | null {
         >
           Test this lineage
         </button>
-        {draft.length > 2 && draft[0] !== draft.at(-1) && (
-          <button type="button" onClick={() => setDraft([...draft, draft[0]])}>
-            Close the loop
+        {draft.length > 0 && (
+          <button type="button" onClick={clear}>
+            Clear
           </button>
         )}
-        <span>{draft.join(" → ")}</span>
+        <span>
+          {stepsOf(draft)
+            .map((step) => step.join(" → "))
+            .join("; ")}
+        </span>
       </p>
     </>
   );
@@ -98,8 +106,8 @@ function Tested({ lineage }: { lineage: TestedLineage }): JSX.Element {
         ])}
       />
       <p class="muted">
-        Each entry counts the refits that keep the full fit’s sign, of those that have the boundary. In brackets are
-        those that also call it.
+        Each entry counts the refits that call the boundary the way that the full fit points, of those that have it. A
+        boundary that holds is called in nearly all.
         {!results.findings.samples &&
           results.complete &&
           " No column of samples was found, so nothing here speaks of other animals or donors."}
@@ -115,39 +123,30 @@ function Tested({ lineage }: { lineage: TestedLineage }): JSX.Element {
         </details>
       )}
       <LineageFigure lineage={lineage} samples={samples} />
-      <div class="sentence">
-        <h3>For a reply to a reviewer</h3>
-        <blockquote>{paragraph ?? "The wording will appear when every refit has finished."}</blockquote>
-        <p class="row">
-          <button type="button" disabled={!paragraph} onClick={() => navigator.clipboard.writeText(paragraph ?? "")}>
-            Copy
-          </button>
-          <button type="button" disabled={!paragraph} onClick={() => download("lineage.txt", `${paragraph}\n`)}>
-            Save as text
-          </button>
-        </p>
-      </div>
+      <Quotable title="For a reply to a reviewer" text={paragraph} file="lineage.txt" />
     </>
   );
 }
 
 function Boundaries(): JSX.Element {
-  const { results, data } = useScene();
-  const { options, groups, findings } = results;
+  const { results, data, still } = useScene();
+  const { options, groups, findings, withoutTwins } = results;
   const { flows, lineage, map } = findings;
   const title = "Which group flows to which?";
   if (groups.names.length < 2) {
     return (
-      <Section title={title}>
+      <section>
+        <h2>{title}</h2>
         <p>That needs a column of groups, such as cell types.</p>
         <Settings names={["groups"]} />
-      </Section>
+      </section>
     );
   }
   if (!options.only.includes("direction") && !options.lineage?.length) return <NotRun analysis="direction" />;
   return (
     <>
-      <Section title={title}>
+      <section>
+        <h2>{title}</h2>
         {flows && (
           <p>
             {results.methods.length > 1 && `These are the ${methodLabel(options, options.methods[0])} method’s flows. `}
@@ -155,10 +154,19 @@ function Boundaries(): JSX.Element {
           </p>
         )}
         <Warnings sentences={[flowsTopGenesSentence(results)]} />
-        {flows && map ? <FlowGraph map={map} /> : <Pending what="The flows" />}
-      </Section>
+        {flows && map ? (
+          <div class="figures">
+            {(!still || withoutTwins || results.views?.includes("summary") === false) && (
+              <TransitionMap map={map} all />
+            )}
+            <FlowTable />
+          </div>
+        ) : (
+          <Pending what="The flows" />
+        )}
+      </section>
       {(data || lineage) && (
-        <Section title="Does a lineage’s direction hold?">
+        <Section title="Does a lineage’s direction hold?" open={Boolean(options.lineage?.length)}>
           <LineageChoice />
           <Settings names={["refits", "samples", "batch"]} />
           {lineage ? <Tested lineage={lineage} /> : options.lineage?.length ? <Pending what="The refits" /> : null}
@@ -192,7 +200,7 @@ function HowComputed(): JSX.Element {
 }
 
 export function DirectionView(): JSX.Element {
-  const { results, method, still } = useScene();
+  const { results, method } = useScene();
   const { options, findings, withoutTwins, complete } = results;
   if (!needsSignal(options)) return <NotRun analysis="direction" />;
   if (withoutTwins) return <Boundaries />;
@@ -207,13 +215,11 @@ export function DirectionView(): JSX.Element {
     <>
       <p class="lead">{signalSentence(results, findings, method) ?? "Do these cells move at all, and which way?"}</p>
       <Warnings sentences={[topGenesSentence(results, findings, method)]} />
-      <ClockOffer />
       <div class="toolbar">
         <MethodChoice />
       </div>
       <div class="figures">
-        {/* Without its controls it would only repeat the Data view's map. */}
-        {!still && <MainMap colourBy="group" />}
+        <MainMap colourBy="group" />
         {signal ? signal.genes > 0 && <SignalFigure signal={signal} /> : lacking}
       </div>
       <Boundaries />

@@ -9,7 +9,8 @@ import {
   perturbationTitles,
   type TestedLineage,
 } from "../../../wasm/api.js";
-import { type Drawing, Figure } from "../../figures/Figure.js";
+import type { Drawing } from "../../figures/drawing.js";
+import { Figure } from "../../figures/Figure.js";
 import { accent, grey, groupColour } from "../../figures/palette.js";
 import { fixed } from "../../format.js";
 import { useScene } from "../../state/context.js";
@@ -20,7 +21,8 @@ const leastPanel = 150;
 const rowHeight = 30;
 
 export function LineageFigure({ lineage, samples }: { lineage: TestedLineage; samples: string[] }): JSX.Element {
-  const names = boundaryNames(useScene().results, lineage);
+  const { results } = useScene();
+  const names = boundaryNames(results, lineage);
   const columns = [
     { title: "Full fit", fits: [{ label: "Full fit", flows: lineage.full }] },
     ...lineage.columns.map(({ perturbation, fits }) => ({ title: perturbationTitles[perturbation], fits })),
@@ -118,7 +120,17 @@ export function LineageFigure({ lineage, samples }: { lineage: TestedLineage; sa
       caption="Each dot is one fit, judged against its own null. The perturbations ask different questions, so they are never pooled."
       inputs={[lineage, String(samples)]}
       draw={draw}
-      table={() => columnsOf(dots)}
+      method={results.methods[0]}
+      table={() =>
+        columnsOf(
+          dots.map(({ net, raw, adjustedP, ...dot }) => ({
+            ...dot,
+            net_flow: net,
+            raw_flow: raw,
+            adjusted_p: adjustedP,
+          })),
+        )
+      }
     />
   );
 }

@@ -1,7 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { columnsOf, isCalled, type MethodSignal, pText } from "../../../wasm/api.js";
-import { type Drawing, Figure } from "../../figures/Figure.js";
+import type { Drawing } from "../../figures/drawing.js";
+import { Figure } from "../../figures/Figure.js";
 import { groupAxis } from "../../figures/GroupBoxes.js";
 import { grey, groupColour, ink } from "../../figures/palette.js";
 import { fixed } from "../../format.js";
@@ -74,19 +75,26 @@ export function SignalFigure({ signal }: { signal: MethodSignal }): JSX.Element 
     <Figure
       id="signal"
       title="Directed signal in each group"
-      caption="How much more the genes agree on a cell’s next step than they would by chance, once what the method draws at rest is taken away."
+      caption="How much more the genes agree on a cell’s next step than they would by chance, once what the method draws at rest is taken away. The dashed line is no signal."
       inputs={[signal]}
       draw={draw}
       table={() =>
-        columnsOf(
-          rows.map(({ group, ratio, p, adjustedP, withoutTopGenes }) => ({
+        columnsOf([
+          ...rows.map(({ group, cells, ratio, p, adjustedP, withoutTopGenes }) => ({
             group: names[group],
+            cells,
             signal: ratio,
             p,
             adjusted_p: adjustedP,
             signal_without_top_genes: withoutTopGenes,
           })),
-        )
+          {
+            group: "All cells",
+            signal: signal.ratio,
+            adjusted_p: signal.p,
+            signal_without_top_genes: signal.withoutTopGenes.ratio,
+          },
+        ])
       }
     />
   );

@@ -1,7 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { columnsOf, curvatureDoubts, type GeneStudy, intervalName, inWords } from "../../../wasm/api.js";
-import { type Drawing, Figure } from "../../figures/Figure.js";
+import type { Drawing } from "../../figures/drawing.js";
+import { Figure } from "../../figures/Figure.js";
 import { accent, amber, extent, grey, truthColour } from "../../figures/palette.js";
 import { significant } from "../../format.js";
 
@@ -103,12 +104,8 @@ export function Approaches({ study, truth }: { study: GeneStudy; truth?: number 
     <Figure
       id="approaches"
       title={`Velocity of ${study.gene} in ${study.place.name}`}
-      caption={
-        "Curvature comes from a likelihood of the raw counts, so it has an estimate of its own. Where a " +
-        "group’s cells also set the slope, the two errors partly cancel, and including the state can narrow " +
-        "the interval. The grey ranges show dependence on which cells are fitted, and are not confidence " +
-        "intervals."
-      }
+      method={study.method}
+      caption="Dots are estimates. Blue resamples the cells, and amber comes from a likelihood of the raw counts, with an estimate of its own. Grey shows dependence on which cells are fitted, and is no confidence interval."
       inputs={[study]}
       draw={draw}
       table={() =>

@@ -1,7 +1,14 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { type BootstrapStudy, designInWords, type GeneStudy } from "../../../wasm/api.js";
-import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
+import {
+  type BootstrapStudy,
+  designInWords,
+  type GeneStudy,
+  isShifted,
+  shiftedIntervalSentence,
+} from "../../../wasm/api.js";
+import { type Drawing, plotHeight } from "../../figures/drawing.js";
+import { Figure } from "../../figures/Figure.js";
 import { Histogram } from "../../figures/Histogram.js";
 import { accent, extent, ink } from "../../figures/palette.js";
 import { percent, significant, whole } from "../../format.js";
@@ -54,7 +61,7 @@ export function BootstrapFigures({ study, bootstrap }: { study: GeneStudy; boots
         series={[{ label: "Resamples", values: [draws.velocity], colour: accent, shape: "box" }]}
         caption={
           `From ${designInWords(design)}. ${percent(velocity.signKept)} keep the sign of the estimate (the ` +
-          `line), and ${whole(velocity.failed)} failed or gave no velocity there.`
+          `line), and ${whole(velocity.failed)} failed or gave no velocity there.${isShifted(velocity) ? ` ${shiftedIntervalSentence}` : ""}`
         }
       />
       <Figure
@@ -63,7 +70,7 @@ export function BootstrapFigures({ study, bootstrap }: { study: GeneStudy; boots
         caption="A snapshot has no clock, so only ratios of rates can be known. α/β is the unspliced level at steady state, in normalised counts."
         inputs={[draws]}
         draw={drawRates}
-        table={() => draws}
+        table={() => ({ alpha_over_beta: draws.alpha, gamma_over_beta: draws.gamma, velocity: draws.velocity })}
       />
     </div>
   );

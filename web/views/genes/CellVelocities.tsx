@@ -1,7 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { type BootstrapStudy, type GeneStudy, intervalName, timeLabel } from "../../../wasm/api.js";
-import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
+import { type Drawing, plotHeight } from "../../figures/drawing.js";
+import { Figure } from "../../figures/Figure.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { accent, type Colouring, extent, noValue } from "../../figures/palette.js";
 import { significant } from "../../format.js";
@@ -15,7 +16,15 @@ const signKeys = [
 ];
 
 /** One gene's velocity in every cell, with its interval. */
-export function CellVelocities({ study, bootstrap }: { study: GeneStudy; bootstrap: BootstrapStudy }): JSX.Element {
+export function CellVelocities({
+  study,
+  bootstrap,
+  shown,
+}: {
+  study: GeneStudy;
+  bootstrap: BootstrapStudy;
+  shown: "map" | "intervals";
+}): JSX.Element | undefined {
   const { results, pickCell } = useScene();
   const { cells, map, pseudotime } = results.findings;
   const { gene: name, cells: fit } = study;
@@ -24,8 +33,7 @@ export function CellVelocities({ study, bootstrap }: { study: GeneStudy; bootstr
   const describe = (cell: number): string =>
     `Velocity ${significant(velocity[cell])} (${significant(low[cell])} to ${significant(high[cell])})`;
   const colouring: Colouring = {
-    values: velocity,
-    key: low,
+    columns: { velocity, velocity_low: low, velocity_high: high },
     colour: (cell) => signKeys[1 - Number(low[cell] > 0) + Number(high[cell] < 0)].colour,
     describe,
     legend: { keys: signKeys },
@@ -56,33 +64,32 @@ export function CellVelocities({ study, bootstrap }: { study: GeneStudy; bootstr
     },
     legend: colouring.legend,
   });
-  return (
-    <div class="figures">
-      <Figure
-        id="cell-velocities"
-        title={`Velocity of ${name} in each cell`}
-        caption={`Each line is one cell’s ${intervalName(design)}. They are pointwise: each holds for its cell alone, with no correction for looking at many.`}
-        inputs={[fit, bootstrap, x]}
-        draw={draw}
-        table={() => ({
-          cell: cells.index.map((cell) => cell + 1),
-          [pseudotime ? "rank" : "spliced"]: x,
-          velocity,
-          low,
-          high,
-        })}
+  return shown === "intervals" ? (
+    <Figure
+      id="cell-velocities"
+      title={`Velocity of ${name} in each cell`}
+      caption={`Each line is one cell’s ${intervalName(design)}. They are pointwise: each holds for its cell alone, with no correction for looking at many.`}
+      inputs={[fit, bootstrap, x]}
+      draw={draw}
+      table={() => ({
+        cell: cells.index.map((cell) => cell + 1),
+        [pseudotime ? "rank" : "spliced"]: x,
+        velocity,
+        low,
+        high,
+      })}
+    />
+  ) : (
+    map && (
+      <MapFigure
+        id="gene-map"
+        title={`Where the sign of ${name} holds`}
+        cells={cells}
+        map={map}
+        colouring={colouring}
+        onCellClick={pickCell}
+        caption="Pointwise: with thousands of cells, some intervals exclude zero by chance, and neighbours share their noise."
       />
-      {map && (
-        <MapFigure
-          id="gene-map"
-          title={`Where the sign of ${name} holds`}
-          cells={cells}
-          map={map}
-          colouring={colouring}
-          onCellClick={pickCell}
-          caption="Pointwise: with thousands of cells, some intervals exclude zero by chance, and neighbours share their noise."
-        />
-      )}
-    </div>
+    )
   );
 }

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { excessPlaces, type Results } from "../../../wasm/api.js";
-import { counted, fixed, percent, significant, whole } from "../../format.js";
+import { counted, excessPlaces, type Results, shiftedIntervalSentence } from "../../../wasm/api.js";
+import { fixed, percent, significant, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import type { GeneRow } from "./rows.js";
 
@@ -58,7 +58,12 @@ function columnsFor(results: Results): Column[] {
     plain("Velocity in", "The group at which the velocity is given", "group", groupName),
     plain("Velocity", "The group’s mean, in normalised counts per splicing time", "velocity", significant),
     interval(name, "velocity"),
-    plain("Sign kept", "Share of resamples that keep the velocity’s sign", "sign_kept", percent),
+    plain(
+      "Sign kept",
+      `Share of resamples that keep the velocity’s sign. ${shiftedIntervalSentence}`,
+      "sign_kept",
+      percent,
+    ),
     plain("Speed", "Root mean square of the velocity over all cells", "speed", fixed),
     plain("Slope", "Degradation rate over splicing rate", "gamma", significant),
     interval(`Slope’s ${name.toLowerCase()}`, "gamma"),
@@ -76,10 +81,12 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
   const [search, setSearch] = useState("");
   const [onlyUsed, setOnlyUsed] = useState(true);
   const [chosenOrder, setOrder] = useState<{ title: string; sign: number }>();
-  const [limit, setLimit] = useState(useScene().still ? 20 : rowsAtOnce);
-  const columns = columnsFor(results);
+  const [limit, setLimit] = useState(useScene().still ? 12 : rowsAtOnce);
+  const [isWide, setWide] = useState(false);
+  const all = columnsFor(results);
+  const columns = isWide ? all : all.slice(0, 4);
   const order = chosenOrder ?? { title: results.findings.geneExcess ? "Beyond rest" : "Speed", sign: -1 };
-  const sorted = columns.find(({ title }) => title === order.title) ?? columns[0];
+  const sorted = all.find(({ title }) => title === order.title) ?? all[0];
   const wanted = search.trim().toLowerCase();
   const key = (row: GeneRow): number => {
     if ((row.symbol ?? row.name).toLowerCase() === wanted) return -Number.MAX_VALUE;
@@ -89,7 +96,9 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
   // A search looks through every fitted gene, so that a gene is never missed because of the tick box.
   const matching = rows
     .filter(({ symbol, name, used }) =>
-      wanted ? `${name} ${symbol ?? ""}`.toLowerCase().includes(wanted) : used || !onlyUsed,
+      wanted
+        ? wanted.split(/[\s,;]+/).some((word) => word && `${name} ${symbol ?? ""}`.toLowerCase().includes(word))
+        : used || !onlyUsed,
     )
     .sort((a, b) => key(a) - key(b));
   const unfitted = matching.length === 0 && results.geneNames.find((name) => name.toLowerCase() === wanted);
@@ -111,6 +120,9 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
             onChange={({ currentTarget }) => setOnlyUsed(currentTarget.checked)}
           />{" "}
           Velocity genes only
+        </label>
+        <label>
+          <input type="checkbox" name="allColumns" checked={isWide} onChange={() => setWide(!isWide)} /> All columns
         </label>
         <span class="muted">{counted(matching.length, "gene")}</span>
       </div>
@@ -156,6 +168,7 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
             ))}
           </tbody>
         </table>
+        {isWide && <p class="muted">{shiftedIntervalSentence}</p>}
         {matching.length === 0 && (
           <p class="muted">
             {unfitted

@@ -1,21 +1,22 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import {
+  counted,
   designInWords,
   type GeneStudy,
   geneMethod,
   geneMethods,
-  intervalName,
-  isCalled,
+  inWords,
   type Method,
   type Options,
   referenceMethod,
+  shiftedIntervalSentence,
   signsDisagree,
   signsDisagreeFlag,
   traits,
 } from "../../../wasm/api.js";
-import { counted, percent, whole } from "../../format.js";
-import { useScene } from "../../state/context.js";
+import { whole } from "../../format.js";
+import { SceneContext, useScene } from "../../state/context.js";
 import { Choice, NotRun, Pending, Section, Settings } from "../parts.js";
 import { GeneTable } from "./GeneTable.js";
 import { BinnedPortraitFigure, Portrait } from "./Portrait.js";
@@ -23,41 +24,31 @@ import { type GeneRow, geneRows, unfittedRow } from "./rows.js";
 import { StudyPanel } from "./StudyPanel.js";
 import { useStudy } from "./useStudy.js";
 
-function Lead(): JSX.Element {
+function Lead({ rows }: { rows: GeneRow[] }): JSX.Element {
   const { findings, options } = useScene().results;
-  const { intervals, fits, geneExcess } = findings;
   const method = geneMethod(options);
-  const fit = fits[method];
-  const beyondRest = geneExcess && fit && (
-    <>
-      <strong>{whole(geneExcess.adjustedP.filter(isCalled).length)}</strong> of the{" "}
-      {counted(fit.usedGenes, "velocity gene")} can be told from rest: they move more than in a twin of the data with no
-      velocity.{" "}
-    </>
-  );
-  if (fit && traits[method].slow) {
-    return (
-      <p class="lead">
-        {beyondRest}
-        The {method} model fitted {whole(fit.usedGenes)} genes. It is slow, so only the genes that you pick are
-        bootstrapped.
-      </p>
-    );
-  }
-  if (!intervals || !fit || Number.isNaN(intervals.medianSigned))
-    return <p class="lead">{beyondRest ?? "Which genes move, and in which cells?"}</p>;
+  const fit = findings.fits[method];
+  if (!fit || !findings.geneExcess) return <p class="lead">Which genes move, and in which cells?</p>;
+  const moving = rows.filter((row) => row.value("beyond_rest") === 1).map(({ name, symbol }) => symbol ?? name);
+  const genes = counted(fit.usedGenes, "gene");
   return (
     <p class="lead">
-      {beyondRest}For the typical velocity gene, the slope’s {intervalName(intervals.design)} is{" "}
-      {percent(intervals.medianRelativeWidth)} as wide as the slope, and the velocity has a clear sign in{" "}
-      {percent(intervals.medianSigned)} of the cells; a method’s bias alone can give that.
+      {moving.length === 0 ? (
+        `None of the ${genes} behind the arrows can be told from rest, so any one gene’s velocity may be the model’s bias.`
+      ) : (
+        <>
+          <strong>{whole(moving.length)}</strong> of the {genes} behind the arrows can be told from rest, led by{" "}
+          {inWords(moving.slice(0, 3))}. The others’ velocities may be the model’s bias.
+        </>
+      )}
+      {traits[method].slow && ` The ${method} model is slow, so only the genes that you pick get intervals.`}
     </p>
   );
 }
 
 function PortraitPanel({ row, study, failure }: { row: GeneRow; study?: GeneStudy; failure?: string }): JSX.Element {
   const { data, portraits } = useScene();
-  if (study) return <Portrait study={study} />;
+  if (study && data) return <Portrait study={study} />;
   if (portraits?.[row.gene]) return <BinnedPortraitFigure row={row} portrait={portraits[row.gene]} />;
   const absent =
     `This report holds no counts, and has portraits of only ${Object.keys(portraits ?? {}).length} ` +
@@ -88,7 +79,7 @@ function HowComputed(): JSX.Element {
           " That is too few for a 95% interval, which needs 100 resamples and, with donors, 5 of them; the lowest and highest refits are shown instead."}{" "}
         A cell’s own interval has a small floor, for neighbourhoods that hold no molecule. In the table, a gene’s
         velocity is its mean in one group. Unless you choose the group, it is the one where the velocity is largest,
-        which flatters the estimate a little.
+        which flatters the estimate a little. {shiftedIntervalSentence}
       </p>
       <p>
         A gene’s excess is its mean velocity in a group’s own cells, less the same in two twins of the data that have no
@@ -96,7 +87,8 @@ function HowComputed(): JSX.Element {
         directed signal. A gene that is merely spliced at another rate in that group passes too.
       </p>
       <p>
-        The intervals are conditional on the model and the choice of genes
+        Where a group’s cells also set the slope, the two errors partly cancel, so including the state can narrow the
+        curvature’s interval. The intervals are conditional on the model and the choice of genes
         {design?.redone ? "" : ", and on the neighbour graph"}.
         {design?.unit === "donors"
           ? " Curvature still treats cells as independent."
@@ -108,28 +100,29 @@ function HowComputed(): JSX.Element {
 }
 
 export function GenesView(): JSX.Element {
-  const { results, gene, link } = useScene();
+  const scene = useScene();
+  const { results, gene, link, studies } = scene;
   const { options } = results;
   const rows = useMemo(() => geneRows(results), [results]);
   const row =
     rows.find((candidate) => candidate.gene === gene) ??
-    (rows.length > 0 ? (unfittedRow(results, gene) ?? rows[0]) : undefined);
-  const { study, failure, stopped, toggle } = useStudy(row?.name);
+    (rows.length > 0 ? (unfittedRow(results, gene) ?? rows.find((own) => studies?.[own.gene]) ?? rows[0]) : undefined);
+  const { study = scene.data ? undefined : studies?.[row?.gene ?? -1], failure, stopped, toggle } = useStudy(row?.name);
   const disputed = study && signsDisagree(study) ? study.gene : undefined;
   const flagged = rows.map((own) =>
     own.name === disputed ? { ...own, flags: [...new Set([signsDisagreeFlag, ...own.flags])] } : own,
   );
   return (
     <>
-      <Lead />
+      <Lead rows={rows} />
       <div class="toolbar">
         <ModelChoice />
-        <Settings names={["at", "resamples", "strata", "donors", "redoPreprocessing"]} />
+        <Settings names={["at"]} />
       </div>
       {!options.only.includes("intervals") && <NotRun analysis="intervals" />}
       {gene === -1 && <p class="notice">The data has no gene named “{link.get("gene")}”.</p>}
       {row ? (
-        <>
+        <SceneContext.Provider value={{ ...scene, subject: { gene: row.name, method: geneMethod(options) } }}>
           <div class="figures wide-first">
             <GeneTable rows={flagged} current={row.gene} />
             <PortraitPanel row={row} study={study} failure={failure} />
@@ -148,9 +141,14 @@ export function GenesView(): JSX.Element {
             </p>
           )}
           {study && <StudyPanel study={study} stopped={stopped} onToggle={toggle} />}
-        </>
+        </SceneContext.Provider>
       ) : (
         <Pending what="The gene table" />
+      )}
+      {scene.data && (
+        <Section title="How the cells are resampled">
+          <Settings names={["resamples", "strata", "donors", "redoPreprocessing"]} />
+        </Section>
       )}
       <HowComputed />
     </>

@@ -1,10 +1,19 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { columnsOf, type GeneStudy, intervalName, type Outline, type Portraits, traits } from "../../../wasm/api.js";
-import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
-import type { Key } from "../../figures/legend.js";
+import {
+  type Columns,
+  columnsOf,
+  counted,
+  type GeneStudy,
+  intervalName,
+  type Outline,
+  type Portraits,
+  traits,
+} from "../../../wasm/api.js";
+import { type Drawing, type Key, plotHeight } from "../../figures/drawing.js";
+import { Figure } from "../../figures/Figure.js";
 import { byGroup, extent, grey, groupColour, ink, truthColour } from "../../figures/palette.js";
-import { counted, significant } from "../../format.js";
+import { significant } from "../../format.js";
 import { type Scene, useScene } from "../../state/context.js";
 import type { GeneRow } from "./rows.js";
 
@@ -85,6 +94,11 @@ function frame(
   };
 }
 
+function slopeColumns({ gamma, band }: Fitted, rows: number): Columns {
+  const values = { slope: gamma, ...(band && { slope_low: band.low, slope_high: band.high }) };
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, new Array(rows).fill(value)]));
+}
+
 const reading = "Values are smoothed. Cells above the dashed line are being induced, and cells below it repressed.";
 
 export function Portrait({ study, trueGamma }: { study: GeneStudy; trueGamma?: number }): JSX.Element {
@@ -120,10 +134,22 @@ export function Portrait({ study, trueGamma }: { study: GeneStudy; trueGamma?: n
     <Figure
       id="portrait"
       title={`Phase portrait of ${study.gene}`}
-      caption={`${reading} ${bootstrap ? "The band leaves out each cell’s own noise. " : ""}The star marks ${place.name}${scene.data ? "; click a cell to move it there" : ""}.`}
+      method={study.method}
+      caption={
+        <>
+          {reading} {bootstrap && "The band leaves out each cell’s own noise. "}The star marks {place.name}.{" "}
+          {scene.data && <span class="hint">Click a cell to move it there.</span>}
+        </>
+      }
       inputs={[study.cells, bootstrap, fitted.curve, place]}
       draw={draw}
-      table={() => ({ cell: index.map((cell) => cell + 1), spliced: ms, unspliced: mu })}
+      table={() => ({
+        cell: index.map((cell) => cell + 1),
+        group: Array.from(group, (code) => scene.results.groups.names[code]),
+        spliced: ms,
+        unspliced: mu,
+        ...slopeColumns(fitted, ms.length),
+      })}
     />
   );
 }
@@ -138,6 +164,10 @@ export function BinnedPortraitFigure({ row, portrait }: { row: GeneRow; portrait
     group: portrait.group[bin],
   }));
   type Bin = (typeof bins)[0];
+  const band = Number.isNaN(row.value("gamma_low"))
+    ? undefined
+    : { low: row.value("gamma_low"), high: row.value("gamma_high"), isRange: row.value("is_range") === 1 };
+  const fitted = { gamma: row.value("gamma"), band, curve: portrait.curve };
   const draw = (width: number): Drawing => {
     const dots = Plot.dot(bins, {
       x: "spliced",
@@ -152,10 +182,7 @@ export function BinnedPortraitFigure({ row, portrait }: { row: GeneRow; portrait
       (extent(portrait.column)[1] + 1) * portrait.splicedStep,
       (extent(portrait.row)[1] + 1) * portrait.unsplicedStep,
     ];
-    const band = Number.isNaN(row.value("gamma_low"))
-      ? undefined
-      : { low: row.value("gamma_low"), high: row.value("gamma_high"), isRange: row.value("is_range") === 1 };
-    return frame(scene, { gamma: row.value("gamma"), band, curve: portrait.curve }, width, reach, dots);
+    return frame(scene, fitted, width, reach, dots);
   };
   return (
     <Figure
@@ -164,7 +191,10 @@ export function BinnedPortraitFigure({ row, portrait }: { row: GeneRow; portrait
       caption={`${reading} Cells are binned; a dot grows with its cells, and has the colour of their commonest group.`}
       inputs={[portrait]}
       draw={draw}
-      table={() => columnsOf(bins.map((bin) => ({ ...bin, group: names[bin.group] })))}
+      table={() => ({
+        ...columnsOf(bins.map((bin) => ({ ...bin, group: names[bin.group] }))),
+        ...slopeColumns(fitted, bins.length),
+      })}
     />
   );
 }

@@ -9,7 +9,8 @@ import {
   type Layer,
   layers,
 } from "../../../wasm/api.js";
-import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
+import { type Drawing, plotHeight } from "../../figures/drawing.js";
+import { Figure } from "../../figures/Figure.js";
 import { extent, groupColour, ink } from "../../figures/palette.js";
 import { fixed, percent, significant, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";

@@ -1,10 +1,11 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { columnsOf, type GeneStudy, type Sensitivity, type Subset } from "../../../wasm/api.js";
-import { type Drawing, Figure } from "../../figures/Figure.js";
+import { columnsOf, counted, type GeneStudy, type Sensitivity, type Subset } from "../../../wasm/api.js";
+import type { Drawing } from "../../figures/drawing.js";
+import { Figure } from "../../figures/Figure.js";
 import { groupAxis } from "../../figures/GroupBoxes.js";
 import { accent, amber, extent, grey } from "../../figures/palette.js";
-import { counted, significant, whole } from "../../format.js";
+import { significant, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { Section, Table } from "../parts.js";
 import { velocityAxis } from "./Approaches.js";
@@ -22,7 +23,7 @@ export function SensitivitySection({
   study: GeneStudy;
   sensitivity: Sensitivity;
 }): JSX.Element {
-  const { picked, tryWithoutPicked } = useScene();
+  const { data, picked, tryWithoutPicked } = useScene();
   const { subsets } = sensitivity;
   const rows = subsets.map((subset, row) => ({ ...subset, row }));
   const draw = (width: number): Drawing => ({
@@ -68,7 +69,7 @@ export function SensitivitySection({
         of under 20 cells is not fitted, and counts as failed. A group in which the gene is silent says little about its
         slope.
       </p>
-      <p>
+      <p hidden={!data}>
         <button type="button" disabled={!picked} onClick={tryWithoutPicked}>
           {picked
             ? `Refit without the ${counted(picked.count, "selected cell")}`

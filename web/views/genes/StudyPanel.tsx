@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { GeneStudy } from "../../../wasm/api.js";
 import { useScene } from "../../state/context.js";
-import { Section } from "../parts.js";
+import { Quotable, Section } from "../parts.js";
 import { Approaches } from "./Approaches.js";
 import { BootstrapFigures } from "./BootstrapFigures.js";
 import { CellVelocities } from "./CellVelocities.js";
@@ -48,37 +48,38 @@ export function StudyPanel({
   stopped: boolean;
   onToggle(): void;
 }): JSX.Element {
+  const { data } = useScene();
   const { bootstrap, sensitivity, sentence } = study;
   return (
     <>
-      <Section title={`Does the velocity of ${study.gene} hold up?`}>
-        <CellChoice />
+      <section>
+        <h2>Does the velocity of {study.gene} hold up?</h2>
+        {data && <CellChoice />}
         <div class="figures">
           <Approaches study={study} />
-          <div class="sentence">
-            <h3>For a paper</h3>
-            <blockquote>{sentence ?? "The wording will appear when every part has finished."}</blockquote>
-            <button type="button" disabled={!sentence} onClick={() => navigator.clipboard.writeText(sentence ?? "")}>
-              Copy
-            </button>
-          </div>
+          {!bootstrap ? (
+            <div class="pending tall">
+              <p>{stopped ? "The bootstrap was stopped." : `Bootstrapping ${study.gene}…`}</p>
+              <button type="button" onClick={onToggle}>
+                {stopped ? "Continue" : "Stop"}
+              </button>
+            </div>
+          ) : (
+            data && <CellVelocities study={study} bootstrap={bootstrap} shown="map" />
+          )}
         </div>
-        {bootstrap ? (
-          <>
-            <BootstrapFigures study={study} bootstrap={bootstrap} />
-            <CellVelocities study={study} bootstrap={bootstrap} />
-          </>
-        ) : (
-          <div class="pending tall">
-            <p>{stopped ? "The bootstrap was stopped." : `Bootstrapping ${study.gene}…`}</p>
-            <button type="button" onClick={onToggle}>
-              {stopped ? "Continue" : "Stop"}
-            </button>
-          </div>
-        )}
+      </section>
+      <Section title="In words, for a paper">
+        <Quotable title={study.gene} text={sentence} />
       </Section>
+      {bootstrap && (
+        <Section title="The bootstrap, and each cell’s interval">
+          <BootstrapFigures study={study} bootstrap={bootstrap} />
+          <div class="figures">{data && <CellVelocities study={study} bootstrap={bootstrap} shown="intervals" />}</div>
+        </Section>
+      )}
       {sensitivity && <SensitivitySection study={study} sensitivity={sensitivity} />}
-      <QualitySection study={study} />
+      {data && <QualitySection study={study} />}
     </>
   );
 }

@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
+import { counted } from "../../../wasm/api.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { byValue, extent } from "../../figures/palette.js";
-import { counted, whole } from "../../format.js";
+import { whole } from "../../format.js";
 import { useLinked, useScene } from "../../state/context.js";
 import { Choice } from "../parts.js";
 
@@ -33,7 +34,7 @@ export function AngleFigures(): JSX.Element | null {
           caption="The angle is in gene space, not between the arrows."
           cells={cells}
           map={map}
-          colouring={byValue("Angle (degrees)", shown.cell, domain(shown.cell), "plasma")}
+          colouring={byValue("Angle (degrees)", shown.cell, domain(shown.cell), "doubt")}
         />
         <GroupBoxes
           id="angle-by-group"

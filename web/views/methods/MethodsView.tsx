@@ -1,5 +1,13 @@
 import type { JSX } from "preact";
-import { inWords, isCalled, type Method, unlessFailed, verdictSentence, wholeFitOf } from "../../../wasm/api.js";
+import {
+  inWords,
+  isCalled,
+  type Method,
+  recommendation,
+  unlessFailed,
+  verdictSentence,
+  wholeFitOf,
+} from "../../../wasm/api.js";
 import { supportOf } from "../../figures/field-marks.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { MedianDots } from "../../figures/MedianDots.js";
@@ -26,6 +34,7 @@ function Field({ method }: { method: string }): JSX.Element {
   return (
     <MapFigure
       id={`field-${method}`}
+      method={method}
       title={`The ${label(method)} field`}
       caption={`${about} The streams are a projection.`}
       cells={cells}
@@ -63,6 +72,10 @@ export function MethodsView(): JSX.Element {
     <>
       <p class="lead">
         {selection && (selection.verdict || complete) && <strong>{verdictSentence(selection, results)} </strong>}
+        {(!selection && recommendation(results)) ||
+          (methods.length === 1 && "Only one method has been run. Tick another, to see whether they agree.")}
+      </p>
+      <p>
         {sentences.length > 0 && `Median replicate coherence is ${inWords(sentences)}. `}A more coherent method is more
         repeatable on this data, which does not make it more accurate.
       </p>

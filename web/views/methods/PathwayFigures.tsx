@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
-import { groupAxis } from "../../figures/GroupBoxes.js";
+import { type Drawing, plotHeight } from "../../figures/drawing.js";
+import { Figure } from "../../figures/Figure.js";
 import { accent, amber, extent, grey, groupColour } from "../../figures/palette.js";
 import { smallNumber } from "../../format.js";
 import type { PathwayRow, Side } from "./pathway-rows.js";
@@ -39,14 +39,20 @@ export function PathwayFigures({ sides, rows }: { sides: Side[]; rows: PathwayRo
       ({ name, control }) =>
         `${control ? (control === "positive" ? "+ " : "− ") : ""}${name.toLowerCase().replaceAll("_", " ")}`,
     );
-    const thickness = 20 / sides.length;
+    const marginLeft = Math.round(width / 2);
+    // Names are wrapped, never cut, so each row has room for the longest.
+    const lines = Math.ceil((7 * Math.max(...labels.map(({ length }) => length))) / (marginLeft - 40));
+    const rowHeight = Math.max(28, 13 * lines + 4);
+    const thickness = (rowHeight - 8) / sides.length;
     const row = { y: (_: unknown, at: number) => at };
     return {
       plot: {
-        ...groupAxis(labels, [...barred.keys()], 2 * Math.round(width / 27)),
-        height: 56 + 28 * barred.length,
+        marginLeft,
+        height: 56 + rowHeight * barred.length,
+        y: { type: "band", domain: [...barred.keys()], label: null, padding: 0 },
         x: { label: "−log₁₀ p", domain: domainOf(barred), nice: true, grid: true, ticks: 5 },
         marks: [
+          Plot.axisY({ tickSize: 0, tickFormat: (at: number) => labels[at], lineWidth: (marginLeft - 12) / 12.5 }),
           sides.map((_, side) =>
             Plot.barX(barred, {
               ...row,

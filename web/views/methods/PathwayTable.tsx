@@ -1,7 +1,7 @@
 import { Fragment, type JSX } from "preact";
 import { useState } from "preact/hooks";
-import { leadingEdge } from "../../../wasm/api.js";
-import { counted, fixed, smallNumber, whole } from "../../format.js";
+import { counted, leadingEdge } from "../../../wasm/api.js";
+import { fixed, smallNumber, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import type { PathwayRow, Side } from "./pathway-rows.js";
 

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { falseDiscoveryRate, type Pathways, unlessFailed } from "../../../wasm/api.js";
-import { counted, percent, whole } from "../../format.js";
+import { counted, falseDiscoveryRate, type Pathways, unlessFailed } from "../../../wasm/api.js";
+import { percent, whole } from "../../format.js";
 import { FileButton } from "../../shell/FileButton.js";
 import { useLinked, useScene } from "../../state/context.js";
 import { withGeneSets } from "../../state/dropping.js";
@@ -87,7 +87,7 @@ export function PathwaySection(): JSX.Element | null {
   const geneSets = recipe?.attached.geneSets;
   if (!pathways && !data) return null;
   return (
-    <Section title="Pathways along the flow">
+    <Section title="Pathways along the flow" open={Boolean(pathways ?? geneSets)}>
       <p>
         Genes are ranked by how little they change in one step of a method’s flow, for their variance. A pathway that
         the flow follows gathers at the top. Mark pathways that you expect as positive controls, and unrelated ones as

@@ -1,13 +1,20 @@
 import type { JSX } from "preact";
-import { hasInformative, type MethodSelection, parseGeneList, scoreCaveat, unlessFailed } from "../../../wasm/api.js";
+import {
+  counted,
+  hasInformative,
+  type MethodSelection,
+  parseGeneList,
+  scoreCaveat,
+  unlessFailed,
+  usualMarkers,
+} from "../../../wasm/api.js";
 import { extent } from "../../figures/palette.js";
-import { counted, fixed, whole } from "../../format.js";
+import { fixed, whole } from "../../format.js";
 import { FileButton } from "../../shell/FileButton.js";
 import { useScene } from "../../state/context.js";
 import { Pending, Section, Settings, Table } from "../parts.js";
 import { MatchingFigures, ScoreFigures } from "./ScoreFigures.js";
 
-const usualMarkers = 25;
 const mostUnmatched = 60;
 
 function Choosing(): JSX.Element | null {
@@ -43,7 +50,7 @@ function Genes({ informative, matching }: MethodSelection): JSX.Element {
     <>
       <p>
         The {counted(genes.length, "gene")} {origin[source]} are set against two sets of as many controls, drawn again
-        in each of {counted(matching.controls.length, "seed")}.
+        in each of {counted(matching.controls.length, "split")}.
         {source === "markers" &&
           " Markers are chosen on the same data that they then judge, which favours them. A list from elsewhere is a fairer test."}
       </p>
@@ -115,7 +122,7 @@ export function Score(): JSX.Element | null {
       <p>
         A method that finds real dynamics should be more coherent on genes known to take part in them than on other
         genes that are as well measured. The signal-to-random score is that difference over its standard error across
-        seeds.
+        splits.
       </p>
       <Choosing />
       {selection ? (

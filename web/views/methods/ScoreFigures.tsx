@@ -1,7 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { columnsOf, featureNames, joined, type MethodScore, type MethodSelection } from "../../../wasm/api.js";
-import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
+import { type Drawing, plotHeight } from "../../figures/drawing.js";
+import { Figure } from "../../figures/Figure.js";
 import { groupAxis } from "../../figures/GroupBoxes.js";
 import { accent, amber, extent, grey } from "../../figures/palette.js";
 import { fixed, percent } from "../../format.js";
@@ -52,7 +53,7 @@ export function ScoreFigures({ scored }: { scored: (MethodScore & { method: stri
             x: "mean",
             y: "row",
             title: ({ genes, seed, mean }: (typeof means)[0]) =>
-              `${keys[genes].label}, seed ${seed}: ${fixed(mean, 3)}`,
+              `${keys[genes].label}, split ${seed}: ${fixed(mean, 3)}`,
           }),
         ),
       ],
@@ -98,7 +99,7 @@ export function ScoreFigures({ scored }: { scored: (MethodScore & { method: stri
       <Figure
         id="scores"
         title="The score of each method"
-        caption="Lines reach one standard error of the score itself, which is large with few seeds."
+        caption="Lines reach one standard error of the score itself, which is large with few splits."
         inputs={inputs}
         draw={drawScores}
         table={() => columnsOf(bars.map(({ row: _, ...bar }) => bar))}
@@ -106,7 +107,7 @@ export function ScoreFigures({ scored }: { scored: (MethodScore & { method: stri
       <Figure
         id="score-means"
         title="The means behind it"
-        caption="Each dot is one seed, with the method run on those genes alone. A control dot is the mean of two sets."
+        caption="Each dot is one split, with the method run on those genes alone. A control dot is the mean of two sets."
         inputs={inputs}
         draw={drawMeans}
         table={() => columnsOf(means.map(({ row: _, ...mean }) => mean))}
@@ -130,7 +131,7 @@ export function MatchingFigures({ selection }: { selection: MethodSelection }): 
   const [x, ...others] = featureNames.map((name) => joined(Float32Array, [controls[name], matching.informative[name]]));
   const subsetOf = (point: number) => (point < controls.genes.length ? "control" : "informative");
   const captions = [
-    `In the first seed, ${percent(controls.exact / controls.genes.length)} of the controls come from their informative gene’s own bin, of 64; the rest from the nearest bins that had genes left.`,
+    `In the first split, ${percent(controls.exact / controls.genes.length)} of the controls come from their informative gene’s own bin, of 64; the rest from the nearest bins that had genes left.`,
     "Where the two clouds differ, the score partly measures that difference. R² is negative where the line fits worse than the mean.",
   ];
   return (

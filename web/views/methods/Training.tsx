@@ -1,7 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { isTrained, type Method, type Options } from "../../../wasm/api.js";
-import { Figure, plotHeight } from "../../figures/Figure.js";
+import { plotHeight } from "../../figures/drawing.js";
+import { Figure } from "../../figures/Figure.js";
 import { accent } from "../../figures/palette.js";
 import { fixed, significant } from "../../format.js";
 import { useScene } from "../../state/context.js";

@@ -1,5 +1,5 @@
-import type { Findings, GeneRule, Method, OutsideSummary } from "../../../wasm/api.js";
-import { counted, fixed } from "../../format.js";
+import { counted, type Findings, type GeneRule, type Method, type OutsideSummary } from "../../../wasm/api.js";
+import { fixed } from "../../format.js";
 
 export const descriptions: Record<Method, string> = {
   "steady-state":

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import {
   type Comparison,
+  counted,
   diagnosticWords,
   type FractionRow,
   type ParameterRow,
@@ -12,7 +13,7 @@ import { MapFigure } from "../../figures/MapFigure.js";
 import { accent, byValue } from "../../figures/palette.js";
 import { RefitStrips } from "../../figures/RefitStrips.js";
 import { ValueGrid } from "../../figures/ValueGrid.js";
-import { counted, percent, whole } from "../../format.js";
+import { percent, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { Pending, Table } from "../parts.js";
 import { useMeasure } from "./MeasureChoice.js";

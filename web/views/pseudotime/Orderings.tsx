@@ -1,10 +1,11 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
-import { measures, type Pseudotime, type Stability } from "../../../wasm/api.js";
-import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
+import { counted, measures, type Pseudotime, type Stability } from "../../../wasm/api.js";
+import { type Drawing, plotHeight } from "../../figures/drawing.js";
+import { Figure } from "../../figures/Figure.js";
 import { Histogram } from "../../figures/Histogram.js";
 import { accent, byGroup, extent } from "../../figures/palette.js";
-import { counted, fixed } from "../../format.js";
+import { fixed } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { measureWords } from "./words.js";
 
@@ -56,6 +57,7 @@ export function RankIntervals({ stability, cells, ...figure }: IntervalsProps): 
       draw={draw}
       table={() => ({
         cell: index.map((cell) => cell + 1),
+        group: Array.from(group, (code) => groups.names[code]),
         rank,
         rank_low: rankLow,
         rank_high: rankHigh,

@@ -23,6 +23,7 @@ export function OwnTimes(): JSX.Element | null {
             key={method}
             id={`time-${method}`}
             title={`The ${label(method)} time`}
+            method={method}
             cells={cells}
             map={map}
             colouring={byValue(timeLabel("Latent time", results.findings.orientedTimes[method]), time, [0, 1])}

@@ -1,38 +1,14 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import {
-  computedClustersSentence,
-  type EdgeCounts,
-  type Pseudotime,
-  range,
-  rootLabelOf,
-  type Tree,
-} from "../../../wasm/api.js";
+import { computedClustersSentence, type Pseudotime, range, rootLabelOf, type Tree } from "../../../wasm/api.js";
 import { Histogram } from "../../figures/Histogram.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { accent, byGroup } from "../../figures/palette.js";
 import { fixed, percent, whole } from "../../format.js";
+import { useAsked } from "../../state/asking.js";
 import { useLinked, useScene } from "../../state/context.js";
 import { Choice, Table } from "../parts.js";
 import { cellTreeOverlay, groupTreeOverlay } from "./tree-marks.js";
 import { nodeNoun } from "./words.js";
-
-/** They are asked for only when they are to be drawn. */
-function useCellEdges(wanted: boolean): EdgeCounts | undefined {
-  const { data, results, store } = useScene();
-  const { options, complete } = results;
-  const [found, setFound] = useState<{ options: unknown; edges: EdgeCounts }>();
-  useEffect(() => {
-    if (!wanted || !complete || found?.options === options) return;
-    const controller = new AbortController();
-    data?.engine.call("cellEdges", [options], { signal: controller.signal }).then(
-      (edges) => setFound({ options, edges }),
-      (error) => error.name !== "AbortError" && store.fail(error.message),
-    );
-    return () => controller.abort();
-  }, [wanted, complete, options, data]);
-  return found?.options === options ? found.edges : undefined;
-}
 
 function TreeMap({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element | null {
   const { tree, root } = pseudotime;
@@ -40,7 +16,10 @@ function TreeMap({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element | null
   const { cells, map } = results.findings;
   const [over, setOver] = useLinked("tree", "groups", ["groups", "cells"]);
   const [least, setLeast] = useLinked<string>(`tree.${over}`, over === "cells" ? "0.5" : "0");
-  const cellEdges = useCellEdges(over === "cells");
+  const { options, complete } = results;
+  const cellEdges = useAsked(over === "cells" && complete && options, ({ engine }, signal) =>
+    engine.call("cellEdges", [options], { signal }),
+  );
   if (!map) return null;
   const threshold = Number(least) || 0;
   const captions = {

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import {
+  counted,
   failureCauses,
   leastStable,
   type Options,
@@ -10,7 +11,7 @@ import {
 } from "../../../wasm/api.js";
 import { MainMap } from "../../figures/MainMap.js";
 import { extent } from "../../figures/palette.js";
-import { counted, fixed, percent, whole } from "../../format.js";
+import { fixed, percent, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { ClockOffer } from "../direction/ClockSection.js";
 import { NotRun, Pending, Section, Settings } from "../parts.js";
@@ -20,7 +21,7 @@ import { OwnTimes } from "./OwnTimes.js";
 import { Paths } from "./Paths.js";
 import { SingleRefit } from "./SingleRefit.js";
 import { Within } from "./Within.js";
-import { drawnWords, nodeNoun, perturbationMethod, trajectoryMethods } from "./words.js";
+import { drawnWords, perturbationMethod, trajectoryMethods } from "./words.js";
 
 function RootSentence({ pseudotime: { root, oriented } }: { pseudotime: Pseudotime }): JSX.Element | null {
   const { groups, options } = useScene().results;
@@ -53,15 +54,14 @@ function Lead({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
       {spearman.length > 0 && (
         <>
           Over {counted(spearman.length, "refit")} on {drawnWords(options)}
-          {options.holdPreprocessing && ", with preprocessing held fixed"}, the order has a median Spearman correlation
-          of {pseudotime.oriented ? <strong>{fixed(spearmanMedian, 3)}</strong> : fixed(spearmanMedian, 3)} with the
-          full fit
+          {options.holdPreprocessing && ", with preprocessing held fixed"}, a cell moves by{" "}
+          {percent(pseudotime.displacementMedian, 1)} of the order on average (median Spearman correlation{" "}
+          {fixed(spearmanMedian, 3)} with the full fit
           {betweenHalves?.spearman.length
             ? `, and of ${fixed(betweenHalves.spearmanMedian, 3)} between two halves`
             : ""}
-          .{" "}
-          {least &&
-            `Within ${tree.names[least.node]}, the least stable ${nodeNoun(tree)}, it is ${fixed(least.spearmanMedian, 3)}. `}
+          ).{" "}
+          {least && `The order is least stable within ${tree.names[least.node]} (${fixed(least.spearmanMedian, 3)}). `}
         </>
       )}
       {pseudotime.unreachable > 0 && `That leaves out ${counted(pseudotime.unreachable, "cell")} with no rank. `}
@@ -168,7 +168,9 @@ function Method({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
       <p>
         The intervals show sensitivity to that perturbation; they are not confidence intervals for a true time. Cells on
         different branches share one ranking, so they can trade places while each branch keeps its order. A stable order
-        need not be the correct one.
+        need not be the correct one. Ranks are not time, and an edge’s frequency is not the probability that a
+        transition is real. Resampling cells says nothing about other donors. Instability may only mean that a region
+        was sparsely sampled.
       </p>
     </>
   );
@@ -198,10 +200,6 @@ export function PseudotimeView(): JSX.Element {
         <p class="notice">Where does the process start? Choose a root group, gene or cell below.</p>
       )}
       <ClockOffer />
-      <p class="caveat">
-        Ranks are not time, and an edge’s frequency is not the probability that a transition is real. Resampling cells
-        says nothing about other donors. Instability may only mean that a region was sparsely sampled.
-      </p>
       <PseudotimeSettings clustered={pseudotime?.tree.clustered ?? false} />
       {pseudotime && <Troubles pseudotime={pseudotime} />}
       <div class="figures">
@@ -216,7 +214,9 @@ export function PseudotimeView(): JSX.Element {
       </div>
       {refitted && (
         <>
-          <Distributions pseudotime={refitted} />
+          <Section title="Agreement in each refit">
+            <Distributions pseudotime={refitted} />
+          </Section>
           <Section title="Within groups and lineages">
             <Within pseudotime={refitted} />
           </Section>
@@ -229,7 +229,7 @@ export function PseudotimeView(): JSX.Element {
         </>
       )}
       <OwnTimes />
-      <Section title="Three comparisons">
+      <Section title="Three comparisons" open={options.compare.length > 0}>
         <Comparisons />
       </Section>
       {pseudotime && (

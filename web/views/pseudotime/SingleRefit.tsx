@@ -1,6 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import {
+  counted,
   type Diagnostics,
   diagnosticWords,
   type FittedRefit,
@@ -9,10 +10,11 @@ import {
   type Pseudotime,
   type Refit,
 } from "../../../wasm/api.js";
-import { type Drawing, Figure, plotHeight } from "../../figures/Figure.js";
+import { type Drawing, plotHeight } from "../../figures/drawing.js";
+import { Figure } from "../../figures/Figure.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { byGroup, byValue } from "../../figures/palette.js";
-import { counted, fixed, whole } from "../../format.js";
+import { fixed, whole } from "../../format.js";
 import { useLinked, useScene } from "../../state/context.js";
 import { Choice } from "../parts.js";
 import { plainTreeOverlay } from "./tree-marks.js";

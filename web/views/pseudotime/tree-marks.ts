@@ -1,7 +1,7 @@
 // Trees, drawn over the map.
 import * as Plot from "@observablehq/plot";
 import { type CellMap, columnsOf, type EdgeCounts, range, type Tree } from "../../../wasm/api.js";
-import type { Key } from "../../figures/legend.js";
+import type { Key } from "../../figures/drawing.js";
 import type { Overlay } from "../../figures/MapFigure.js";
 import { groupColour, ink } from "../../figures/palette.js";
 import { percent } from "../../format.js";

@@ -1,0 +1,41 @@
+// The panels that a paper's figure can have.
+import type { JSX } from "preact";
+import { type GeneStudy, sampleNames } from "../../../wasm/api.js";
+import { MainMap } from "../../figures/MainMap.js";
+import { TransitionMap } from "../../figures/TransitionMap.js";
+import type { Scene } from "../../state/context.js";
+import { CoherenceByGroup } from "../coherence/CoherenceView.js";
+import { LineageFigure } from "../direction/LineageFigure.js";
+import { SignalFigure } from "../direction/SignalFigure.js";
+import { Approaches } from "../genes/Approaches.js";
+import { Portrait } from "../genes/Portrait.js";
+import { RankIntervals } from "../pseudotime/Orderings.js";
+import { ForecastFigure } from "../summary/Forecast.js";
+
+export const usualPanels = ["transitions", "signal", "coherence", "ranks"];
+export const genePanels = ["portrait", "gene interval"];
+
+/** By name, those that the results allow. A gene's panels are null until its study has come. */
+export function panelsOf({ results, method, data }: Scene, study?: GeneStudy): [string, JSX.Element | null][] {
+  const { map, flows, signal, coherence, pseudotime, lineage, forecast } = results.findings;
+  const [own, split, ahead] = [signal[method], coherence[method], forecast?.[method]];
+  const all = {
+    transitions: map && flows && <TransitionMap map={map} />,
+    arrows: map && <MainMap colourBy="group" />,
+    signal: own && own.genes > 0 && <SignalFigure signal={own} />,
+    coherence: split && <CoherenceByGroup coherence={split} />,
+    "coherence map": map && split && <MainMap colourBy="coherence" />,
+    ranks: pseudotime?.spearman.length && (
+      <RankIntervals id="rank-intervals" title="Each cell’s rank interval" stability={pseudotime} />
+    ),
+    lineage: lineage && (
+      <LineageFigure lineage={lineage} samples={sampleNames(results, data?.engine.contents.columns)} />
+    ),
+    forecast: ahead && <ForecastFigure forecast={ahead} measure="signal" />,
+    portrait: data && (study ? <Portrait study={study} /> : null),
+    "gene interval": data && (study ? <Approaches study={study} /> : null),
+  };
+  return Object.entries(all).filter(
+    (entry): entry is [string, JSX.Element | null] => entry[1] === null || typeof entry[1] === "object",
+  );
+}
