@@ -16,9 +16,9 @@ double standard_error(const std::vector<float>& repeats) {
 struct Scale {
   double (*to)(double);
   double (*from)(double);
-  double kept;  ///< The share of the last gain that the next one repeats.
-  double usual; ///< A measured gain is noisy, so the rest is what a doubling usually gains.
-  double miss;  ///< How far that rule is off, beyond the noise of the repeats.
+  double kept;   ///< The share of the last gain that the next one repeats.
+  double usual;  ///< A measured gain is noisy, so the rest is what a doubling usually gains.
+  double miss;   ///< How far that rule is off, beyond the noise of the repeats.
 };
 
 Band doubled(std::vector<float> before, std::vector<float> now, const Scale& scale) {

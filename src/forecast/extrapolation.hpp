@@ -16,7 +16,8 @@ struct Band {
 /// The mean of repeated measurements, with two standard errors on each side.
 Band measured(const std::vector<float>& repeats);
 
-/// The coherence after one more doubling of the molecules or of the cells, from repeats of it before and after the last one.
+/// The coherence after one more doubling of the molecules or of the cells, from repeats of it before and after the last
+/// one.
 Band doubled_coherence(const std::vector<float>& before, const std::vector<float>& now, bool of_molecules);
 
 /// The same for a directed signal.

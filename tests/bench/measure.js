@@ -54,7 +54,7 @@ export function onNode(input, job) {
 export async function inBrowser(input) {
   const [browser, host] = await Promise.all([launchBrowser(), staticHost()]);
   const measure = async () => {
-    const tab = await Tab.open(browser, host.url);
+    const tab = await Tab.open(browser, host.url, undefined, true);
     // One long wait would outlast the browser protocol's patience.
     const until = async (selector) => {
       while (!(await tab.page.evaluate((css) => document.querySelector(css) !== null, selector))) await setTimeout(100);
@@ -62,13 +62,12 @@ export async function inBrowser(input) {
     const started = performance.now();
     const since = () => (performance.now() - started) / 1000;
     await (await tab.page.$('input[type="file"]')).uploadFile(input);
-    await until('[data-figure="coherence-by-group"] svg, .failure');
+    await until(".verdicts, .failure");
     const firstPlot = since();
     await until('[data-state="done"], .failure');
     const seconds = since();
     if (await tab.page.$(".failure")) throw new Error(await tab.text(".failure"));
-    await tab.page.select('[data-figure="map"] select', "group");
-    await tab.frames();
+    await tab.view("Direction");
     const selecting = await tab.page.$eval('[data-figure="map"] .legend button', async (key) => {
       const clicked = performance.now();
       key.click();

@@ -58,7 +58,7 @@ test("WebKit reads an .h5ad and gives Node's numbers", async (context) => {
     readFileSync(file, "base64"),
   );
   await eventually(() =>
-    run(`return !!document.querySelector('[data-state="done"] [data-figure="map"] svg, .failure')`),
+    run(`return !!document.querySelector('[data-state="done"] [data-figure="transitions"] svg, .failure')`),
   );
   assert.equal(await run(`return document.querySelector(".failure")?.textContent ?? ""`), "");
   await run(`URL.createObjectURL = (blob) => void blob.text().then((text) => { window.saved = text; });

@@ -1,7 +1,7 @@
 // What an analysis declares. docs/development.md shows how to add one.
 import type { CellNames } from "../model/annotations.js";
 import { scattered } from "../model/arrays.js";
-import type { Options } from "../model/options.js";
+import type { Options, ViewName } from "../model/options.js";
 import type { Attached, Attachments } from "../model/recipe.js";
 import type { Contender } from "../pipeline/contenders.js";
 import type { OutsideMethod } from "../pipeline/outside.js";
@@ -82,6 +82,8 @@ export interface Analysis {
   lines(results: Results, findings: Findings): Sentences;
   /** Its part of the methods paragraph. */
   methods(results: Results): Sentences;
+  /** The views that show each of its findings. A report with none of them leaves that finding out. */
+  shownIn?: Partial<Record<keyof Findings, ViewName[]>>;
   /** What it puts in a report besides measures of cells and genes, for the dialog to show. */
   contents?(results: Results): Sentences;
 }

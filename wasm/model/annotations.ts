@@ -88,6 +88,7 @@ export const likelyGroupColumns = [
   /^ident$/,
   /leiden|louvain|cluster|graph.?based/i,
   /^(cell.?)?(group|state|stage|type|label|lineage|class)s?$/i,
+  /^(cell.?cycle.?)?phase$/i,
 ];
 
 function tooManyLevels(name: string, cells: number): Column | undefined {

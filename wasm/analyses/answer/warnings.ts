@@ -118,12 +118,18 @@ function oneMethod(results: Results): Earned {
   const { methods, options, groups } = results;
   if (methods.length > 1 || (overallVerdict(results) ?? "no evidence") === "no evidence") return undefined;
   const compared = new Set<Method>([...options.methods, "stochastic", "steady-state", "dynamical"]);
+  // Each marker needs two controls that are like it, which few genes cannot supply.
+  const markers = Math.min(usualMarkers, Math.floor((results.findings.genes?.filtered ?? 0) / 5 / groups.names.length));
   const needsGenes =
-    !hasInformative(options) && groups.names.length > 1 && options.seeds > 1 && !options.methods.some(isTrained);
+    !hasInformative(options) &&
+    groups.names.length > 1 &&
+    markers >= 5 &&
+    options.seeds > 1 &&
+    !options.methods.some(isTrained);
   return {
     sentence: "These directions rest on one model, and a model can read real dynamics backwards.",
     step: "Compare methods",
-    change: { methods: [...compared], ...(needsGenes && { markers: usualMarkers }) },
+    change: { methods: [...compared], ...(needsGenes && { markers }) },
     view: "methods",
   };
 }

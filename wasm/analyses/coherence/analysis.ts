@@ -102,4 +102,13 @@ export const coherenceAnalysis: Analysis = {
       readsSentence(findings),
     ];
   },
+  shownIn: {
+    coherence: ["coherence", "methods"],
+    restingCoherence: ["coherence", "methods"],
+    unseenSpeed: ["summary", "coherence"],
+    otherDispersion: ["coherence"],
+    split: ["coherence"],
+    halves: ["coherence"],
+    sizes: ["coherence"],
+  },
 };

@@ -110,4 +110,13 @@ export const directionAnalysis: Analysis = {
     samples &&
       `Results for each of the ${samples.cells.length} samples in “${samples.column}”, by number: its count of cells, its coherence and how well it mixes${lineage ? ", and its flows along the lineage" : ""}`,
   ],
+  shownIn: {
+    flows: ["summary", "direction"],
+    flowsWithoutTopGenes: ["summary", "direction"],
+    otherFlows: ["summary"],
+    clock: ["summary", "direction"],
+    lineage: ["direction"],
+    samples: ["summary", "coherence"],
+    ownFit: ["coherence"],
+  },
 };

@@ -47,4 +47,7 @@ export const forecastAnalysis: Analysis = {
     findings.forecast &&
       "For a forecast, the analysis was repeated three times each on a half and on a quarter of the molecules and of the cells, and extrapolated by one doubling.",
   ],
+  shownIn: {
+    forecast: ["summary"],
+  },
 };

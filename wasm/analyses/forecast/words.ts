@@ -8,14 +8,14 @@ function withBand({ value, low, high }: Band, digits: number): string {
   return `${value.toFixed(digits)} (${low.toFixed(digits)} to ${high.toFixed(digits)})`;
 }
 
-/** Judged by the directed signal, since a method's bias grows more coherent with depth too. */
+/** Whichever loses more signal when it is halved. Coherence cannot tell, since a method's bias gains it with depth too. */
 export function helpingMost({ findings }: Results, method: string): ForecastAxis | "either" | "neither" | undefined {
   const [forecast, signal] = [findings.forecast?.[method], findings.signal[method]];
   if (!forecast || !signal) return undefined;
-  const [depth, cells] = forecastAxes.map((axis) => forecast[axis][3].signal);
-  if (!isCalled(signal.p) || !(depth.low > signal.ratio || cells.low > signal.ratio)) return "neither";
-  if (!(cells.low > signal.ratio) || depth.value > cells.high) return "depth";
-  return !(depth.low > signal.ratio) || cells.value > depth.high ? "cells" : "either";
+  const [depth, cells] = forecastAxes.map((axis) => forecast[axis][1].signal);
+  if (!isCalled(signal.p) || !(depth.high < signal.ratio || cells.high < signal.ratio)) return "neither";
+  if (depth.high < cells.low) return "depth";
+  return cells.high < depth.low ? "cells" : "either";
 }
 
 export function helpSentence(results: Results, method: string): string | undefined {
@@ -29,7 +29,7 @@ export function helpSentence(results: Results, method: string): string | undefin
   const verdict = {
     depth: "Deeper sequencing would help more than more cells",
     cells: "More cells would help more than deeper sequencing",
-    either: "Deeper sequencing and more cells would help about equally",
+    either: "More data would help, but neither depth nor cells clearly more than the other",
     neither: "Neither deeper sequencing nor more cells would clearly help",
   }[helping];
   return `${verdict}: the ${name} method’s signal of ${signal.ratio.toFixed(1)} would be about ${depth} with twice the molecules, and ${cells} with twice the cells.`;

@@ -62,4 +62,8 @@ export const genesAnalysis: Analysis = {
     intervals &&
       `Intervals for the ${geneMethod(options)} model’s slopes and velocities are from ${designInWords(intervals.design)}.`,
   ],
+  shownIn: {
+    intervals: ["genes"],
+    disputedGenes: ["genes"],
+  },
 };

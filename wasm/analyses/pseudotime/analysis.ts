@@ -102,4 +102,9 @@ export const pseudotimeAnalysis: Analysis = {
       ...results.methods.map((method) => unorientedTimeSentence(findings, method)),
     ];
   },
+  shownIn: {
+    pseudotime: ["pseudotime"],
+    pseudotimeFailure: ["pseudotime"],
+    comparisons: ["pseudotime"],
+  },
 };

@@ -69,4 +69,10 @@ export const selectionAnalysis: Analysis = {
   contents: ({ findings: { pathways } }) => [
     pathways && `The names of ${pathways.sets.length} gene sets, and each one’s enrichment`,
   ],
+  shownIn: {
+    selection: ["summary", "methods"],
+    angles: ["methods"],
+    pathways: ["methods"],
+    losses: ["methods"],
+  },
 };

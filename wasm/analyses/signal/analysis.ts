@@ -107,4 +107,7 @@ export const signalAnalysis: Analysis = {
     results.findings.geneExcess &&
       "A gene was flagged as beyond rest if its excess differed from zero in a group with a directed signal, at a false discovery rate of 0.05.",
   ],
+  shownIn: {
+    geneExcess: ["genes"],
+  },
 };

@@ -43,6 +43,7 @@ import { earlierAnalysis, earlierSplit, resultsFile } from "./own-files.js";
 import { nodePlatform } from "./platform.js";
 import { reportFile } from "./reports.js";
 
+export { answerOf } from "../../analyses/answer/analysis.js";
 export type * from "../../analyses/genes/study-results.js";
 export type * from "../../analyses/list.js";
 export type * from "../../model/errors.js";

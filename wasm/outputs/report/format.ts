@@ -30,7 +30,7 @@ export interface StoredReport extends Report {
 const formatVersion = 2;
 /** A browser's longest string holds little more. */
 const mostCountBytes = 300e6;
-const arrayTypes = { Float32Array, Uint32Array, Uint8Array };
+const arrayTypes = { Float32Array, Float64Array, Uint32Array, Uint8Array };
 
 function toBase64(bytes: Uint8Array): string {
   const step = 3 * 4096;

@@ -1,26 +1,11 @@
 // A view that a report leaves out takes its results with it.
-import { noFindings } from "../../analyses/list.js";
+import type { Analysis } from "../../analyses/analysis.js";
+import { analyses, noFindings } from "../../analyses/list.js";
 import { type ViewName, viewNames } from "../../model/options.js";
 import type { Findings, Fit, Results } from "../../pipeline/results.js";
 
-/** The views that show each part. Every view needs the rest: the cells, the map, the fields, and the signal that mutes them. */
-const shownIn: Partial<Record<keyof Findings, ViewName[]>> = {
-  ...Object.fromEntries(
-    ["unseenSpeed", "otherDispersion", "split", "halves", "sizes", "ownFit"].map((part) => [part, ["coherence"]]),
-  ),
-  coherence: ["coherence", "methods"],
-  restingCoherence: ["coherence", "methods"],
-  samples: ["coherence"],
-  flows: ["summary", "direction"],
-  otherFlows: ["summary"],
-  flowsWithoutTopGenes: ["summary", "direction"],
-  clock: ["summary", "direction"],
-  forecast: ["summary"],
-  lineage: ["direction"],
-  ...Object.fromEntries(["intervals", "disputedGenes", "geneExcess"].map((part) => [part, ["genes"]])),
-  ...Object.fromEntries(["pseudotime", "pseudotimeFailure", "comparisons"].map((part) => [part, ["pseudotime"]])),
-  ...Object.fromEntries(["selection", "angles", "pathways", "losses"].map((part) => [part, ["methods"]])),
-};
+/** Every view needs the other parts: the cells, the map, the fields, and the signal that mutes them. */
+const shownIn: NonNullable<Analysis["shownIn"]> = Object.assign({}, ...analyses.map((analysis) => analysis.shownIn));
 
 function findingsIn(findings: Findings, views: ViewName[]): Findings {
   const isShown = (part: string): boolean =>

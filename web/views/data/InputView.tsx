@@ -8,6 +8,7 @@ import {
   simulationOptionTable,
   wholeFitOf,
 } from "../../../wasm/api.js";
+import { MainMap } from "../../figures/MainMap.js";
 import { percent, whole } from "../../format.js";
 import { Fields } from "../../shell/Fields.js";
 import { useScene } from "../../state/context.js";
@@ -48,7 +49,7 @@ function SimulationSettings({ simulation }: { simulation: SimulationOptions }): 
 }
 
 export function InputView(): JSX.Element {
-  const { results, data, recipe, method, label } = useScene();
+  const { results, data, recipe, method, label, still } = useScene();
   const { input, options, findings, unmatchedGenes } = results;
   const { spliced, unspliced } = input.totals;
   const { genes } = findings;
@@ -67,7 +68,10 @@ export function InputView(): JSX.Element {
       {results.groups.column === undefined && (
         <p>No column of groups is chosen. One is chosen unasked only if it is named like cell types or clusters.</p>
       )}
-      <Depths />
+      <div class="figures">
+        {!still && <MainMap colourBy="group" />}
+        <Depths />
+      </div>
       {data?.source.simulation && <SimulationSettings simulation={data.source.simulation} />}
       {reading && (
         <Section title="What was read" open={reading.notes.length > 0}>

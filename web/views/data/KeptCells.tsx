@@ -17,7 +17,7 @@ export function Depths(): JSX.Element | null {
   if (!found) return null;
   const fromZero = (ends: number[]): [number, number] => [0, extent(ends)[1]];
   return (
-    <div class="figures">
+    <>
       <GroupBoxes
         id="depth"
         title="Depth by group"
@@ -35,7 +35,7 @@ export function Depths(): JSX.Element | null {
         domain={fromZero}
         cells={cellsPerGroup(results.groups.codes, results.groups.names.length)}
       />
-    </div>
+    </>
   );
 }
 

@@ -114,7 +114,7 @@ export function ForecastFigure({
   return (
     <Figure
       id={`forecast-${measure}`}
-      title={`${isSignal ? "Directed signal" : "Coherence"} with fewer or more molecules and cells`}
+      title={`${isSignal ? "Directed signal" : "Coherence"} with less or more data`}
       caption={`Solid lines are measured on thinned data, and dashed ones extrapolated.${isSignal ? " The level line is a twin at rest." : ""}`}
       inputs={[forecast]}
       draw={draw}
