@@ -10,19 +10,19 @@ const simulation = { cells: 300, genes: 120, depth: 6, donors: 3 };
 const quick = { seeds: 2, resamples: 4, refits: 2 };
 const trained = { seeds: 1, topGenes: 30, map: "pca", only: ["coherence", "direction"] };
 const pins = [
-  [{}, "e41a4ecded046dbe"],
+  [{}, "a425c6d6dd19cb8a"],
   [
     { methods: ["steady-state", "stochastic"], dispersion: "paper", markers: 6, leaveOut: ["Young A"] },
-    "7ec691a3eb642615",
+    "a52ac5ff154fd3b1",
   ],
-  [{ lineage: ["Progenitor,Transition"], batch: "donor", trajectory: "curves", seed: 7 }, "46d956c17219816a"],
+  [{ lineage: ["Progenitor,Transition"], batch: "donor", trajectory: "curves", seed: 7 }, "817dd921c79185da"],
   [
     { donors: "donor", perturbation: "donors", trajectory: "velocity", time: "donor", maxCells: 250 },
-    "645f04117f1f209a",
+    "0c7e339b148e1f44",
   ],
-  [{ methods: ["dynamical"], topGenes: 40, seeds: 1, perturbation: "halves", rootGene: "gene-3" }, "fae642a460ce356e"],
-  [{ ...trained, methods: ["unitvelo", "sctour"], root: "Progenitor" }, "5d543f31f4cd9502"],
-  [{ ...trained, methods: ["velovi"] }, "84d5a32153f84640"],
+  [{ methods: ["dynamical"], topGenes: 40, seeds: 1, perturbation: "halves", rootGene: "gene-3" }, "2fa72f8fe972132a"],
+  [{ ...trained, methods: ["unitvelo", "sctour"], root: "Progenitor" }, "1065ae2cb7fa94f6"],
+  [{ ...trained, methods: ["velovi"] }, "470d30fcb11c3b2a"],
 ];
 
 const inKeyOrder = (_, part) =>
