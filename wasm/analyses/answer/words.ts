@@ -73,6 +73,7 @@ export function recommendation(results: Results): string | undefined {
     `Use the ${best} method: of those that find a directed signal, it ${scored ? "repeats best on the informative genes, against their controls" : "finds the strongest"}.`,
     rivals.length > 0 && `The evidence for ${inWords(rivals)} is about as good.`,
     overallVerdict(results) === "conflicting" && "Leave out the transitions that conflict, whichever you use.",
+    !findings.clock && "Models can share a mistake, so only known times of collection can confirm a direction.",
   ]).join(" ");
 }
 
