@@ -50,7 +50,10 @@ test("on a lineage, every boundary points forward in every column", async () => 
       .map((row) => row.fit),
     samples.slice(0, 3),
   );
-  assert.match(readText(out, "lineage.txt"), /Progenitor → Transition: forward .* Its sign held in every refit/);
+  assert.match(
+    readText(out, "lineage.txt"),
+    /Progenitor → Transition: forward .* It was called that way in \d+ of the 34 refits that could measure it\./,
+  );
   assert.doesNotMatch(reportText(readText(out, "report.html")), /mouse a/);
 });
 

@@ -52,7 +52,7 @@ test("a link reproduces a figure, with its options and choices", async (context)
 test("axe finds no serious fault on the opening page, in any view or in the dialog", async (context) => {
   assert.deepEqual(await seriousFaults(await opened(context, "")), []);
   const tab = await opened(context, `#data?${example}&markers=5`);
-  for (const view of ["Data", "Coherence", "Direction", "Genes", "Pseudotime", "Methods"]) {
+  for (const view of ["Summary", "Data", "Coherence", "Direction", "Genes", "Pseudotime", "Methods", "Paper"]) {
     await tab.view(view);
     if (view === "Genes") await tab.waitFor('[data-figure="cell-velocities"] svg');
     assert.deepEqual(await seriousFaults(tab), [], view);
@@ -94,7 +94,7 @@ test("on a phone, touch picks a group, and no view is wider than the screen", as
   const tab = await opened(context, `#data?${example}`, { width: 360, height: 740, hasTouch: true });
   await tab.page.tap('[data-figure="map"] .legend button');
   assert.match(await tab.text(".picked"), /^Progenitor/);
-  for (const view of ["coherence", "direction", "genes", "pseudotime", "methods", "data"]) {
+  for (const view of ["summary", "paper", "coherence", "direction", "genes", "pseudotime", "methods", "data"]) {
     await tab.page.tap(`.tabs [href="#${view}"]`);
     await tab.waitFor(`.tabs [href="#${view}"][aria-current]`);
     await tab.frames();

@@ -15,7 +15,7 @@ await pack(small, { out: smallFile });
 
 /** Every test also checks that its tab had no error and asked nothing of another origin. */
 async function openTab(context, file, viewport) {
-  const tab = await Tab.open(browser, host.url, viewport);
+  const tab = await Tab.open(browser, `${host.url}#coherence`, viewport);
   context.after(async () => {
     await tab.page.close();
     assert.deepEqual(tab.errors, []);
@@ -89,7 +89,7 @@ test("the dropped pancreas gives Node's numbers, and every view plots them", nee
     [...someCells.map(() => true), false],
   );
   const plotted = parseCsv(await tab.saved("CSV", '[data-figure="map"]'));
-  for (const cell of someCells) assertNear(plotted[cell].value, replicate.cell[cell], 1e-6);
+  for (const cell of someCells) assertNear(plotted[cell].replicate_coherence, replicate.cell[cell], 1e-6);
 
   await tab.view("Pseudotime");
   assert.match(await tab.text(".lead"), new RegExp(`${pseudotime.spearmanMedian.toFixed(3)}.*inferred.*Ductal`));
@@ -167,7 +167,7 @@ test("the example is labelled as simulated; Cancel stops its work, and another s
   await tab.view("Genes");
   await tab.enter("resamples", 10_000);
   await tab.view("Coherence");
-  await tab.waitFor('[data-figure="half-1"] svg');
+  await tab.waitFor('[data-figure="coherence-by-group"] svg');
   assert.equal(await tab.text(".badge"), "Simulated data");
   const busy = tab.page.workers().length;
   await tab.press("Cancel");
@@ -192,7 +192,7 @@ test("an error names its cause and leaves the last good result, which still work
   const mistakes = [
     [() => tab.drop(fixture("bzip2.h5ad")), /bzip2.h5ad: .*bzip2, which/],
     [() => tab.drop(fixture("int64.h5ad")), /int64.h5ad: .*too few for neighbourhoods/],
-    [() => tab.enter("seeds", 0), /Seeds .* from 1 to 100, not 0/],
+    [() => tab.enter("seeds", 0), /Splits .* from 1 to 100, not 0/],
   ];
   for (const [mistake, message] of mistakes) {
     await mistake();
@@ -247,6 +247,7 @@ test("a selection made in one figure shows in the others", async (context) => {
 test("a gene's study shows Node's numbers at a group, at a clicked cell and without selected cells", async (context) => {
   const tab = await openTab(context, smallFile);
   await tab.view("Genes");
+  await tab.page.click('[name="allColumns"]');
   await tab.page.select(".toolbar .choice select", "dynamical");
   await tab.settled();
   const name = await tab.text('tr[aria-current="true"] th');
@@ -323,11 +324,12 @@ test("changes of option in quick succession end in the last one's results", asyn
 
 test("figures save as SVG and PNG, and no view overflows a phone", async (context) => {
   const tab = await openTab(context, smallFile, { width: 375, height: 740 });
+  await tab.waitFor('[data-figure="half-1"] svg');
   const svg = String(await tab.saved("SVG", '[data-figure="half-1"]'));
   assert.equal(svg.match(/<circle[^>]*opacity/g).length, 400);
   for (const text of ["Half 1", "Progenitor", "UMAP 1"]) assert.ok(svg.includes(text), text);
   assert.equal((await tab.saved("PNG", '[data-figure="map"]')).subarray(1, 4).toString(), "PNG");
-  for (const view of ["Data", "Coherence", "Genes", "Pseudotime", "Methods"]) {
+  for (const view of ["Summary", "Data", "Coherence", "Genes", "Pseudotime", "Methods", "Paper"]) {
     await tab.view(view);
     assert.ok(await tab.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), view);
   }

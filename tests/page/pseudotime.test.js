@@ -31,7 +31,7 @@ test("the view gives the diagnostics, the edges by threshold, and any single ref
     .pseudotime;
   assert.ok(diagnostics.disconnected > 0);
   assert.match(await tab.text(".tallies"), new RegExp(`${diagnostics.disconnected} of 50left cells unjoined`));
-  assert.match(await tab.text(".caveat"), /not time.*not the probability.*other donors.*sparsely sampled/);
+  assert.match(await tab.text("main"), /not time.*not the probability.*other donors.*sparsely sampled/);
 
   await tab.page.focus('[name="threshold"]');
   await tab.page.keyboard.press("End");

@@ -52,12 +52,14 @@ async function openReport(context, path, title = "velosplit report") {
 
 test("a report opens from disk with every view, and shows names as text", async (context) => {
   const { tab, results } = await report(context, { leaveOut: ["Young A"], title: markup, notes: markup });
+  assert.match(await tab.text("#app .lead"), /^There is velocity in this data/);
+  await tab.view("Coherence");
   assert.match(
     await tab.text("#app .lead"),
     new RegExp(results.findings.coherence.stochastic.replicate.median.toFixed(2)),
   );
   const figures = {
-    Data: "groups",
+    Data: "map",
     Coherence: "coherence-without",
     Pseudotime: "rank-intervals",
     Methods: "field-stochastic",
@@ -105,6 +107,7 @@ test("by default a report holds results only", async (context) => {
 
 test("with its counts, a report recomputes from disk as Node does, and can save a copy without them", async (context) => {
   const { tab } = await report(context, { includeCounts: true });
+  await tab.view("Coherence");
   await tab.enter("seeds", 3);
   await tab.settled();
   const out = scratch();
@@ -126,6 +129,7 @@ test("a reader's own counts verify a report, and other counts or altered results
   await tab.drop(input);
   await tab.press("Verify");
   assert.match(await tab.text(".verdict"), /^Verified: .* identical\.$/);
+  await tab.view("Coherence");
   await tab.enter("seeds", 1);
   await tab.press("Back to the saved results");
   assert.equal(await tab.page.$eval('[name="seeds"]', ({ value }) => value), "2");
@@ -149,14 +153,14 @@ test("with scripts off, a report has its title, methods, and its chosen views' t
     pathToFileURL(fileOf("still.html", readText(out, "report.html").replace(/<script>.*?<\/script>/s, ""))).href,
   );
   const text = await page.$eval("#still", (still) => (still.checkVisibility() ? still.textContent : ""));
-  assert.match(text, /^Figure S1MethodsWe analysed/);
+  assert.match(text, /^Figure S1Coherence.*MethodsWe analysed/s);
   assert.ok(text.includes(`median cosine of ${findings.coherence.stochastic.replicate.median.toFixed(2)}`));
   assert.deepEqual(await page.$$eval("article > h1", (all) => all.map((one) => one.textContent)), [
     "Coherence",
     "Genes",
   ]);
   assertAbove((await page.$$("figure > svg")).length, 10, "figures");
-  assert.equal((await page.$$('[aria-label="Genes"] tbody tr')).length, 20);
+  assert.equal((await page.$$('[aria-label="Genes"] tbody tr')).length, 12);
   assert.equal(await page.$("img, b"), null);
   assert.match(Buffer.from(await page.pdf()).toString("latin1", 0, 5), /%PDF/);
   await page.close();
@@ -205,6 +209,7 @@ test("a version 1 lineage keeps its calls, and is marked as not tested against a
   const tab = await Tab.open(browser, host.url);
   await tab.drop(fixture("report-1-lineage.html"));
   await tab.settled();
+  assert.match(await tab.text(".lead"), /was not tested/);
   await tab.view("Direction");
   assert.match(await tab.text(".notice"), /earlier release.*did not test/);
   const { net, null: bound } = lineage.full[0];
@@ -241,7 +246,7 @@ test("the offline file reads an .h5ad from disk, writes one, and saves a report,
   assert.equal(written.get("layers/velocity").shape[0], cells.length);
   written.close();
   const saved = await openReport(context, fileOf("own.html", await tab.savedReport({ title: "Offline" })), "Offline");
-  await saved.waitFor('[data-figure="map"] svg');
+  await saved.waitFor('[data-figure="transitions"] svg');
 });
 
 test("pancreas: a report is within 5 MB, and within 8 with its counts", needsShared, async () => {

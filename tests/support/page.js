@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 
-const patience = { timeout: 300_000 };
+const patience = { timeout: 150_000 };
 
 function unfoldAll() {
   const unfold = () => {
@@ -36,6 +36,7 @@ export class Tab {
       };
       HTMLAnchorElement.prototype.click = function () {
         window.saved = blobs.get(this.href);
+        window.savedName = this.download;
       };
     });
     return tab;
