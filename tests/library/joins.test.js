@@ -82,6 +82,14 @@ test("Visium's positions are the pixels, and a data frame in obsm is a map", asy
   ]);
 });
 
+test("coordinates may have their thousands marked", async () => {
+  for (const written of ["1,234.5", "1.234,5", "1\u202f234,5"]) {
+    const rows = bases.map((name, cell) => [name, written, cell + 0.5]);
+    const metadata = fileOf("a.tsv", lines([["cell", "x", "y"], ...rows], "\t"));
+    assert.deepEqual((await annotationsOf(plain, { metadata })).embeddings[0].coordinates.slice(0, 2), [1234.5, 0.5]);
+  }
+});
+
 const { groups: _, ...simulated } = await denseCounts({ simulation: { cells: 200, genes: 80, depth: 6 } });
 const counts = { ...simulated, cells: range(200).map(barcode) };
 const quick = { only: ["coherence"], seeds: 1, map: "pca" };

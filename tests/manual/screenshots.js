@@ -26,5 +26,6 @@ await tab.waitFor(".sheet");
 writeFileSync(pathOf("figure.png"), await tab.saved("Save as PNG"));
 await tab.view("Summary");
 await tab.press("Would more sequencing");
-await shoot("forecast", ".view section");
+await tab.page.mouse.move(0, 0);
+await shoot("forecast", ".view section .figures");
 await Promise.all([browser.close(), host.close()]);

@@ -1,6 +1,7 @@
 import { methodLabel } from "../../model/method-traits.js";
 import { counted, geneList, percent } from "../../model/words.js";
 import type { Findings, Results } from "../../pipeline/results.js";
+import type { UnseenSpeed } from "../../runtime/core.js";
 
 const coherenceSource = "“Quantifying stability via count splitting to guide model selection in RNA velocity analyses”";
 export const coherenceDefinition = `Replicate coherence is the cosine between a cell’s velocities in the two halves, following ${coherenceSource}.`;
@@ -37,9 +38,13 @@ export function looksLikeReads({ rareGeneCount = 1 }: { rareGeneCount?: number }
   return rareGeneCount >= fewestReadsPerMolecule;
 }
 
+export function isMostlyUnseen({ share }: UnseenSpeed): boolean {
+  return share > 0.5;
+}
+
 export function unseenSentence(results: Results, findings: Findings, method: string): string | undefined {
   const unseen = findings.unseenSpeed[method];
-  if (!unseen || unseen.share <= 0.5) return undefined;
+  if (!unseen || !isMostlyUnseen(unseen)) return undefined;
   return `${percent(unseen.share)} of the full fit’s speed lies in genes that the halves mostly do not use, chiefly ${geneList(results, unseen.genes)}. Coherence says nothing about that part.`;
 }
 

@@ -34,6 +34,7 @@ export const forecastAnalysis: Analysis = {
       mapValues(forecast, (found, method) => ({
         helps_most: helpingMost(results, method),
         sentence: helpSentence(results, method),
+        misses_genes: found.missesGenes,
         ...outlookSummary(found),
         groups: byName(results.groups.names.map((name, group) => [name, outlookSummary(found.groups[group])])),
       })),

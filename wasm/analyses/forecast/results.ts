@@ -19,6 +19,8 @@ export interface Outlook extends Record<ForecastAxis, ForecastPoint[]> {
 
 export interface Forecast extends Outlook {
   groups: Outlook[];
+  /** Set if the halves lack most of what the full fit rests on. Full depth can then give far more than is forecast. */
+  missesGenes: boolean;
 }
 
 declare module "../../pipeline/results.js" {

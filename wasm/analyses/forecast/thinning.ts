@@ -6,6 +6,8 @@ import { oneSeed } from "../../pipeline/halves.js";
 import type { Run } from "../../pipeline/run.js";
 import { testedMethod } from "../../pipeline/signal-test.js";
 import { priority } from "../../pipeline/step.js";
+import { unseenSpeed } from "../coherence/checks.js";
+import { isMostlyUnseen } from "../coherence/words.js";
 import type { Forecast, ForecastAxis, ForecastPoint, Outlook } from "./results.js";
 
 const thinnings = 3;
@@ -101,5 +103,6 @@ export async function forecastOf(run: Run, name: Method, advance: (share: number
       cells: curveOf(cells, false),
     };
   };
-  return { ...outlookAt(0), groups: run.groups.names.map((_, group) => outlookAt(group + 1)) };
+  const missesGenes = isMostlyUnseen(await unseenSpeed(run, name));
+  return { ...outlookAt(0), missesGenes, groups: run.groups.names.map((_, group) => outlookAt(group + 1)) };
 }

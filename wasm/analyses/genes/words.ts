@@ -70,7 +70,8 @@ export function signsDisagree({ velocity, curvature }: GeneStudy): boolean {
   return velocity * (curvature?.intervals?.fixedState.estimate ?? 0) < 0;
 }
 
-function ofRest({ method, rest }: GeneStudy): string {
+/** Whether the gene can be told from rest. */
+export function restSentence({ method, rest }: GeneStudy): string {
   if (rest === undefined) return "";
   if (rest === null)
     return "It was not tested against twins of the data with no velocity, so this may be the model’s bias alone.";
@@ -111,7 +112,7 @@ export function sentenceFor(study: GeneStudy): string {
   return [
     `The velocity of ${gene} ${where} was ${number(velocity)} normalised counts per splicing time (u − γs at the smoothed state, ${method} model).`,
     used ? "" : "The model fits this gene poorly, and it is not among the velocity genes.",
-    ofRest(study),
+    restSentence(study),
     bootstrap ? ofBootstrap(bootstrap) : "",
     curvature ? ofCurvature(curvature) : "",
     signsDisagree(study)

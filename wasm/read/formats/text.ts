@@ -141,8 +141,12 @@ export async function* readRows(entry: Entry): AsyncGenerator<Rows> {
 
 const plainNumber = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
+/** Thousands are told from decimals only where the number has both, with two different marks. */
+const groupedNumber = /^[-−]?\d{1,3}([,.'\s])\d{3}(\1\d{3})*(?!\1)[.,]\d+$/;
+
 /** NaN unless it is a number, with a point or a comma as its decimal mark. */
 export function numberOf(field: string): number {
-  const text = field.replace(",", ".").replace("−", "-");
+  const thousands = groupedNumber.exec(field)?.[1];
+  const text = (thousands ? field.replaceAll(thousands, "") : field).replace(",", ".").replace("−", "-");
   return plainNumber.test(text) ? Number(text) : Number.NaN;
 }

@@ -123,7 +123,9 @@ function Tested({ lineage }: { lineage: TestedLineage }): JSX.Element {
         </details>
       )}
       <LineageFigure lineage={lineage} samples={samples} />
-      <Quotable title="For a reply to a reviewer" text={paragraph} file="lineage.txt" />
+      <Section title="In words, for a reviewer">
+        <Quotable title="The lineage" text={paragraph} file="lineage.txt" />
+      </Section>
     </>
   );
 }

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { GeneStudy } from "../../../wasm/api.js";
+import { type GeneStudy, restSentence } from "../../../wasm/api.js";
 import { useScene } from "../../state/context.js";
 import { Quotable, Section } from "../parts.js";
 import { Approaches } from "./Approaches.js";
@@ -54,6 +54,9 @@ export function StudyPanel({
     <>
       <section>
         <h2>Does the velocity of {study.gene} hold up?</h2>
+        <p class={study.rest?.beyondRest ? undefined : "notice"} hidden={study.rest === undefined}>
+          {restSentence(study)}
+        </p>
         {data && <CellChoice />}
         <div class="figures">
           <Approaches study={study} />

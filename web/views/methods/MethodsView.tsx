@@ -47,7 +47,7 @@ function Field({ method }: { method: string }): JSX.Element {
 }
 
 export function MethodsView(): JSX.Element {
-  const { results, label: labelOf, options } = useScene();
+  const { results, label: labelOf, options, data } = useScene();
   const { findings, methods, complete } = results;
   const { coherence, selection } = findings;
   const rows = methods.map((method) => ({
@@ -73,7 +73,8 @@ export function MethodsView(): JSX.Element {
       <p class="lead">
         {selection && (selection.verdict || complete) && <strong>{verdictSentence(selection, results)} </strong>}
         {(!selection && recommendation(results)) ||
-          (methods.length === 1 && "Only one method has been run. Tick another, to see whether they agree.")}
+          (methods.length === 1 &&
+            `Only one method has been run${data ? ". Tick another, to see whether they agree" : ", so there is none to compare it with"}.`)}
       </p>
       <p>
         {sentences.length > 0 && `Median replicate coherence is ${inWords(sentences)}. `}A more coherent method is more

@@ -29,7 +29,10 @@ export function RankIntervals({ stability, cells, ...figure }: IntervalsProps): 
     return {
       plot: {
         height: plotHeight(width, 0.78),
-        x: { label: "Normalised rank in the full fit (0 is first)", domain: [0, 1] },
+        x: {
+          label: `Normalised rank in the full fit (${findings.pseudotime?.oriented === false ? "unoriented" : "0 is first"})`,
+          domain: [0, 1],
+        },
         y: { label: "Change in rank, 5–95% of refits", domain: [-reach, reach], grid: true, nice: true },
         marks: [Plot.ruleY([0], { strokeOpacity: 0.5 })],
       },

@@ -18,6 +18,7 @@ import { MethodChoice, Pending } from "../parts.js";
 
 const panels = { depth: "Molecules", cells: "Cells" };
 const shares: Record<number, string> = { 0.25: "¼", 0.5: "½", 1: "yours", 2: "×2" };
+const twinKey: Key = { label: measureKeys.resting.label, colour: grey, shape: "line" };
 const allCells = "All cells";
 const fullDepth = "Two replicates at full depth";
 
@@ -40,9 +41,7 @@ export function ForecastFigure({
       outlook[axis].map((point) => ({ series, colour, of: panels[axis], share: point.share, ...point[kind] })),
     );
   const whole = curves(forecast, allCells, ink);
-  const twin = isSignal
-    ? []
-    : curves(forecast, measureKeys.resting.label, measureKeys.resting.colour, "restingCoherence");
+  const twin = isSignal ? [] : curves(forecast, twinKey.label, grey, "restingCoherence");
   const ofGroups =
     groups.names.length < 2
       ? []
@@ -66,12 +65,8 @@ export function ForecastFigure({
     const keys: Key[] = [
       { label: allCells, colour: ink, shape: "line" },
       { label: "Its band", colour: `${grey}55`, shape: "box" },
-      ...(isSignal
-        ? []
-        : [
-            { ...measureKeys.resting, shape: "line" as const },
-            { label: fullDepth, colour: ink },
-          ]),
+      twinKey,
+      ...(isSignal ? [] : [{ label: fullDepth, colour: ink }]),
     ];
     return {
       plot: {
@@ -94,7 +89,7 @@ export function ForecastFigure({
         marks: [
           Plot.frame({ strokeOpacity: 0.18 }),
           Plot.areaY(whole, { fx: "of", x: "share", y1: "low", y2: "high", fill: grey, fillOpacity: 0.33 }),
-          Plot.ruleY(isSignal ? [1] : [], { stroke: measureKeys.resting.colour }),
+          Plot.ruleY(isSignal ? [1] : [], { stroke: grey, strokeWidth: 2.5 }),
           lines(ofGroups, 1),
           lines([...twin, ...whole], 2.5),
           Plot.dot(star, { ...placed, r: 4, fill: ink }),
@@ -115,7 +110,7 @@ export function ForecastFigure({
     <Figure
       id={`forecast-${measure}`}
       title={`${isSignal ? "Directed signal" : "Coherence"} with less or more data`}
-      caption={`Solid lines are measured on thinned data, and dashed ones extrapolated.${isSignal ? " The level line is a twin at rest." : ""}`}
+      caption="Solid lines are measured on thinned data, and dashed ones extrapolated."
       inputs={[forecast]}
       draw={draw}
       table={() =>
