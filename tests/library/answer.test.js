@@ -40,7 +40,7 @@ test("the answer opens the summary and the terminal, with a row for each group a
   });
   assert.deepEqual(kindsOf({ answer }), ["small_groups", "one_method"]);
   assert.match(
-    readText(out, "results.txt"),
+    readText(out, "results-paragraph.txt"),
     /showed a directed signal.*\n\nQuantifying.*10\.1101\/2024\.11\.23\.625009\nBergen/s,
   );
 });

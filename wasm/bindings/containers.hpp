@@ -92,6 +92,7 @@ void record_layers(const char* name) {
 
 /// A task that reads the counts is bound as their method, and a worker calls it on its own copy.
 inline const emscripten::class_<PackedCounts>& on_counts() {
+  // NOLINTNEXTLINE(bugprone-dynamic-static-initializers): bindings are made on one thread
   static const emscripten::class_<PackedCounts> bound("PackedCounts");
   return bound;
 }

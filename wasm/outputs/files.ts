@@ -34,7 +34,7 @@ export const analysisFiles: AnalysisFile[] = [
     writer: (results) => () => `${methodsParagraph(results)}\n`,
   },
   {
-    name: "results.txt",
+    name: "results-paragraph.txt",
     label: "Results paragraph, with references",
     head: /^We assessed RNA velocity in [\d,]+ cells? under the /,
     isPlanned: always,

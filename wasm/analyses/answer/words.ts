@@ -82,9 +82,10 @@ export function answerLines(results: Results): string[] {
   const groups = groupVerdicts(results);
   const rows = [...(groups.length > 1 ? groups : []), ...transitionVerdicts(results)];
   const width = Math.max(0, ...rows.map(({ name }) => name.length));
+  const forShell = (text: string): string => (/^[\w,.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
   const flagsOf = (change = {}): string =>
     Object.entries(change)
-      .map(([name, value]) => `--${name} ${/\s/.test(String(value)) ? JSON.stringify(value) : value}`)
+      .map(([name, value]) => `--${name} ${forShell(String(value))}`)
       .join(" ");
   return given([
     sentence,

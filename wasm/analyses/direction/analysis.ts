@@ -113,7 +113,7 @@ export const directionAnalysis: Analysis = {
   shownIn: {
     flows: ["summary", "direction"],
     flowsWithoutTopGenes: ["summary", "direction"],
-    otherFlows: ["summary"],
+    otherFlows: ["summary", "direction"],
     clock: ["summary", "direction"],
     lineage: ["direction"],
     samples: ["summary", "coherence"],

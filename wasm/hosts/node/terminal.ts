@@ -81,5 +81,6 @@ export function closingLines(results: Results, columns: string[] = []): string[]
     ...findingLines(results, findings),
     without && `Without ${listed(options.leaveOut ?? [])}:`,
     ...(without ? findingLines(results, without.findings).map(indented) : []),
-  ]);
+    // A group's name must not steer the terminal.
+  ]).map((line) => line.replace(/\p{Cc}/gu, "\ufffd"));
 }
