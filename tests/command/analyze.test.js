@@ -37,6 +37,7 @@ test("analyze writes the documented files and fields", () => {
     "pseudotime-edges.csv",
     "pseudotime-refits.csv",
     "report.html",
+    "results-paragraph.txt",
     "summary.json",
   ]);
   assert.deepEqual(

@@ -14,7 +14,7 @@ velosplit("simulate", "--out", counts, "--cells", 300, "--genes", 120, "--depth"
 const quick = { seeds: 1, refits: 1, resamples: 2, map: "pca" };
 const flags = ["--seeds", "1", "--only", "coherence", "--map", "pca"];
 const listing = (folder) => readdirSync(folder, { recursive: true }).sort();
-const usual = ["cells.csv", "genes.csv", "methods.txt", "report.html", "summary.json"];
+const usual = ["cells.csv", "genes.csv", "methods.txt", "report.html", "results-paragraph.txt", "summary.json"];
 
 test("my own files are never overwritten or removed", () => {
   const out = scratch();
@@ -38,7 +38,7 @@ test("a folder holds one run, whatever the earlier one wrote", async () => {
     ["set", "na", ...Array.from({ length: 40 }, (_, at) => `gene-${at + 1}`)].join("\t"),
   );
   await analyze(counts, { ...quick, h5ad: true, geneSets, lineage: ["Progenitor,Transition"], out });
-  assert.equal(listing(out).length, 11);
+  assert.equal(listing(out).length, 12);
   await assert.rejects(analyze(counts, { ...quick, fit: join(out, "results.h5ad"), out }), /among the inputs/);
   velosplit("gene", counts, "--gene", "gene-3", "--resamples", 2, "--out", out);
   velosplit("gene", counts, "--gene", "gene-4", "--resamples", 2, "--out", out);

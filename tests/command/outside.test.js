@@ -140,7 +140,7 @@ test("fits that do not belong together are refused, and nothing is written", asy
     /not the two halves of one split/,
   );
   assert.match(refusal("coherence", fitFile(a), fitFile(b), "--name", "constructor"), /cannot be named/);
-  assert.match(refusal("analyze", ...analysis, "--external", `stochastic=${fits}`), /name of one of --methods/);
+  assert.match(refusal("analyze", ...analysis, "--external", `stochastic=${fits}`), /name of a chosen built-in one/);
   assert.match(
     refusal("analyze", ...analysis, "--seeds", 3, "--external", `mine=${fits}`),
     /lack "seed-3\/half-1.h5ad"/,

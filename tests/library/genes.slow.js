@@ -222,7 +222,7 @@ test("a study that cannot be made is refused with its cause", async () => {
       ["gene-3", {}, /too few cells with both/],
       ["gene-2", { cell: "AAAC" }, /no cell "AAAC"/],
       ["gene-2", { at: "Beta" }, /no group named "Beta"/],
-      ["gene-2", { donors: "group" }, /1 cells have no value in "group"/],
+      ["gene-2", { donors: "group" }, /"group" has no value for 1 cell,/],
       ["gene-2", { donors: "group", strata: "group" }, /not both/],
     ];
     for (const [name, options, message] of cases)

@@ -237,7 +237,7 @@ test("refits that fail are counted with their cause, and give no ranks", async (
 
 test("choices that do not suit each other or the data are refused", async () => {
   for (const [options, message] of [
-    [{ root: "Young", rootGene: "gene-1" }, /only one of/],
+    [{ root: "Young", rootGene: "gene-1" }, /only one root/],
     [{ rootCell: "#801" }, /no cell "#801"/],
     [{ rootCell: "" }, /no cell ""/],
     [{ rootGene: "Sox9" }, /no gene named "Sox9"/],

@@ -260,7 +260,7 @@ test("the cell cycle's five steps are called, named as a cycle, and tested as a 
   );
   assert.deepEqual([summary.pseudotime.oriented, summary.pseudotime.root.doubt], [false, "cycle"]);
   assert.match(methods, /form a cycle: G1.S → S → G2 → G2.M → M.G1 → G1.S/);
-  await assert.rejects(analyze({ counts: lineage }, { lineage: ["Young,Mature,Young"] }), /loop of three/);
+  await assert.rejects(analyze({ counts: lineage }, { lineage: ["Young,Mature,Young"] }), /no boundary twice/);
 });
 
 test("stem cells: nothing is called against the days, and pseudotime is right or unoriented", needsShared, async () => {

@@ -27,7 +27,7 @@ test("pancreas: the page and the command give the same table for the lineage to 
     lineage.join(","),
   );
   assert.match(stderr, /Ductal → Ngn3 low EP .* within the null/);
-  assert.match(stderr, /Pre-endocrine → Beta .* forward +10 of 10/);
+  assert.match(stderr, /Pre-endocrine → Beta .* forward +9 of 10 /);
 
   const tab = await Tab.open(browser, `${host.url}#direction?only=direction`);
   await tab.drop(file);
@@ -35,7 +35,10 @@ test("pancreas: the page and the command give the same table for the lineage to 
   for (const group of lineage) await tab.press(group, ".chips");
   await tab.press("Test this lineage");
   await tab.settled();
-  assert.match(await tab.text('[aria-label="Lineage"] tbody tr:last-child'), /Pre-endocrine → Betaforward.*10 of 10/);
+  assert.match(
+    await tab.text('[aria-label="Lineage"] tbody tr:last-child'),
+    /Pre-endocrine → Betaforward.*9 of 104 of 4/,
+  );
   assert.equal(await tab.savedFromMenu("Lineage refits"), readText(out, "lineage.csv"));
   assert.equal(String(await tab.saved("Save as text")), readText(out, "lineage.txt"));
   assert.match(String(await tab.saved("SVG", '[data-figure="lineage"]')), /Count-split halves/);

@@ -39,7 +39,8 @@ test(
     const tab = await openTab(context, `${host.url}#methods?only=coherence&seeds=2&minR2=0.3`);
     await tab.drop(shared("data/pancreas.h5ad"));
     await tab.settled();
-    for (const method of ["steady-state", "dynamical"]) await tab.page.click(`[name="methods"][value="${method}"]`);
+    for (const method of ["steady-state", "dynamical"])
+      await tab.page.$eval(`[name="methods"][value="${method}"]`, (box) => box.click());
     await tab.press("Use the groups’ markers");
     await tab.drop(shared("data/gene-sets/mouse_go_bp.symbols.gmt"));
     await tab.waitFor('[aria-label="Pathways"]');
