@@ -37,6 +37,8 @@ export interface SingleFit {
   blocks(): AsyncGenerator<FitBlock>;
 }
 
+const blocksAhead = 1;
+
 export async function singleFit(run: Run): Promise<SingleFit> {
   const [name] = run.options.methods;
   namedRootRegion(run);
@@ -59,6 +61,14 @@ export async function singleFit(run: Run): Promise<SingleFit> {
     });
     return into;
   };
+  const block = async (positions: Uint32Array): Promise<FitBlock> => {
+    const genes = positions.map((at) => preprocessed.genes[at]);
+    const gamma = picked(slopes.gamma, positions);
+    const { residual, ...layers } = await run.task(priority.fit, "blockLayers", sample, genes, gamma);
+    const blank = new Float32Array(residual.length).fill(Number.NaN);
+    const times = velocities.time.length > 0 ? withUsed(blank, genes, velocities.time) : undefined;
+    return { ...layers, velocity: withUsed(residual, genes, velocities.values), time: times };
+  };
   const connectivities = run.core.connectivities(preprocessed.neighbours);
   return {
     ...structuredClone({
@@ -74,19 +84,15 @@ export async function singleFit(run: Run): Promise<SingleFit> {
       training,
     }),
     async *blocks() {
-      for (const positions of geneBlocks(Uint32Array.from(range(preprocessed.genes.length)), run.cells.index.length)) {
-        const genes = positions.map((at) => preprocessed.genes[at]);
-        const { residual, ...layers } = await run.task(
-          priority.fit,
-          "blockLayers",
-          sample,
-          genes,
-          picked(slopes.gamma, positions),
-        );
-        const blank = new Float32Array(residual.length).fill(Number.NaN);
-        const times = velocities.time.length > 0 ? withUsed(blank, genes, velocities.time) : undefined;
-        yield { ...layers, velocity: withUsed(residual, genes, velocities.values), time: times };
+      const started: Promise<FitBlock>[] = [];
+      for (const positions of geneBlocks(Uint32Array.from(range(preprocessed.genes.length)), cells)) {
+        const next = block(positions);
+        // A reader that stops early never awaits it.
+        next.catch(() => {});
+        // The workers make the next blocks while the caller uses this one.
+        if (started.push(next) > blocksAhead) yield* started.splice(0, 1);
       }
+      yield* started;
     },
   };
 }

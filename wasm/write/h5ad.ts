@@ -9,6 +9,17 @@ export type Settings = { [name: string]: string | number | Settings };
 
 const gzip = { compression: "gzip", compression_opts: 1 } as const;
 
+/** Gzip only halves smooth values and takes longer than the fit, so it is kept for layers whose size matters. */
+const mostPlainValues = 2 ** 25;
+
+function transposed(values: Float32Array, rows: number): Float32Array {
+  const [turned, columns] = [new Float32Array(values.length), values.length / rows];
+  for (let column = 0; column < columns; column++) {
+    for (let row = 0; row < rows; row++) turned[column * rows + row] = values[row * columns + column];
+  }
+  return turned;
+}
+
 function encoded<Written extends Group | Dataset>(node: Written, type: string, version: string): Written {
   node.create_attribute("encoding-type", type);
   node.create_attribute("encoding-version", version);
@@ -111,26 +122,23 @@ export class H5adWriter {
   }
 
   /** Returns the function that adds the next genes' values, which run gene after gene. */
-  denseLayer(name: string): (values: Float32Array) => void {
+  denseLayer(name: string, isMostlyZero = false): (values: Float32Array) => void {
     const { cells, genes } = this;
-    const chunks = [Math.min(cells, 4096), Math.min(genes, 32)];
+    const chunks = [Math.min(cells, 4096), Math.min(genes, 16)];
     const dataset = this.layerParent(name).create_dataset({
       name,
       data: new Float32Array(),
       shape: [cells, 0],
       maxshape: [cells, genes],
       chunks,
-      ...gzip,
+      ...((isMostlyZero || cells * genes > mostPlainValues) && gzip),
     });
     encoded(dataset, "array", "0.2.0");
     let written = 0;
     return (values) => {
       const count = values.length / cells;
       dataset.resize([cells, written + count]);
-      dataset.write_slice(
-        [[], [written, written + count]],
-        values.map((_, at) => values[(at % count) * cells + Math.floor(at / count)]),
-      );
+      dataset.write_slice([[], [written, written + count]], transposed(values, count));
       written += count;
     };
   }
