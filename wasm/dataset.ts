@@ -156,9 +156,7 @@ export class Dataset {
 
   /** Fits the first method once. */
   async fit(options: Partial<Options> = {}, { signal }: Stoppable = {}): Promise<SingleFit> {
-    const run = this.request(options, signal);
-    run.limitWorkers();
-    return singleFit(run).catch((error) => Promise.reject(withCause(this.input, error)));
+    return singleFit(this.planned(options, signal)).catch((error) => Promise.reject(withCause(this.input, error)));
   }
 
   /** The chance of a step from each analysed cell to each of its neighbours, under the first method. */
@@ -174,7 +172,7 @@ export class Dataset {
     { signal, onProgress }: { signal?: AbortSignal; onProgress?(fraction: number): void } = {},
   ): Promise<SplitFiles> {
     const stop = new AbortController();
-    const run = this.request(options, AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]));
+    const run = this.planned(options, AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]));
     return splitFiles(run, await located(this.platform, { geneSets }), folder, onProgress).finally(() => stop.abort());
   }
 
@@ -184,7 +182,7 @@ export class Dataset {
     { cell, withoutCells, approaches, ...options }: Partial<Options> & StudyRequest = {},
     { signal, onUpdate }: { signal?: AbortSignal; onUpdate?(study: GeneStudy): void } = {},
   ): Promise<GeneStudy> {
-    const run = this.request(options, signal);
+    const run = this.planned(options, signal);
     return structuredClone(
       await studyGene(run, geneNamed(this.annotations, name), { cell, withoutCells, approaches }, onUpdate),
     );
@@ -230,6 +228,13 @@ export class Dataset {
 
   private untilClosed({ signal, ...rest }: Watching): Watching & { signal: AbortSignal } {
     return { ...rest, signal: signal ? AbortSignal.any([this.closing.signal, signal]) : this.closing.signal };
+  }
+
+  private planned(options: Partial<Options>, signal?: AbortSignal): Run {
+    const run = this.request(options, signal);
+    // Never more than before, since an analysis that needs more memory may be running.
+    run.limitWorkers(this.shared.pool.size);
+    return run;
   }
 
   /** @internal */

@@ -12,6 +12,7 @@ export async function importSource(path) {
     absWorkingDir: root,
     entryPoints: [path],
     bundle: true,
+    platform: "node",
     format: "esm",
     write: false,
     plugins: [withoutCore],

@@ -115,10 +115,10 @@ export class Run extends Work {
   }
 
   /** Uses no more workers than the memory allows. */
-  limitWorkers(): void {
+  limitWorkers(most = Number.POSITIVE_INFINITY): void {
     const { pool, memory } = this.shared;
     const size = { cells: this.cells.index.length, genes: this.geneCount, packedBytes: pool.counts?.length ?? 0 };
-    pool.limit(affordableWorkers({ options: this.options, ...size }, memory));
+    pool.limit(Math.min(most, affordableWorkers({ options: this.options, ...size }, memory)));
   }
 
   /** How many groups have a name, and each cell's; it is that number for a cell with none, or one that is set aside. */

@@ -23,7 +23,7 @@ const workersFlag = [
   "threads to use; the results do not depend on it (default: the cores, up to 8)",
   parseNumber,
 ] as const;
-
+const memoryFlag = ["--memory <gb>", "the memory to plan for (default: the computer's)", parseNumber] as const;
 const geneSetsFlag = ["--gene-sets <file>", "a GMT file, for pathways and --informative-set"] as const;
 
 const program = new Command("velosplit")
@@ -72,10 +72,10 @@ addFlags(
 )
   .option(...geneSetsFlag)
   .option("--external <name=dir>", "an outside method's fits of the files of split; may be repeated", parseExternal)
-  .option("--memory <gb>", "the memory to plan for (default: the computer's)", parseNumber)
   .option("--h5ad", "also write results.h5ad, for scanpy and scVelo; it holds expression and barcodes")
   .option("--include-counts", "put the counts, barcodes and cell metadata in the report")
   .option(...workersFlag)
+  .option(...memoryFlag)
   .action(async (inputs, options) => {
     const printer = progressPrinter();
     let columns: string[] = [];
@@ -111,6 +111,7 @@ addFlags(commandOnInput("fit", "fit one method on all counts").requiredOption("-
   ...rootOptionTable,
 })
   .option(...workersFlag)
+  .option(...memoryFlag)
   .action(async (inputs, options) => {
     for (const line of shallowLines((await fit(inputs, { ...options, onRead })).shallowCells)) console.error(line);
   });
@@ -139,6 +140,7 @@ addFlags(
   .option("--without-cells <file>", "also refit without the cells listed in this file; may be repeated", repeated)
   .option("--out <dir>", "folder for the result, each cell's interval and each resample")
   .option(...workersFlag)
+  .option(...memoryFlag)
   .action((inputs, options) => printGeneStudy(inputs, { ...options, onRead }));
 
 addFlags(
@@ -150,6 +152,7 @@ addFlags(
 )
   .option(...geneSetsFlag)
   .option(...workersFlag)
+  .option(...memoryFlag)
   .action(async (inputs, options) => {
     const printer = progressPrinter();
     const onProgress = (fraction: number): void => printer.show({ stage: "Writing the halves", fraction });

@@ -1,9 +1,10 @@
 import { readFile } from "node:fs/promises";
-import { availableParallelism, totalmem } from "node:os";
+import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { sendable } from "../../model/errors.js";
 import type { Platform, Reply, Thread } from "../../runtime/pool.js";
 import { listInputs } from "./inputs.js";
+import { memoryLimit } from "./memory-limit.js";
 
 /** The built page, which also holds the core. */
 export const pageFolder = new URL("../page/", import.meta.url);
@@ -39,7 +40,7 @@ export async function nodePlatform(): Promise<Platform> {
   return {
     module,
     cores: availableParallelism(),
-    memory: Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY),
+    memory: memoryLimit(),
     spawn: (onReply) => spawn(module, onReply),
     filesAt: (path) => listInputs([path]),
   };
