@@ -11,17 +11,17 @@ import { toolchain } from "../../scripts/toolchain.js";
 import { sum } from "../support/numbers.js";
 import { peerPython } from "../support/peer.js";
 import { shared } from "../support/shared.js";
-import { inBrowser, onNode, onPeer } from "./measure.js";
+import { asCommand, inBrowser, onNode, onPeer } from "./measure.js";
 
 const { values, positionals } = parseArgs({
   options: {
-    jobs: { type: "string", default: "load,kernels,coherence,dynamical,pseudotime,defaults" },
+    jobs: { type: "string", default: "load,kernels,coherence,fit,dynamical,pseudotime,defaults" },
     root: { type: "string", default: "Ductal" },
   },
   allowPositionals: true,
 });
 const input = positionals[0] ?? shared("data/pancreas.h5ad");
-const coherence = { only: ["coherence"], dispersion: "paper" };
+const coherence = ["--only", "coherence", "--dispersion", "paper"];
 
 function large(cells) {
   const path = join(root, `build/bench/${cells}.h5ad`);
@@ -51,9 +51,9 @@ async function shown(name, measuring) {
 
 const ratio = (name, value) => console.log(`  => ${name}: ${value.toFixed(2)}`);
 
-async function besidePeer(file, peerArguments, job) {
+async function besidePeer(file, peerArguments, [command, ...flags]) {
   const peer = await shown("scVelo", onPeer(peerArguments[0], file, ...peerArguments.slice(1)));
-  const own = await shown("velosplit", onNode(file, job));
+  const own = await shown("velosplit", asCommand(command, file, flags));
   ratio("times as fast", peer.seconds / own.seconds);
   ratio("share of its memory", own.gigabytes / peer.gigabytes);
 }
@@ -71,23 +71,28 @@ const jobs = {
     run("cmake", ["--build", folder, "--target", "kernels"], { env: toolchain().env, stdio: "ignore" });
     run(process.execPath, [join(folder, "kernels.cjs")], { stdio: "inherit" });
   },
-  coherence: () => besidePeer(input, ["coherence", "--seeds", 5], coherence),
-  dynamical: () =>
-    besidePeer(input, ["fit", "--mode", "dynamical", "--jobs", 2], { call: "fit", methods: ["dynamical"] }),
+  coherence: () => besidePeer(input, ["coherence", "--seeds", 5], ["analyze", ...coherence]),
+  fit: () => besidePeer(input, ["fit"], ["fit"]),
+  dynamical: () => besidePeer(input, ["fit", "--mode", "dynamical", "--jobs", 2], ["fit", "--method", "dynamical"]),
   pseudotime: () =>
-    besidePeer(input, ["pseudotime", "--root", values.root], { only: ["pseudotime"], root: values.root }),
+    besidePeer(
+      input,
+      ["pseudotime", "--root", values.root],
+      ["analyze", "--only", "pseudotime", "--root", values.root],
+    ),
   async defaults() {
     const peer = await shown("scVelo, coherence alone", onPeer("coherence", input));
     const fit = await shown("scVelo, one stochastic fit", onPeer("fit", input));
+    const whole = await shown("The command", asCommand("analyze", input, []));
     const two = await shown("Node, 2 workers", onNode(input, {}));
     const one = await shown("Node, 1 worker", onNode(input, { workers: 1 }));
     const page = await shown("The page, with reading", inBrowser(input));
-    ratio("all analyses over scVelo's coherence", two.seconds / peer.seconds);
+    ratio("all analyses over scVelo's coherence", whole.seconds / peer.seconds);
     ratio("1 worker over 2", one.seconds / two.seconds);
     ratio("the page over Node, both with reading", page.seconds / (two.seconds + two.reading));
-    ratio("the first coherence plot over scVelo's one fit", page.firstPlot / fit.seconds);
+    ratio("the first verdict over scVelo's one fit", page.firstPlot / fit.seconds);
   },
-  brain: () => besidePeer(large(38_000), ["coherence", "--seeds", 1], { ...coherence, seeds: 1 }),
+  brain: () => besidePeer(large(38_000), ["coherence", "--seeds", 1], ["analyze", ...coherence, "--seeds", 1]),
   async scaling() {
     const job = { only: ["coherence"], seeds: 1, recall: true };
     const few = await shown("10,000 cells", onNode(large(10_000), job));

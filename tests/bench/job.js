@@ -18,11 +18,11 @@ function recallOf({ scores: { coordinates, dimensions }, neighbours: { start, in
   return mean(range(300).map((at) => recall(Math.floor((at * width) / 300))));
 }
 
-const { call = "analyze", workers = 2, recall, ...options } = JSON.parse(process.argv[3]);
+const { workers = 2, recall, ...options } = JSON.parse(process.argv[3]);
 const started = performance.now();
 const data = await open(process.argv[2], { workers });
 const opened = performance.now();
-await data[call](options);
+await data.analyze(options);
 const timed = { seconds: (performance.now() - opened) / 1000, reading: (opened - started) / 1000, tasks: data.timings };
 console.log(JSON.stringify({ ...timed, recall: recall && recallOf((await data.fit(options)).preprocessed) }));
 data.close();

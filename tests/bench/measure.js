@@ -1,6 +1,7 @@
 // Runs one job in a fresh process or browser, and notes its time and peak memory.
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
@@ -48,6 +49,16 @@ export function onPeer(...args) {
 
 export function onNode(input, job) {
   return lastJsonLine(process.execPath, [join(root, "tests/bench/job.js"), input, JSON.stringify(job)]);
+}
+
+/** As the user waits for it: with start-up, reading and writing. */
+export async function asCommand(name, input, flags) {
+  const folder = mkdtempSync(join(tmpdir(), "velosplit-bench-"));
+  const args = [join(root, "dist/node/cli.js"), name, input, "--workers", 2, "--out", join(folder, "out"), ...flags];
+  const started = performance.now();
+  const running = promisify(execFile)(process.execPath, args.map(String));
+  const timed = running.then(() => ({ seconds: (performance.now() - started) / 1000 }));
+  return withPeak(running.child.pid, timed).finally(() => rmSync(folder, { recursive: true }));
 }
 
 /** The default analysis, from the moment that the file is chosen. */
