@@ -52,6 +52,8 @@ export function compileCore() {
   const types = generated
     .slice(generated.indexOf("export interface ClassHandle"), generated.indexOf("export type MainModule"))
     .replace("interface EmbindModule", "export $&")
+    // Users who check our declarations may target a language without it.
+    .replace("[Symbol.dispose](): void;", "")
     .replaceAll("EmbindString", "string")
     // Numbers come out as typed arrays, but go in as any list.
     .replace(/(_\d+: )(Float32|Float64|Uint32)Array(?=[,)])/g, "$1ArrayLike<number>")

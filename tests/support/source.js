@@ -15,6 +15,9 @@ export async function importSource(path) {
     platform: "node",
     format: "esm",
     write: false,
+    banner: {
+      js: `import { createRequire } from "node:module"; const require = createRequire(${JSON.stringify(root)});`,
+    },
     plugins: [withoutCore],
   });
   return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);

@@ -23,7 +23,7 @@ export interface Watching {
   signal?: AbortSignal;
   /** Called a few times a second with the results so far. They are not yet the caller's to change. */
   onUpdate?(results: Results, progress: Progress): void;
-  /** @internal */
+  /** For the page, which computes the diagnostics when they are opened. */
   lacksDiagnostics?: true;
 }
 

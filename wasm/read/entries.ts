@@ -8,6 +8,10 @@ import type { Hdf5 } from "./formats/hdf5-file.js";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
+interface Codec {
+  fromConfig(config: { id: string }): { decode(bytes: Bytes): Uint8Array | Promise<Uint8Array> };
+}
+
 /** How a worker reaches files, and the libraries that only some files need. */
 export interface Files {
   read(stored: Stored, start: number, end: number): Promise<Bytes>;
@@ -16,7 +20,7 @@ export interface Files {
   hdf5(stored: Stored): Promise<{ library: Hdf5; path: string }>;
   /** Writes at a path under Node, and into a Blob in a browser. */
   writeHdf5(path: string, fill: (file: Group) => void): Promise<Stored>;
-  zarrCodecs(): Promise<typeof import("./formats/zarr-codecs.js")>;
+  zarrCodecs(): Promise<Record<"Blosc" | "LZ4", Codec>>;
   /** Puts a filter's plug-in where HDF5 will find it. */
   hdf5Filter(module: Awaited<Hdf5["ready"]>, name: string): Promise<void>;
 }

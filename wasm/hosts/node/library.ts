@@ -80,7 +80,12 @@ export function inspect(input: Counts, options: OpenOptions = {}): Promise<Inspe
   return withOpen(openFor(input, { ...options, workers: 1 }, { inspecting: true }), async (data) => inspectionOf(data));
 }
 
-export interface AnalyzeOptions extends Partial<Options>, Partial<About>, Attachments<string>, Watching, OpenOptions {
+export interface AnalyzeOptions
+  extends Partial<Options>,
+    Partial<About>,
+    Attachments<string>,
+    Omit<Watching, "lacksDiagnostics">,
+    OpenOptions {
   /** The folder for summary.json, the tables and report.html. Without it nothing is written. */
   out?: string;
   /** Puts the counts, barcodes and cell metadata in the report. */
