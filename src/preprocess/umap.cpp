@@ -1,44 +1,45 @@
 #include "preprocess/umap.hpp"
 
+#include <array>
 #include <cmath>
 
+#include "base/vector_math.hpp"
 #include "stats/random.hpp"
 
 namespace velosplit {
 namespace {
 
 constexpr int epochs = 200;
-constexpr int pushes_per_pull = 5;
+/// Four pushes are worked out side by side, and stand for the usual five to each pull.
+constexpr float push_weight = 1.25F;
 // Similarity is 1 / (1 + a d^(2b)). These give a minimum distance near 0.4, and a power that two square roots can take.
 constexpr float a = 0.73F;
 constexpr float b = 1.25F;
 
-struct Offset {
-  float x = 0;
-  float y = 0;
+constexpr float longest_move = 4;
 
-  Offset(const float* from, const float* to) : x(from[0] - to[0]), y(from[1] - to[1]) {}
+using Move = std::array<float, 2>;
 
-  [[nodiscard]] float squared() const { return x * x + y * y; }
-
-  void move(float* point, float gradient, float rate) const {
-    point[0] += rate * std::clamp(gradient * x, -4.0F, 4.0F);
-    point[1] += rate * std::clamp(gradient * y, -4.0F, 4.0F);
-  }
-};
-
-void pull(float* point, float* other, float rate) {
-  const Offset offset(point, other);
-  const float power = a * std::sqrt(std::sqrt(offset.squared()));
-  const float gradient = -2 * b * power / (1 + power * offset.squared());
-  offset.move(point, gradient, rate);
-  offset.move(other, gradient, -rate);
+/// How far a point moves towards another, at a rate of 1.
+Move pull(const float* point, const float* other) {
+  const Move offset{point[0] - other[0], point[1] - other[1]};
+  const float squared = offset[0] * offset[0] + offset[1] * offset[1];
+  const float power = a * std::sqrt(std::sqrt(squared));
+  const Float4 move =
+      clamp(-2 * b * power / (1 + power * squared) * Float4{offset[0], offset[1]}, -longest_move, longest_move);
+  return {move[0], move[1]};
 }
 
-void push(float* point, const float* other, float rate) {
-  const Offset offset(point, other);
-  const float squared = offset.squared();
-  offset.move(point, 2 * b / ((0.001F + squared) * (1 + a * squared * std::sqrt(std::sqrt(squared)))), rate);
+/// How far it moves away from four random points.
+Move push(const float* point, const float* points, Index cells, Random& random) {
+  std::array<const float*, 4> others{};
+  for (const float*& other : others) other = points + 2 * (((random.bits() >> 32U) * cells) >> 32U);
+  const Float4 x = point[0] - Float4{others[0][0], others[1][0], others[2][0], others[3][0]};
+  const Float4 y = point[1] - Float4{others[0][1], others[1][1], others[2][1], others[3][1]};
+  const Float4 squared = x * x + y * y;
+  const Float4 gradient = 2 * b / ((0.001F + squared) * (1 + a * squared * sqrt(sqrt(squared))));
+  return {total(clamp(gradient * x, -longest_move, longest_move)),
+          total(clamp(gradient * y, -longest_move, longest_move))};
 }
 
 /// An edge is due in the share of epochs that its weight gives.
@@ -48,9 +49,13 @@ VELOSPLIT_KERNEL void run_epoch(const Graph& edges, float epoch, Random random, 
     float* point = points + std::size_t{2} * cell;
     edges.each(cell, [&](Index other, float weight) {
       if (std::floor((epoch + 1) * weight) == std::floor(epoch * weight)) return;
-      pull(point, points + std::size_t{2} * other, rate);
-      for (int turn = 0; turn < pushes_per_pull; ++turn)
-        push(point, points + std::size_t{2} * random.below(edges.lists()), rate);
+      float* neighbour = points + std::size_t{2} * other;
+      const Move towards = pull(point, neighbour);
+      const Move away = push(point, points, edges.lists(), random);
+      for (Index axis = 0; axis < 2; ++axis) {
+        point[axis] += rate * (towards[axis] + push_weight * away[axis]);
+        neighbour[axis] -= rate * towards[axis];
+      }
     });
   }
 }
