@@ -9,7 +9,7 @@ namespace velosplit {
 namespace {
 
 constexpr int most_steps = 10'000;
-constexpr double settled = 1e-12;
+constexpr double least_change = 1e-12;
 
 void scale_rows(Graph& graph) {
   for (Index cell = 0; cell < graph.lists(); ++cell) {
@@ -100,7 +100,8 @@ Chain chain_among(const Graph& transitions, const std::vector<Index>& cells) {
   scale_rows(chain.flow);
   const Graph arrivals = transpose(chain.flow);
   std::vector<double> chance(chain.cells.size(), 1 / static_cast<double>(chain.cells.size()));
-  for (int steps = 0; steps < most_steps && step(arrivals, chance) > settled;) ++steps;
+  for (int steps = 0; steps < most_steps && !chain.settled; ++steps)
+    chain.settled = step(arrivals, chance) <= least_change;
   chain.stationary.assign(chance.begin(), chance.end());
   chain.effective_cells = static_cast<float>(1 / std::inner_product(chance.begin(), chance.end(), chance.begin(), 0.0));
   for (Index cell = 0; cell < chance.size(); ++cell) {

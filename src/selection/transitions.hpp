@@ -19,6 +19,7 @@ struct Chain {
   std::vector<float> stationary;
   Graph flow;                 ///< The stationary chance of each step, numbered as in `cells`.
   float effective_cells = 0;  ///< One over the sum of the squared stationary chances.
+  bool settled = false;       ///< If not, the chances are those after 10,000 steps from all cells alike.
 };
 
 /// Only the largest connected part of `cells` is kept, since a walk over several has no one stationary distribution.

@@ -71,6 +71,14 @@ TEST_CASE("a chain keeps the largest connected part of its cells, and settles ev
   CHECK_THROWS_WITH(chain_among(sparse_from<float>(rows), {0, 1, 4}), ContainsSubstring("fewer than three"));
 }
 
+TEST_CASE("A walk that is still draining after its last step says so") {
+  const auto settles = [](double leak) {
+    return chain_among(sparse_from<float>(Rows{{1 - leak, leak, 0}, {0, 0.5, 0.5}, {0, 0.5, 0.5}}), {0, 1, 2}).settled;
+  };
+  CHECK(settles(0.1));
+  CHECK_FALSE(settles(1e-5));
+}
+
 TEST_CASE("Wilcoxon scores match a count over all pairs, ties included") {
   Random random = random_for(GENERATE(range(0U, 5U)));
   const Rows counts = make_rows(4, 40, [&](Index, Index) { return random.poisson(1.2); });

@@ -22,7 +22,7 @@ void bind_score() {
 EMSCRIPTEN_BINDINGS(selection) {
   bind_score();
   function("transitionMatrix", &tasks::transition_matrix);
-  RECORD(Chain, cells, stationary, flow, effective_cells);
+  RECORD(Chain, cells, stationary, flow, effective_cells, settled);
   function("chainAmong", &chain_among);
   on_counts().function("laplacianScores", &tasks::laplacian_scores);
   RECORD(Enrichment, score, normalised, p, leading);

@@ -114,7 +114,8 @@ const scoredPathways = step(async (work, scoring: Scoring): Promise<Omit<Enriche
   const find = geneFinder(work.shared.annotations);
   const sets = (await geneSetsOf(work, scoring.attached)).map(({ genes }) => [...new Set(genes.flatMap(find))]);
   const enriched = await enrichment(work, ranked, sets, scoring.seed);
-  return { cells: chain.cells.length, effectiveCells: chain.effectiveCells, ...ranked, ...enriched };
+  const { cells, effectiveCells, settled } = chain;
+  return { cells: cells.length, effectiveCells, settled, ...ranked, ...enriched };
 });
 
 /** The transitions come from `directing`, and the genes to score from the ordinary fit. */

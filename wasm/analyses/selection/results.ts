@@ -57,6 +57,8 @@ export interface Enriched {
   transitions: "informative" | "ordinary";
   cells: number;
   effectiveCells: number;
+  /** Whether the walk reached its stationary distribution. Earlier reports do not say. */
+  settled?: boolean;
   /** Smoothest first. */
   genes: Uint32Array;
   laplacian: Float32Array;

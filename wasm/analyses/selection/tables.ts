@@ -45,10 +45,11 @@ export function selectionSummary(selection: MethodSelection, results: Results): 
 }
 
 export function pathwaysSummary({ sets, byMethod }: Pathways): Json {
-  const summary = ({ transitions, cells, effectiveCells, genes, set, p, adjusted }: Enriched): Json => ({
+  const summary = ({ transitions, cells, effectiveCells, settled, genes, set, p, adjusted }: Enriched): Json => ({
     transitions,
     cells,
     effective_cells: effectiveCells,
+    settled,
     genes: genes.length,
     sets_tested: set.length,
     sets_significant: adjusted.filter((value) => value <= falseDiscoveryRate).length,

@@ -16,8 +16,9 @@ function Outcome({ name, found }: Side): JSX.Element {
     <p>
       With {name}, <strong>{whole(significant)}</strong> of {counted(found.set.length, "set")} pass a false discovery
       rate of {percent(falseDiscoveryRate)}. Its {counted(found.genes.length, "gene")} are scored along the flow of its
-      fit on {found.transitions === "informative" ? "the informative genes" : "the variable genes"}, which settles in
-      about {whole(found.effectiveCells)} of {counted(found.cells, "cell")}.
+      fit on {found.transitions === "informative" ? "the informative genes" : "the variable genes"}, which{" "}
+      {found.settled === false ? "has not settled after 10,000 steps, and then lies in" : "settles in"} about{" "}
+      {whole(found.effectiveCells)} of {counted(found.cells, "cell")}.
     </p>
   );
 }
