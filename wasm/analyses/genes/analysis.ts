@@ -21,7 +21,7 @@ export const genesAnalysis: Analysis = {
     const { only, resamples, redoPreprocessing, pick = [] } = run.options;
     if (!only.includes("intervals")) return [];
     const name = "Bootstrapping genes";
-    const perResample = (traits[geneMethod(run.options)].slow ? 0.2 * pick.length : 0.33) + Number(redoPreprocessing);
+    const perResample = (traits[geneMethod(run.options)].slow ? 0.2 * pick.length : 0.15) + Number(redoPreprocessing);
     return [
       { name, cost: resamples * perResample, work: (advance) => intervalsStage(run, advance) },
       single(name, 3, "disputedGenes", () => disputedGenes(run)),

@@ -13,8 +13,8 @@ import { type Intervals, intervalFields } from "./results.js";
 
 const genesPerBootstrap = 48;
 
-/** Positions among the fitted genes, in blocks, each with its urgency. A slow method gets the picked genes only. */
-function blocksOf(run: Run, fitted: Uint32Array, used: Uint8Array): [Uint32Array, number][] {
+/** Positions among the fitted genes, in blocks: the velocity genes and the picked ones, or for a slow method only those. */
+function blocksOf(run: Run, fitted: Uint32Array, used: Uint8Array): Uint32Array[] {
   const { pick } = run.options;
   const picks = (pick ?? []).flatMap((name) => {
     const position = fitted.indexOf(geneNamed(run.shared.annotations, name));
@@ -25,17 +25,12 @@ function blocksOf(run: Run, fitted: Uint32Array, used: Uint8Array): [Uint32Array
       `The picked gene ${listed([name])} was not fitted. \`velosplit gene\` can study it all the same.`,
     );
   });
-  if (traits[geneMethod(run.options)].slow)
-    return picks.map((position) => [Uint32Array.of(position), priority.intervals]);
-  return [1, 0].flatMap((flag) =>
-    chunks(
-      positionsWhere(used, (value) => value === flag),
-      genesPerBootstrap,
-    ).map((block): [Uint32Array, number] => [block, flag ? priority.intervals : priority.otherGenes]),
-  );
+  if (traits[geneMethod(run.options)].slow) return picks.map((position) => Uint32Array.of(position));
+  const others = positionsWhere(used, (flag, position) => !flag && picks.includes(position));
+  return [positionsWhere(used, Boolean), others].flatMap((positions) => chunks(positions, genesPerBootstrap));
 }
 
-/** Bootstraps genes under the model of the gene table, the velocity genes first. */
+/** Bootstraps genes under the model of the gene table. */
 export async function intervalsStage(run: Run, advance: Advance): Promise<void> {
   const { preprocessed } = await wholeSample(run);
   const { used, gamma } = (await wholeFit(run, geneMethod(run.options))).slopes;
@@ -59,14 +54,19 @@ export async function intervalsStage(run: Run, advance: Advance): Promise<void> 
   const asStudy = traits[geneMethod(run.options)].slow ? [] : undefined;
   record(blocks.length === 0 ? 1 : 0);
   await Promise.all(
-    blocks.map(async ([positions, order], block) => {
+    blocks.map(async (positions, block) => {
       const genes = {
         genes: positions.map((at) => preprocessed.genes[at]),
         gamma: picked(gamma, positions),
         used: Uint8Array.from(positions, (at) => used[at]),
       };
       const ticks = new Ticks(advance, 0.99 / blocks.length);
-      const { intervals } = await bootstrap(run, genes, { order: order + block / blocks.length / 4, ticks }, asStudy);
+      const { intervals } = await bootstrap(
+        run,
+        genes,
+        { order: priority.intervals + block / blocks.length / 4, ticks },
+        asStudy,
+      );
       intervals.forEach(({ gamma: slope, velocity, velocitySpread, rising, falling }, at) => {
         const group = groupToReport(run, velocity);
         const { low, high, signKept, failed, isRange } = velocitySpread[group];
