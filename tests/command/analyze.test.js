@@ -63,7 +63,7 @@ test("analyze writes the documented files and fields", () => {
   assert.equal(genes.length, 400);
   assert.ok(
     genes.every(
-      (row) => row.size_spliced > 0 && row.size_unspliced > 0 && (row.gamma === null) === (row.gamma_low === null),
+      (row) => row.size_spliced > 0 && row.size_unspliced > 0 && (row.velocity_gene !== 1) === (row.gamma_low === null),
     ),
   );
   assertNear(median(genes.map((row) => row.size_spliced)), 10, 2, "the simulated size");

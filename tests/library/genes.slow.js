@@ -79,7 +79,10 @@ for (const design of [
     assertNear(intervals.rising[at], mean(low.map((end) => Number(end > 0))), 1e-6);
     assertNear(velocity.signKept, mean(draws.velocity.map((value) => Number(value * study.velocity > 0))), 1e-6);
     assert.ok(gamma.low < study.gamma && study.gamma < gamma.high && new Set(draws.gamma).size > 50);
-    assert.equal(intervals.gammaLow.filter(Number.isFinite).length, method === "dynamical" ? 1 : used.length);
+    assert.equal(
+      intervals.gammaLow.filter(Number.isFinite).length,
+      method === "dynamical" ? 1 : used.filter(Boolean).length,
+    );
     assert.match(
       study.sentence,
       new RegExp(
@@ -229,3 +232,14 @@ test("a study that cannot be made is refused with its cause", async () => {
       await assert.rejects(data.gene(name, options), { name: "InputError", message });
   });
 });
+
+test("a gene that is not a velocity gene gets the interval of its own study once it is picked", () =>
+  using({ simulation: { cells: 300, genes: 80 } }, async (data) => {
+    const options = { only: ["intervals"], resamples: 20, map: "pca" };
+    const { findings, geneNames } = await data.analyze(options);
+    const at = findings.fits.stochastic.used.indexOf(0);
+    const name = geneNames[findings.genes.fitted[at]];
+    assert.ok(Number.isNaN(findings.intervals.gammaHigh[at]));
+    const { intervals } = (await data.analyze({ ...options, pick: [name] })).findings;
+    assert.equal(intervals.gammaHigh[at], (await data.gene(name, options)).bootstrap.gamma.high);
+  }));
