@@ -10,15 +10,15 @@ const simulation = { cells: 300, genes: 120, depth: 6, donors: 3 };
 const quick = { seeds: 2, resamples: 4, refits: 2 };
 const trained = { seeds: 1, topGenes: 30, map: "pca", only: ["coherence", "direction"] };
 const pins = [
-  [{}, "a425c6d6dd19cb8a"],
+  [{}, "96fd70072e0f28b0"],
   [
     { methods: ["steady-state", "stochastic"], dispersion: "paper", markers: 6, leaveOut: ["Young A"] },
-    "a52ac5ff154fd3b1",
+    "be7c0ad0f3d928bb",
   ],
-  [{ lineage: ["Progenitor,Transition"], batch: "donor", trajectory: "curves", seed: 7 }, "817dd921c79185da"],
+  [{ lineage: ["Progenitor,Transition"], batch: "donor", trajectory: "curves", seed: 7 }, "3db471e65d6d2eb6"],
   [
     { donors: "donor", perturbation: "donors", trajectory: "velocity", time: "donor", maxCells: 250 },
-    "0c7e339b148e1f44",
+    "1d3eedb44f0d1441",
   ],
   [{ methods: ["dynamical"], topGenes: 40, seeds: 1, perturbation: "halves", rootGene: "gene-3" }, "2fa72f8fe972132a"],
   [{ ...trained, methods: ["unitvelo", "sctour"], root: "Progenitor" }, "1065ae2cb7fa94f6"],
