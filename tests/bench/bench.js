@@ -12,10 +12,12 @@ import { sum } from "../support/numbers.js";
 import { peerPython } from "../support/peer.js";
 import { shared } from "../support/shared.js";
 import { asCommand, inBrowser, onNode, onPeer } from "./measure.js";
+import { wide } from "./wide.js";
 
 const { values, positionals } = parseArgs({
   options: {
     jobs: { type: "string", default: "load,kernels,coherence,fit,dynamical,pseudotime,defaults" },
+    wide: { type: "string" },
     root: { type: "string", default: "Ductal" },
   },
   allowPositionals: true,
@@ -23,11 +25,11 @@ const { values, positionals } = parseArgs({
 const input = positionals[0] ?? shared("data/pancreas.h5ad");
 const coherence = ["--only", "coherence", "--dispersion", "paper"];
 
-function large(cells) {
-  const path = join(root, `build/bench/${cells}.h5ad`);
+function large(cells, ...sample) {
+  const path = join(root, `build/bench/${[cells, ...sample].join("-")}.h5ad`);
   if (existsSync(path)) return path;
   mkdirSync(join(root, "build/bench"), { recursive: true });
-  execFileSync(peerPython(), [join(root, "tests/bench/large_counts.py"), String(cells), `${path}.part`]);
+  execFileSync(peerPython(), [join(root, "tests/bench/large_counts.py"), cells, `${path}.part`, ...sample].map(String));
   renameSync(`${path}.part`, path);
   return path;
 }
@@ -100,6 +102,14 @@ const jobs = {
     ratio("time", many.seconds / few.seconds);
     ratio("memory", many.gigabytes / few.gigabytes);
   },
+  async million() {
+    const samples = Array.from({ length: 10 }, (_, at) => large(100_000, at + 1));
+    const job = ["--only", "coherence,signal", "--seeds", 1, "--map", "pca", "--memory", 16];
+    const few = await shown("100,000 cells", asCommand("analyze", samples[0], job));
+    const many = await shown("1,000,000 cells", asCommand("analyze", samples, job));
+    ratio("time", many.seconds / few.seconds);
+  },
+  wide: () => wide(values.wide?.split(",")),
   tab: () => shown("100,000 cells on the page", inBrowser(large(100_000))),
 };
 

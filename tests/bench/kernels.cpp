@@ -66,7 +66,7 @@ void report() {
   show("smoothing, additions", lane_count * edges, [&] { panel = smoother(panel); });
   for (Index cell = 0; cell < cells; ++cell) panel[cell] += levels[cell];
   show("percentiles, values", cells * lane_count, [&] { upper_tail_cut(panel, std::vector<float>(cells, 1)); });
-  const PhasePlane plane{CellValues(levels), CellValues(levels), &graph, {}, 1, 1};
+  const PhasePlane plane{CellValues(levels), CellValues(levels), nullptr, {}, 1, 1};
   const BranchTimes times{CellValues(levels), CellValues(levels)};
   // Four exponentials of 22 flops, and four distances of 8.
   show("dynamical distances, flops", 120.0 * cells, [&] { state_distances(plane, {2, 1, 0.5, 3, 1}, times); });

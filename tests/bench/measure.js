@@ -54,7 +54,16 @@ export function onNode(input, job) {
 /** As the user waits for it: with start-up, reading and writing. */
 export async function asCommand(name, input, flags) {
   const folder = mkdtempSync(join(tmpdir(), "velosplit-bench-"));
-  const args = [join(root, "dist/node/cli.js"), name, input, "--workers", 2, "--out", join(folder, "out"), ...flags];
+  const workers = name === "pack" ? [] : ["--workers", 2];
+  const args = [
+    join(root, "dist/node/cli.js"),
+    name,
+    ...[input].flat(),
+    ...workers,
+    "--out",
+    join(folder, "out"),
+    ...flags,
+  ];
   const started = performance.now();
   const running = promisify(execFile)(process.execPath, args.map(String));
   const timed = running.then(() => ({ seconds: (performance.now() - started) / 1000 }));
