@@ -64,9 +64,11 @@ async function watchedRead(pool: Pool<Tasks>, source: SourceToOpen, { signal, on
     if ("stage" in progress) onReading?.(progress);
   };
   const stopped = signal ? AbortSignal.any([signal, stuck.signal]) : stuck.signal;
-  return pool
-    .run({ priority: priority.request, signal: stopped, onProgress, endsWorker: true }, "open", source)
-    .finally(() => clearInterval(timer));
+  const urgency = { priority: priority.request, signal: stopped };
+  const opened = pool.run({ ...urgency, onProgress, endsWorker: true }, "open", source);
+  // Any task starts a second worker, which is then ready when the reader ends.
+  if (pool.size > 1) pool.run(urgency, "hashOf", new Uint8Array()).catch(() => {});
+  return opened.finally(() => clearInterval(timer));
 }
 
 /** One set of counts, with its workers and its cache. */
@@ -76,8 +78,6 @@ export class Dataset {
   private constructor(
     private readonly platform: Platform,
     private readonly shared: Shared,
-    /** The contents of a .velosplit file. */
-    readonly packed: Uint8Array,
     /** What was read, and how. Absent for counts that came packed or simulated. */
     readonly reading?: Reading,
     /** @internal */
@@ -100,7 +100,7 @@ export class Dataset {
         source,
         opening,
       );
-      pool.counts = bytes;
+      pool.counts = platform.share?.(bytes) ?? bytes;
       const { simulated, ambiguous = [], rounded = false } = annotations;
       const rows = annotations.reduction?.rows;
       const reduction = rows && { dimensions: rows[0].length, coordinates: Float32Array.from(rows.flat()) };
@@ -108,11 +108,16 @@ export class Dataset {
       const bytesFree = memory ? memory * 2 ** 30 : platform.memory;
       const cache = new Cache(core.hashOf, cachedShare * bytesFree);
       const shared = { core, pool, memory: bytesFree, cache, input, annotations, depth, reduction, ownFit };
-      return new Dataset(platform, shared, bytes, reading, parts);
+      return new Dataset(platform, shared, reading, parts);
     } catch (error) {
       pool.close();
       throw error;
     }
+  }
+
+  /** The contents of a .velosplit file. */
+  get packed(): Uint8Array {
+    return new Uint8Array(this.shared.pool.counts ?? []);
   }
 
   get input(): Input {

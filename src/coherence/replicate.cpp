@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "stats/summary.hpp"
-#include "velocity/fit.hpp"
 
 namespace velosplit {
 namespace {
@@ -23,10 +22,47 @@ VELOSPLIT_KERNEL void add_paired_products(std::vector<float>& sums, const float*
 /// Every cell's product for every gene would take as much memory as a whole fit.
 Index spacing(std::size_t cells) { return divide_up(static_cast<Index>(cells), 5000); }
 
-std::vector<float> squares(const Velocities& half, Index cells) {
-  std::vector<float> sums(cells);
-  for (std::size_t at = 0; at < half.values.size(); at += cells) add_products(sums, &half.values[at], &half.values[at]);
-  return sums;
+void add_squares(std::vector<float>& sums, const Velocities& half) {
+  for (std::size_t at = 0; at < half.values.size(); at += sums.size())
+    add_products(sums, &half.values[at], &half.values[at]);
+}
+
+GeneCounts picked_lists(const GeneCounts& counts, const std::vector<Index>& lists) {
+  GeneCounts kept{.width = counts.width};
+  for (const Index list : lists) {
+    const auto [first, end] = std::pair{counts.start[list], counts.start[list + 1]};
+    kept.index.insert(kept.index.end(), counts.index.data() + first, counts.index.data() + end);
+    kept.value.insert(kept.value.end(), counts.value.data() + first, counts.value.data() + end);
+    kept.end_list();
+  }
+  return kept;
+}
+
+CosineSums no_sums(Index cells, const std::vector<Pairing>& pairings) {
+  const std::vector<float> zeros(cells);
+  return {zeros, zeros, zeros, std::vector(pairings.size(), zeros)};
+}
+
+void add_genes(CosineSums& sums, const Velocities& first, const Velocities& second,
+               const std::vector<Pairing>& pairings) {
+  const auto cells = static_cast<Index>(sums.first_squares.size());
+  add_squares(sums.first_squares, first);
+  add_squares(sums.second_squares, second);
+  sums.either += static_cast<Index>(first.genes.size() + second.genes.size());
+  for (std::size_t at = 0; at < first.genes.size(); ++at) {
+    const auto match = std::ranges::lower_bound(second.genes, first.genes[at]);
+    if (match == second.genes.end() || *match != first.genes[at]) continue;
+    const float* a = &first.values[at * cells];
+    const float* b = &second.values[static_cast<std::size_t>(match - second.genes.begin()) * cells];
+    --sums.either;
+    sums.genes.push_back(*match);
+    sums.agreement.push_back(pearson({a, cells}, {b, cells}));
+    add_products(sums.matched_products, a, b);
+    for (Index cell = 0; cell < cells; cell += spacing(cells)) sums.products.push_back(a[cell] * b[cell]);
+    for (std::size_t number = 0; number < pairings.size(); ++number) {
+      add_paired_products(sums.paired_products[number], a, b, pairings[number].data());
+    }
+  }
 }
 
 template <typename Part>
@@ -67,22 +103,8 @@ Pairing shuffled_pairing(const std::vector<Index>& strata, std::uint32_t seed, I
 
 CosineSums cosine_sums(const Velocities& first, const Velocities& second, Index cells,
                        const std::vector<Pairing>& pairings) {
-  CosineSums sums{squares(first, cells), squares(second, cells), std::vector<float>(cells),
-                  std::vector(pairings.size(), std::vector<float>(cells))};
-  for (std::size_t at = 0; at < first.genes.size(); ++at) {
-    const auto match = std::ranges::lower_bound(second.genes, first.genes[at]);
-    if (match == second.genes.end() || *match != first.genes[at]) continue;
-    const float* a = &first.values[at * cells];
-    const float* b = &second.values[static_cast<std::size_t>(match - second.genes.begin()) * cells];
-    sums.genes.push_back(*match);
-    sums.agreement.push_back(pearson({a, cells}, {b, cells}));
-    add_products(sums.matched_products, a, b);
-    for (Index cell = 0; cell < cells; cell += spacing(cells)) sums.products.push_back(a[cell] * b[cell]);
-    for (std::size_t number = 0; number < pairings.size(); ++number) {
-      add_paired_products(sums.paired_products[number], a, b, pairings[number].data());
-    }
-  }
-  sums.either = static_cast<Index>(first.genes.size() + second.genes.size() - sums.genes.size());
+  CosineSums sums = no_sums(cells, pairings);
+  add_genes(sums, first, second, pairings);
   return sums;
 }
 
@@ -111,17 +133,30 @@ Cosines cosines(const std::vector<CosineSums>& blocks, const std::vector<Pairing
   return result;
 }
 
-std::array<Velocities, 2> fit_halves(const Sample& sample, const Split& split, std::span<const Index> genes,
-                                     const std::array<const Preprocessed*, 2>& halves, const GeneMethod& method) {
-  auto [spliced, unspliced] = sample.read_halves(genes, split);
-  std::array<Velocities, 2> result;
-  for (Index side = 0; side < 2; ++side) {
-    const Preprocessed& half = *halves[side];
-    const GeneBlock block = normalised_block({std::move(spliced[side]), std::move(unspliced[side])}, half.depth);
-    result[side] =
-        used_velocities(method.fit(block, Draw(neighbourhoods(half.neighbours)), nullptr), genes, half.genes);
+ComparedHalves compare_halves(const Sample& sample, const Split& split, const std::vector<Preprocessed>& halves,
+                              const GeneBlocks& blocks, const GeneMethod& method, const std::vector<Pairing>& pairings,
+                              const std::vector<Index>& kept_genes) {
+  const std::array draws{Draw(neighbourhoods(halves.at(0).neighbours)), Draw(neighbourhoods(halves.at(1).neighbours))};
+  ComparedHalves compared{no_sums(sample.cells(), pairings)};
+  for (const std::vector<Index>& genes : blocks) {
+    const PerLayer<std::array<GeneCounts, 2>> counts = sample.read_halves(genes, split);
+    const auto fitted = [&](Index side) {
+      std::vector<Index> lists = sequence(0, static_cast<Index>(genes.size()));
+      std::erase_if(lists, [&](Index at) { return !std::ranges::binary_search(halves[side].genes, genes[at]); });
+      // A fit of no gene would not name the method's parameters.
+      if (lists.empty()) lists = {0};
+      const GeneBlock block = normalised_block(
+          {picked_lists(counts.spliced[side], lists), picked_lists(counts.unspliced[side], lists)}, halves[side].depth);
+      for (Index& at : lists) at = genes[at];
+      return used_velocities(method.fit(block, draws[side], nullptr), lists, halves[side].genes);
+    };
+    const Velocities first = fitted(0);
+    const Velocities second = fitted(1);
+    add_genes(compared.sums, first, second, pairings);
+    compared.first.push_back(with_genes(first, kept_genes));
+    compared.second.push_back(with_genes(second, kept_genes));
   }
-  return result;
+  return compared;
 }
 
 }  // namespace velosplit

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "velocity/method.hpp"
+#include "velocity/fit.hpp"
 
 namespace velosplit {
 
@@ -35,8 +35,16 @@ struct Cosines {
 /// Adds the blocks up in order.
 Cosines cosines(const std::vector<CosineSums>& blocks, const std::vector<Pairing>& pairings);
 
-/// Splits some genes, fits both halves, and keeps what each half uses of the genes that its preprocessing chose.
-std::array<Velocities, 2> fit_halves(const Sample& sample, const Split& split, std::span<const Index> genes,
-                                     const std::array<const Preprocessed*, 2>& halves, const GeneMethod& method);
+struct ComparedHalves {
+  CosineSums sums;
+  /// For each block, each half's velocities of the genes asked for.
+  std::vector<Velocities> first;
+  std::vector<Velocities> second;
+};
+
+/// Splits some genes, fits both halves, and compares what each uses of the genes that its preprocessing chose.
+ComparedHalves compare_halves(const Sample& sample, const Split& split, const std::vector<Preprocessed>& halves,
+                              const GeneBlocks& blocks, const GeneMethod& method, const std::vector<Pairing>& pairings,
+                              const std::vector<Index>& kept_genes);
 
 }  // namespace velosplit

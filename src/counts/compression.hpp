@@ -8,6 +8,8 @@
 namespace velosplit {
 
 Bytes compress(std::span<const std::uint8_t> raw);
+/// The planes end to end, as one frame. It suits bytes that have few values but no repeats to find.
+Bytes compress_planes(const std::vector<Bytes>& planes);
 
 /// Refuses a frame that would unpack to more than `most_bytes`.
 Bytes decompress(std::span<const std::uint8_t> frame, std::size_t most_bytes);

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "counts/compression.hpp"
-#include "stats/random.hpp"
 
 namespace velosplit {
 namespace {
@@ -16,6 +15,7 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::array<char, 12> signature{"VELOSPLIT\r\n"};
 constexpr std::uint32_t format_version = 1;
 constexpr std::uint64_t most_unpacked_entries = 12'000'000;
+constexpr std::uint64_t most_file_bytes = 4'000'000'000;
 constexpr std::size_t most_annotation_bytes = 500'000'000;
 
 struct FileHeader {
@@ -33,27 +33,28 @@ void append(Bytes& bytes, const Value& value) {
 }
 
 template <typename Value>
-Value load(const Bytes& bytes, std::size_t offset) {
+Value load(const Bytes& bytes, std::size_t offset = 0) {
   std::array<std::uint8_t, sizeof(Value)> raw{};
-  require_intact(offset + raw.size() <= bytes.size());
   std::memcpy(raw.data(), &bytes[offset], raw.size());
   return std::bit_cast<Value>(raw);
 }
 
-/// Each step is a bijection, so damage within one 8-byte word always changes the result.
-std::uint64_t hash(std::span<const std::uint8_t> bytes) {
-  std::uint64_t state = bytes.size();
-  for (std::size_t at = 0; at < bytes.size(); at += 8) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, &bytes[at], std::min<std::size_t>(8, bytes.size() - at));
-    state = scramble(state ^ word);
+/// Of all but the last word, which holds it. Each step is a bijection, so damage within one word always changes it.
+std::uint64_t hash(const Shelf& file) {
+  constexpr std::size_t piece_bytes = 1U << 20U;
+  const std::size_t body = file.size() - sizeof(std::uint64_t);
+  std::uint64_t state = body;
+  for (std::size_t start = 0; start < body; start += piece_bytes) {
+    Bytes piece = file.part(start, std::min(piece_bytes, body - start));
+    piece.resize((piece.size() + 7) / 8 * 8);
+    for (std::size_t at = 0; at < piece.size(); at += 8) state = scramble(state ^ load<std::uint64_t>(piece, at));
   }
   return state;
 }
 
-FileHeader checked_header(const Bytes& bytes) {
+FileHeader checked_header(const Shelf& bytes) {
   if (bytes.size() < sizeof(FileHeader)) throw InputError("The file is truncated: it ends inside its header.");
-  const auto file = load<FileHeader>(bytes, 0);
+  const auto file = load<FileHeader>(bytes.part(0, sizeof(FileHeader)));
   if (file.magic != signature) throw InputError("This is not a .velosplit file.");
   if (file.version != format_version) {
     throw InputError("The file has format version " + std::to_string(file.version) +
@@ -63,19 +64,11 @@ FileHeader checked_header(const Bytes& bytes) {
     throw InputError("The file is truncated: it has " + std::to_string(bytes.size()) + " of its " +
                      std::to_string(file.file_bytes) + " bytes. Copy or download it again.");
   }
-  const std::size_t body = bytes.size() - sizeof(std::uint64_t);
-  require_intact(load<std::uint64_t>(bytes, body) == hash(std::span(bytes).first(body)));
   require_intact(file.counts.cells <= most_cells && file.counts.genes <= most_genes);
   return file;
 }
 
 }  // namespace
-
-void LayerDigest::add(Index cell, Index gene, std::uint32_t count) {
-  molecules += count;
-  ++entries;
-  checksum += scramble(scramble(((std::uint64_t{gene} << 32U) | cell) + 1) + count);
-}
 
 std::string CountsHeader::checksum() const {
   std::uint64_t state = (std::uint64_t{genes} << 32U) | cells;
@@ -87,34 +80,44 @@ std::string CountsHeader::checksum() const {
   return digits;
 }
 
-Bytes PackedCounts::assemble(const CountsHeader& header, const std::vector<Bytes>& tiles,
-                             const std::string& annotations) {
-  const Bytes notes = compress(Bytes(annotations.begin(), annotations.end()));
-  std::vector<const Bytes*> frames;
-  frames.reserve(tiles.size() + 1);
-  for (const Bytes& tile : tiles) frames.push_back(&tile);
-  frames.push_back(&notes);
+Shelved PackedCounts::assemble(const CountsHeader& header, std::vector<Shelved> tiles, const std::string& annotations) {
+  tiles.push_back(shelved(compress(Bytes(annotations.begin(), annotations.end()))));
+  std::uint64_t file_bytes = sizeof(FileHeader) + sizeof(std::uint64_t);
+  for (const Shelved& frame : tiles) file_bytes += sizeof(std::uint32_t) + frame->size();
+  if (file_bytes > most_file_bytes)
+    throw InputError("Even packed, the counts pass the limit of 4 GB. Use fewer cells.");
+  Bytes head;
+  append(head, FileHeader{signature, format_version, file_bytes, header});
+  for (const Shelved& frame : tiles) append(head, static_cast<std::uint32_t>(frame->size()));
 
-  std::size_t file_bytes = sizeof(FileHeader) + sizeof(std::uint64_t);
-  for (const Bytes* frame : frames) file_bytes += sizeof(std::uint32_t) + frame->size();
-  Bytes bytes;
-  bytes.reserve(file_bytes);
-  append(bytes, FileHeader{signature, format_version, file_bytes, header});
-  for (const Bytes* frame : frames) append(bytes, static_cast<std::uint32_t>(frame->size()));
-  for (const Bytes* frame : frames) bytes.insert(bytes.end(), frame->begin(), frame->end());
-  append(bytes, hash(bytes));
-  return bytes;
+  Shelved file = blank_shelf(static_cast<std::size_t>(file_bytes));
+  file->write(0, head);
+  std::size_t written = head.size();
+  for (const Shelved& frame : tiles) {
+    file->write(written, frame->part(0, frame->size()));
+    written += frame->size();
+  }
+  file->write(written, std::bit_cast<std::array<std::uint8_t, sizeof(std::uint64_t)>>(hash(*file)));
+  return file;
 }
 
-PackedCounts::PackedCounts(Bytes bytes) : bytes_(std::move(bytes)), header_(checked_header(bytes_).counts) {
+void PackedCounts::require_whole(const Shelf& file) {
+  checked_header(file);
+  require_intact(load<std::uint64_t>(file.part(file.size() - sizeof(std::uint64_t), sizeof(std::uint64_t))) ==
+                 hash(file));
+}
+
+PackedCounts::PackedCounts(Shelved file) : file_(std::move(file)), header_(checked_header(*file_).counts) {
   const std::size_t frames = header_.tiles() + 1;
   std::uint64_t offset = sizeof(FileHeader) + frames * sizeof(std::uint32_t);
+  require_intact(offset <= file_->size());
+  const Bytes sizes = file_->part(sizeof(FileHeader), frames * sizeof(std::uint32_t));
   frame_start_.push_back(static_cast<std::size_t>(offset));
   for (std::size_t number = 0; number < frames; ++number) {
-    offset += load<std::uint32_t>(bytes_, sizeof(FileHeader) + number * sizeof(std::uint32_t));
+    offset += load<std::uint32_t>(sizes, number * sizeof(std::uint32_t));
     frame_start_.push_back(static_cast<std::size_t>(offset));
   }
-  require_intact(offset + sizeof(std::uint64_t) == bytes_.size());
+  require_intact(offset + sizeof(std::uint64_t) == file_->size());
   if (header_.digest.spliced.entries + header_.digest.unspliced.entries <= most_unpacked_entries)
     unpacked_.resize(header_.tiles());
 }
@@ -128,8 +131,8 @@ std::shared_ptr<const Tile> PackedCounts::tile(Layer layer, Index block, Index b
   return tile;
 }
 
-std::span<const std::uint8_t> PackedCounts::frame(Index number) const {
-  return std::span(bytes_).subspan(frame_start_[number], frame_start_[number + 1] - frame_start_[number]);
+Bytes PackedCounts::frame(Index number) const {
+  return file_->part(frame_start_[number], frame_start_[number + 1] - frame_start_[number]);
 }
 
 std::string PackedCounts::annotations() const {

@@ -5,7 +5,9 @@
 #include <string>
 
 #include "base/simd.hpp"
+#include "counts/shelf.hpp"
 #include "counts/tile.hpp"
+#include "stats/random.hpp"
 
 namespace velosplit {
 
@@ -15,7 +17,11 @@ struct LayerDigest {
   std::uint64_t entries = 0;
   std::uint64_t checksum = 0;
 
-  void add(Index cell, Index gene, std::uint32_t count);
+  void add(Index cell, Index gene, std::uint32_t count) {
+    molecules += count;
+    ++entries;
+    checksum += scramble(scramble(((std::uint64_t{gene} << 32U) | cell) + 1) + count);
+  }
   bool operator==(const LayerDigest&) const = default;
 };
 
@@ -37,10 +43,12 @@ struct CountsHeader {
 /// Both layers as compressed tiles: what a worker holds, and byte for byte what a .velosplit file stores.
 class PackedCounts {
  public:
-  static Bytes assemble(const CountsHeader& header, const std::vector<Bytes>& tiles, const std::string& annotations);
+  static Shelved assemble(const CountsHeader& header, std::vector<Shelved> tiles, const std::string& annotations);
+  /// Refuses a file whose version, length or hash is wrong.
+  static void require_whole(const Shelf& file);
 
-  /// Checks the version, the length and the checksum.
-  explicit PackedCounts(Bytes bytes);
+  /// Takes the hash on trust, since every worker opens the same file.
+  explicit PackedCounts(Shelved file);
 
   [[nodiscard]] const CountsHeader& header() const { return header_; }
   /// Names, groups and embeddings, in a form that the core does not read.
@@ -49,10 +57,10 @@ class PackedCounts {
   [[nodiscard]] GeneCounts read(Layer layer, std::span<const Index> genes) const;
 
  private:
-  [[nodiscard]] std::span<const std::uint8_t> frame(Index number) const;
+  [[nodiscard]] Bytes frame(Index number) const;
   [[nodiscard]] std::shared_ptr<const Tile> tile(Layer layer, Index block, Index band) const;
 
-  Bytes bytes_;
+  Shelved file_;
   CountsHeader header_;
   std::vector<std::size_t> frame_start_;
   /// Small counts are read hundreds of times, so their tiles stay unpacked. Empty for large ones.

@@ -4,24 +4,25 @@
 
 namespace velosplit {
 
-/// Packs counts as they stream in, a stripe at a time, from a file in either orientation.
-/// Entries may be unsorted, repeated or zero; a value that is not a count is refused.
+/// Packs counts a tile at a time, in any order.
 class Packer {
  public:
   Packer(Index cells, Index genes);
 
-  /// One list of genes for each cell of the band that starts at `first_cell`.
-  void add_cells(Layer layer, Index first_cell, const Sparse<double>& band);
-  /// One list of cells for each gene of the block that starts at `first_gene`.
-  void add_genes(Layer layer, Index first_gene, const Sparse<double>& block);
+  /// One list for each gene of the block. Only its cells in the band are taken.
+  void add_tile(Layer layer, Index block, Index band, const GeneCounts& counts);
+  /// All tiles of the block that starts at `first_gene`.
+  void add_genes(Layer layer, Index first_gene, const GeneCounts& counts);
 
-  [[nodiscard]] Bytes finish(const std::string& annotations) const;
+  [[nodiscard]] const CountsHeader& header() const { return header_; }
+  [[nodiscard]] Shelved finish(const std::string& annotations) const;
 
  private:
-  void pack(Layer layer, const GeneCounts& stripe, Index first_gene, Index first_band, Index end_band);
-
   CountsHeader header_;
-  std::vector<Bytes> tiles_;
+  std::vector<Shelved> tiles_;
 };
+
+/// For a value that is not a count that velosplit takes. Cells and genes are numbered from 0.
+[[noreturn]] void refuse_count(const std::string& layer, Index cell, Index gene, double value);
 
 }  // namespace velosplit

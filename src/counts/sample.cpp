@@ -32,6 +32,7 @@ std::vector<Index> Sample::origins() const {
   return cells;
 }
 
+template <bool Renumbered>
 VELOSPLIT_KERNEL GeneCounts Sample::compact(GeneCounts counts) const {
   Index* cells = counts.index.data();
   std::uint32_t* values = counts.value.data();
@@ -41,7 +42,7 @@ VELOSPLIT_KERNEL GeneCounts Sample::compact(GeneCounts counts) const {
     for (const Index end = counts.start[list + 1]; at < end; ++at) {
       const Index cell = position[cells[at]];
       const std::uint32_t value = values[at];
-      cells[kept] = cell;
+      cells[kept] = Renumbered ? cell : cells[at];
       values[kept] = value;
       // No branch: whether a half's count is zero cannot be predicted.
       kept += static_cast<Index>(cell != unselected) & static_cast<Index>(value != 0);
@@ -50,12 +51,14 @@ VELOSPLIT_KERNEL GeneCounts Sample::compact(GeneCounts counts) const {
   }
   counts.index.resize(kept);
   counts.value.resize(kept);
-  counts.width = cells_;
+  if (Renumbered) counts.width = cells_;
   return counts;
 }
 
 GeneCounts Sample::molecules(Layer layer, std::span<const Index> genes) const {
   GeneCounts counts = counts_->read(layer, genes);
+  // With few cells selected, the others are not worth their draws.
+  if ((thinned_ || twin_ || half_) && 2 * cells_ <= position_.size()) counts = compact<false>(std::move(counts));
   if (!thinned_) return counts;
   Split split = thinned_->split;
   for (Index time = 0; time < thinned_->times; ++time, ++split.replicate)

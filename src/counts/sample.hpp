@@ -46,10 +46,11 @@ class Sample {
 
  private:
   [[nodiscard]] GeneCounts molecules(Layer layer, std::span<const Index> genes) const;
-  /// Of every cell of the file, before any split.
+  /// Before any split, with the cells numbered as in the file.
   [[nodiscard]] PerLayer<GeneCounts> labelled(std::span<const Index> genes) const;
   [[nodiscard]] GeneCounts selected(GeneCounts counts, Layer layer, std::span<const Index> genes) const;
-  /// Leaves out zeros and unselected cells, and renumbers the rest.
+  /// Leaves out zeros and unselected cells. A cell's number in the file keys its draws, so renumbering comes last.
+  template <bool Renumbered = true>
   [[nodiscard]] GeneCounts compact(GeneCounts counts) const;
 
   const PackedCounts* counts_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/simd.hpp"
 #include "counts/compression.hpp"
 
 namespace velosplit {
@@ -12,11 +13,11 @@ constexpr std::size_t gap_bytes = 2;
 constexpr std::size_t count_bytes = 3;
 
 /// All lowest bytes, then all next bytes: the higher planes are nearly constant and compress to nothing.
-void append_planes(Bytes& raw, const std::vector<std::uint32_t>& values, std::size_t planes) {
-  std::size_t at = raw.size();
-  raw.resize(at + planes * values.size());
-  for (std::size_t plane = 0; plane < planes; ++plane) {
-    for (const std::uint32_t value : values) raw[at++] = static_cast<std::uint8_t>(value >> (8 * plane));
+VELOSPLIT_KERNEL void append_planes(std::vector<Bytes>& planes, std::span<const std::uint32_t> values,
+                                    std::size_t count) {
+  for (std::size_t plane = 0; plane < count; ++plane) {
+    std::ranges::transform(values, planes.emplace_back(values.size()).begin(),
+                           [plane](std::uint32_t value) { return static_cast<std::uint8_t>(value >> (8 * plane)); });
   }
 }
 
@@ -29,27 +30,33 @@ std::uint32_t from_planes(const std::uint8_t* lowest, std::size_t stride) {
 
 }  // namespace
 
-Bytes Tile::pack(const GeneCounts& counts, Index first_list, Index end_list, Index first_cell) {
+std::pair<Index, Index> band_range(const GeneCounts& counts, Index list, Index band) {
+  const Index* cells = counts.index.data();
+  const Index* begin = std::lower_bound(cells + counts.start[list], cells + counts.start[list + 1], band * band_cells);
+  const Index* end = std::lower_bound(begin, cells + counts.start[list + 1], (band + 1) * band_cells);
+  return {static_cast<Index>(begin - cells), static_cast<Index>(end - cells)};
+}
+
+Bytes Tile::pack(const GeneCounts& counts, Index band) {
   std::vector<std::uint32_t> lengths;
   std::vector<std::uint32_t> gaps;
   std::vector<std::uint32_t> values;
-  for (Index list = first_list; list < end_list; ++list) {
-    const Index* cells = counts.index.data();
-    const Index* begin = std::lower_bound(cells + counts.start[list], cells + counts.start[list + 1], first_cell);
-    const Index* end = std::lower_bound(begin, cells + counts.start[list + 1], first_cell + band_cells);
-    lengths.push_back(static_cast<std::uint32_t>(end - begin));
-    Index next = first_cell;
-    for (const Index* cell = begin; cell < end; ++cell) {
-      gaps.push_back(*cell - next);
-      values.push_back(counts.value[cell - cells] - 1);
-      next = *cell + 1;
-    }
+  for (Index list = 0; list < counts.lists(); ++list) {
+    const auto [first, end] = band_range(counts, list, band);
+    lengths.push_back(end - first);
+    if (first == end) continue;
+    const auto own_gaps = gaps.insert(gaps.end(), counts.index.data() + first, counts.index.data() + end);
+    own_gaps[0] -= band * band_cells;
+    std::transform(own_gaps + 1, gaps.end(), counts.index.data() + first, own_gaps + 1,
+                   [](Index cell, Index before) { return cell - before - 1; });
+    values.insert(values.end(), counts.value.data() + first, counts.value.data() + end);
   }
-  Bytes raw;
-  append_planes(raw, lengths, length_bytes);
-  append_planes(raw, gaps, gap_bytes);
-  append_planes(raw, values, count_bytes);
-  return compress(raw);
+  for (std::uint32_t& value : values) --value;
+  std::vector<Bytes> planes;
+  append_planes(planes, lengths, length_bytes);
+  append_planes(planes, gaps, gap_bytes);
+  append_planes(planes, values, count_bytes);
+  return compress_planes(planes);
 }
 
 Tile::Tile(std::span<const std::uint8_t> frame, Index genes, Index first_cell, Index end_cell)

@@ -1,16 +1,20 @@
 #pragma once
 
 #include <span>
+#include <utility>
 
 #include "counts/counts.hpp"
 
 namespace velosplit {
 
+/// Where the entries of one list that lie in one band start and end.
+std::pair<Index, Index> band_range(const GeneCounts& counts, Index list, Index band);
+
 /// The counts of one block of genes in one band of cells. docs/formats.md gives the layout.
 class Tile {
  public:
-  /// Packs the lists from `first_list` up to `end_list`, for the band that starts at `first_cell`.
-  static Bytes pack(const GeneCounts& counts, Index first_list, Index end_list, Index first_cell);
+  /// Packs one band of a block's lists.
+  static Bytes pack(const GeneCounts& counts, Index band);
 
   Tile(std::span<const std::uint8_t> frame, Index genes, Index first_cell, Index end_cell);
 

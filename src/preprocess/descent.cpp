@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "preprocess/graph.hpp"
+#include "preprocess/tree_order.hpp"
 #include "stats/matrix.hpp"
 #include "stats/random.hpp"
 
@@ -164,8 +166,7 @@ Neighbours descended_neighbours(const Points& points, Index others) {
   for (Index cell = 0; cell < cells; ++cell) std::copy_n(points[cell], points.dimensions, rows[cell]);
   // The cells are renumbered by a first tree, so that those compared lie close in memory.
   Random random(0, Purpose::neighbours);
-  std::vector<Index> origin = sequence(0, cells);
-  arrange(rows, origin, 16, random);
+  const std::vector<Index> origin = tree_order(points);
   rows = rows.picked(origin);
 
   Descent descent(rows, length);
@@ -178,8 +179,7 @@ Neighbours descended_neighbours(const Points& points, Index others) {
     if (descent.improve() < std::size_t{cells} * length / 25) break;
   }
 
-  std::vector<Index> position(cells);
-  for (Index at = 0; at < cells; ++at) position[origin[at]] = at;
+  const std::vector<Index> position = positions_in(origin);
   Neighbours result{.width = cells};
   for (Index cell = 0; cell < cells; ++cell) {
     for (Index rank = 0; rank < others; ++rank) {

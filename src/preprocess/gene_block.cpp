@@ -10,13 +10,27 @@ const float* lane_of(const Panels& panels, Index gene) {
 
 float* lane_of(Panel& panel, Index lane) { return reinterpret_cast<float*>(panel.data()) + lane; }
 
+/// Copies each gene to `target(its position)`, `stride` floats apart. A few cells at a time stay in the cache.
+template <typename Target>
+void copy_lanes(const Panels& panels, std::span<const Index> genes, std::size_t stride, Target target) {
+  constexpr std::size_t cells_at_once = 128;
+  for (std::size_t first = 0, cells = panels[0].size(); first < cells; first += cells_at_once) {
+    const std::size_t end = std::min(cells, first + cells_at_once);
+    for (Index at = 0; at < genes.size(); ++at) {
+      const float* from = lane_of(panels, genes[at]);
+      float* to = target(at);
+      for (std::size_t cell = first; cell < end; ++cell) to[cell * stride] = from[cell * lane_count];
+    }
+  }
+}
+
 }  // namespace
 
 VELOSPLIT_KERNEL Panels to_panels(const GeneCounts& counts, std::span<const float> factors) {
   Panels panels(divide_up(counts.lists(), lane_count));
   for (Index gene = 0; gene < counts.lists(); ++gene) {
     Panel& panel = panels[gene / lane_count];
-    panel.resize(counts.width);
+    if (panel.empty()) panel = Panel(counts.width);
     counts.each(gene, [&, lane = lane_of(panel, gene % lane_count)](Index cell, std::uint32_t count) {
       lane[std::size_t{cell} * lane_count] = static_cast<float>(count) * factors[cell];
     });
@@ -38,21 +52,14 @@ GeneBlock normalised_block(const Sample& sample, std::span<const Index> genes,
 
 VELOSPLIT_KERNEL Panel gathered(const Panels& panels, std::span<const Index> genes) {
   Panel panel(panels[0].size());
-  for (Index lane = 0; lane < genes.size(); ++lane) {
-    const float* from = lane_of(panels, genes[lane]);
-    float* to = lane_of(panel, lane);
-    for (std::size_t at = 0, end = panel.size() * lane_count; at < end; at += lane_count) to[at] = from[at];
-  }
+  copy_lanes(panels, genes, lane_count, [&](Index at) { return lane_of(panel, at); });
   return panel;
 }
 
 VELOSPLIT_KERNEL std::vector<float> gene_major(const Panels& panels, std::span<const Index> genes) {
-  std::vector<float> values(genes.empty() ? 0 : genes.size() * panels[0].size());
-  auto next = values.begin();
-  for (const Index gene : genes) {
-    const float* from = lane_of(panels, gene);
-    for (std::size_t at = 0, end = panels[0].size() * lane_count; at < end; at += lane_count) *next++ = from[at];
-  }
+  if (genes.empty()) return {};
+  std::vector<float> values(genes.size() * panels[0].size());
+  copy_lanes(panels, genes, 1, [&](Index at) { return &values[at * panels[0].size()]; });
   return values;
 }
 

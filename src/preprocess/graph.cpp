@@ -89,9 +89,8 @@ Graph neighbourhoods(const Neighbours& neighbours) {
   return result;
 }
 
-// Grows patches one after another, always by the cell with the most links into the patch.
+// Grows a patch over each connected part, always by the cell with the most links into the patch.
 std::vector<Index> patchwise_order(const Graph& graph) {
-  constexpr Index patch_cells = 2048;
   constexpr Index most_links = 63;
   std::vector<Index> order;
   std::vector<std::uint8_t> placed(graph.lists());
@@ -99,13 +98,8 @@ std::vector<Index> patchwise_order(const Graph& graph) {
   std::vector<std::vector<Index>> by_links(most_links + 1);
   for (Index seed = 0; seed < graph.lists(); ++seed) {
     if (placed[seed] != 0) continue;
-    for (std::vector<Index>& waiting : by_links) {
-      for (const Index cell : waiting) links[cell] = 0;
-      waiting.clear();
-    }
     by_links[1].push_back(seed);
-    const std::size_t end = order.size() + patch_cells;
-    for (Index top = 1; top > 0 && order.size() < end;) {
+    for (Index top = 1; top > 0;) {
       if (by_links[top].empty()) {
         --top;
         continue;
@@ -123,6 +117,12 @@ std::vector<Index> patchwise_order(const Graph& graph) {
     }
   }
   return order;
+}
+
+std::vector<Index> positions_in(const std::vector<Index>& order) {
+  std::vector<Index> position(order.size());
+  for (Index at = 0; at < order.size(); ++at) position[order[at]] = at;
+  return position;
 }
 
 std::vector<float> smooth(const Graph& weights, std::span<const float> values) {

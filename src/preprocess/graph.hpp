@@ -19,6 +19,9 @@ Graph neighbourhoods(const Neighbours& neighbours);
 /// An order in which cells close together share neighbours, whose values then stay in the processor's cache.
 std::vector<Index> patchwise_order(const Graph& graph);
 
+/// Where each cell stands in an order of all of them.
+std::vector<Index> positions_in(const std::vector<Index>& order);
+
 /// The weighted sum over each cell's list.
 std::vector<float> smooth(const Graph& weights, std::span<const float> values);
 

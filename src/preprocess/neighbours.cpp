@@ -7,6 +7,7 @@
 
 #include "base/simd.hpp"
 #include "preprocess/descent.hpp"
+#include "preprocess/tree_order.hpp"
 
 namespace velosplit {
 namespace {
@@ -49,13 +50,12 @@ class Leaves {
  public:
   explicit Leaves(const Points& points)
       : points_(points),
-        boxed_(std::min<Index>(points.dimensions, 8)),
-        order_(sequence(0, points.cells())),
+        boxed_(std::min(points.dimensions, split_axes)),
+        order_(tree_order(points)),
         count_(divide_up(points.cells(), lane_count)),
         coordinates_(std::size_t{count_} * points.dimensions, splat(infinity)),
         low_(std::size_t{divide_up(count_, lane_count)} * boxed_, splat(infinity)),
         high_(low_.size(), splat(-infinity)) {
-    arrange();
     for (Index at = 0; at < order_.size(); ++at) {
       const Index leaf = at / lane_count;
       const float* point = points[order_[at]];
@@ -90,31 +90,6 @@ class Leaves {
   }
 
  private:
-  /// Splits at powers of two, so that leaves whose numbers share high bits are close.
-  void arrange() {
-    const auto cells = static_cast<Index>(order_.size());
-    for (Index span = std::bit_ceil(cells); span > lane_count; span /= 2) {
-      for (Index first = 0; first + span / 2 < cells; first += span) {
-        const auto begin = order_.begin() + first;
-        const auto end = order_.begin() + std::min(cells, first + span);
-        Index widest = 0;
-        double widest_spread = 0;
-        for (Index axis = 0; axis < boxed_; ++axis) {
-          double sum = 0;
-          double squares = 0;
-          for (auto cell = begin; cell != end; ++cell) {
-            sum += points_[*cell][axis];
-            squares += static_cast<double>(points_[*cell][axis]) * points_[*cell][axis];
-          }
-          const double spread = squares - sum * sum / static_cast<double>(end - begin);
-          if (spread > widest_spread) widest = axis;
-          widest_spread = std::max(spread, widest_spread);
-        }
-        std::ranges::nth_element(begin, begin + span / 2, end, {}, [&](Index cell) { return points_[cell][widest]; });
-      }
-    }
-  }
-
   [[nodiscard]] Lanes box_distances(const float* point, Index branch) const {
     Lanes squared{};
     for (Index axis = 0; axis < boxed_; ++axis) {

@@ -6,6 +6,8 @@ namespace velosplit {
 
 /// Above this, a few steps trade a little exactness for time and memory. docs/performance.md lists them.
 constexpr Index large_data_cells = 20'000;
+/// Above this, a worker cannot hold a matrix of all cells by many genes, so what needs one uses a sample of the cells.
+constexpr Index vast_data_cells = 200'000;
 
 /// One list per cell, of its nearest other cells and their distances, nearest first.
 using Neighbours = Sparse<float>;

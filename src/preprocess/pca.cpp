@@ -60,35 +60,44 @@ class Centred {
   std::vector<float> means_;
 };
 
+/// Four axes to a quad, each with its largest loading positive.
+std::vector<Quad> axes_of(const Centred& centred, Index genes, Index components) {
+  Eigenpairs axes = largest_eigenpairs([&](const Quad& loadings) { return centred.gram_times(loadings); }, genes,
+                                       components, pca_tolerance);
+  if (!axes.converged) throw std::runtime_error("The principal components did not converge.");
+  for (Quad& loadings : axes.vectors) {
+    Float4 largest{};
+    for (const Float4 row : loadings) largest = row * row > largest * largest ? row : largest;
+    for (Float4& row : loadings) row = largest < 0 ? -row : row;
+  }
+  return std::move(axes.vectors);
+}
+
+Points as_points(const std::vector<Quad>& quads, Index axes) {
+  Points points{axes, std::vector<float>(quads.at(0).size() * axes)};
+  for (std::size_t at = 0; at < points.coordinates.size(); ++at)
+    points.coordinates[at] = quads[at % axes / 4][at / axes][at % axes % 4];
+  return points;
+}
+
 }  // namespace
 
 Points principal_scores(const Sparse<float>& expression, Index components) {
   const Centred centred(expression);
-  const Eigenpairs axes = largest_eigenpairs([&](const Quad& loadings) { return centred.gram_times(loadings); },
-                                             expression.width, components, pca_tolerance);
-  if (!axes.converged) throw std::runtime_error("The principal components did not converge.");
+  std::vector<Quad> quads = axes_of(centred, expression.width, components);
+  for (Quad& quad : quads) quad = centred.times(quad);
+  return as_points(quads, components);
+}
 
-  Points points{components, std::vector<float>(std::size_t{expression.lists()} * components)};
-  for (Index first = 0; first < components; first += 4) {
-    const Quad& loadings = axes.vectors[first / 4];
-    Float4 largest{};
-    for (const Float4 row : loadings) largest = row * row > largest * largest ? row : largest;
-    const Quad scores = centred.times(loadings);
-    for (Index cell = 0; cell < expression.lists(); ++cell) {
-      const Float4 score = largest < 0 ? -scores[cell] : scores[cell];
-      for (Index axis = first; axis < std::min(components, first + 4); ++axis) {
-        points.coordinates[std::size_t{cell} * components + axis] = score[axis % 4];
-      }
-    }
-  }
-  return points;
+Points principal_loadings(const Sparse<float>& expression, Index components) {
+  return as_points(axes_of(Centred(expression), expression.width, components), components);
 }
 
 Points projected_scores(const Sparse<float>& expression, const Points& scores, const Sparse<float>& other) {
   const Sparse<float> by_gene = transpose(expression);
   const Centred centred(other);
   const Index axes = scores.dimensions;
-  Points points{axes, std::vector<float>(std::size_t{other.lists()} * axes)};
+  std::vector<Quad> found;
   for (Index first = 0; first < axes; first += 4) {
     const Index end = std::min(axes, first + 4);
     Quad known(scores.cells());
@@ -100,13 +109,9 @@ Points projected_scores(const Sparse<float>& expression, const Points& scores, c
     Quad loadings(by_gene.lists());
     for (Index gene = 0; gene < loadings.size(); ++gene)
       loadings[gene] = squares > 0 ? list_product(by_gene, gene, known) / squares : Float4{};
-    const Quad found = centred.times(loadings);
-    for (Index cell = 0; cell < found.size(); ++cell) {
-      for (Index axis = first; axis < end; ++axis)
-        points.coordinates[std::size_t{cell} * axes + axis] = found[cell][axis % 4];
-    }
+    found.push_back(centred.times(loadings));
   }
-  return points;
+  return as_points(found, axes);
 }
 
 }  // namespace velosplit

@@ -18,6 +18,8 @@ struct Points {
 /// Scores on the leading components of the centred, unscaled matrix, which has one list of genes per cell.
 /// Each component's largest loading is positive.
 Points principal_scores(const Sparse<float>& expression, Index components);
+/// Those components themselves, as a point for each gene.
+Points principal_loadings(const Sparse<float>& expression, Index components);
 
 /// The scores of another matrix of the same genes, centred on its own means, on the axes that gave `scores`.
 Points projected_scores(const Sparse<float>& expression, const Points& scores, const Sparse<float>& other);

@@ -1,10 +1,10 @@
 #include "preprocess/preprocess.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "base/input_error.hpp"
+#include "preprocess/expression.hpp"
 #include "preprocess/variable_genes.hpp"
 #include "stats/summary.hpp"
 
@@ -12,40 +12,6 @@ namespace velosplit {
 namespace {
 
 constexpr Index fewest_genes = 3;
-
-/// The spliced counts for the later passes: kept while they are small, generated again once they are not.
-class SplicedBlocks {
- public:
-  explicit SplicedBlocks(const Sample& sample) : sample_(sample) {}
-
-  void offer(GeneCounts block) {
-    entries_ += block.index.capacity();
-    if (entries_ <= most_entries) kept_.push_back(std::move(block));
-  }
-
-  /// Calls visit(counts, list) for each of the genes, which ascend.
-  template <typename Visit>
-  void each_gene(std::span<const Index> genes, Visit visit) const {
-    while (!genes.empty()) {
-      const Index block = genes.front() / block_genes;
-      const auto run = genes.first(std::ranges::lower_bound(genes, (block + 1) * block_genes) - genes.begin());
-      if (block < kept_.size()) {
-        for (const Index gene : run) visit(kept_[block], gene % block_genes);
-      } else {
-        const GeneCounts counts = sample_.read(Layer::spliced, run);
-        for (Index list = 0; list < counts.lists(); ++list) visit(counts, list);
-      }
-      genes = genes.subspan(run.size());
-    }
-  }
-
- private:
-  static constexpr std::uint64_t most_entries = 16'000'000;
-
-  const Sample& sample_;
-  std::vector<GeneCounts> kept_;
-  std::uint64_t entries_ = 0;
-};
 
 /// Adds one gene to the cells' depths and returns its shared counts. `scratch` is all zeros before and after.
 VELOSPLIT_KERNEL std::uint64_t tally(const PerLayer<GeneCounts>& block, Index list,
@@ -117,39 +83,6 @@ std::vector<Index> choose_genes(std::vector<Index> passed, const PreprocessOptio
   return chosen;
 }
 
-/// ln(1 + normalised spliced), one list per cell.
-Sparse<float> log_expression(const SplicedBlocks& spliced, std::span<const Index> genes,
-                             const std::vector<float>& factors) {
-  // Nearly all counts are small, so each cell's first few logarithms are taken once.
-  constexpr Index tabulated = 8;
-  const auto logged = [&](Index cell, std::uint32_t count) {
-    return std::log1p(static_cast<float>(count) * factors[cell]);
-  };
-  const auto cells = static_cast<Index>(factors.size());
-  std::vector<float> table(std::size_t{cells} * tabulated);
-  for (Index at = 0; at < table.size(); ++at) table[at] = logged(at % cells, at / cells + 1);
-
-  // Counting first spares a second copy of the matrix, which is the largest thing in a worker's memory.
-  Sparse<float> by_cell{static_cast<Index>(genes.size()), std::vector<Index>(cells + 1)};
-  spliced.each_gene(genes, [sizes = by_cell.start.data() + 1](const GeneCounts& counts, Index list) {
-    counts.each(list, [sizes](Index cell, std::uint32_t) { ++sizes[cell]; });
-  });
-  std::partial_sum(by_cell.start.begin(), by_cell.start.end(), by_cell.start.begin());
-  by_cell.index.resize(by_cell.start.back());
-  by_cell.value.resize(by_cell.start.back());
-  std::vector<Index> next = by_cell.start;
-  Index gene = 0;
-  spliced.each_gene(genes, [&](const GeneCounts& counts, Index list) {
-    counts.each(list, [&, index = by_cell.index.data(), value = by_cell.value.data()](Index cell, std::uint32_t count) {
-      const Index slot = next[cell]++;
-      index[slot] = gene;
-      value[slot] = count <= tabulated ? table[(count - 1) * cells + cell] : logged(cell, count);
-    });
-    ++gene;
-  });
-  return by_cell;
-}
-
 void find_neighbours(Preprocessed& result, std::vector<Index> batch, Index neighbours) {
   result.batches.of_cell = std::move(batch);
   result.neighbours = result.batches.of_cell.empty()
@@ -202,7 +135,7 @@ Preprocessed preprocess(const Sample& sample, const PreprocessOptions& options) 
   const Index components = std::min({options.components, genes - 1, sample.cells() - 1});
   result.scores = options.reduction.dimensions > 0
                       ? leading_axes(options.reduction, sample.origins(), options.components)
-                      : principal_scores(log_expression(spliced, result.genes, factors), components);
+                      : expression_scores(spliced, result.genes, factors, components, vast_data_cells);
   find_neighbours(result, batches_at(options.batch, sample.origins()), options.neighbours);
   return result;
 }

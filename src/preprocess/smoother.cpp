@@ -1,14 +1,17 @@
 #include "preprocess/smoother.hpp"
 
+#include "stats/summary.hpp"
+
 namespace velosplit {
 
 Smoother::Smoother(const Graph& neighbourhoods)
     : order_(patchwise_order(neighbourhoods)), start_{0}, by_total_(neighbourhoods.lists()) {
+  const std::vector<Index> position = positions_in(order_);
   members_.reserve(neighbourhoods.index.size());
   for (const Index cell : order_) {
     const Index size = neighbourhoods.start[cell + 1] - neighbourhoods.start[cell];
     const auto first = neighbourhoods.index.begin() + neighbourhoods.start[cell];
-    members_.insert(members_.end(), first, first + size);
+    std::transform(first, first + size, std::back_inserter(members_), [&](Index other) { return position[other]; });
     start_.push_back(start_.back() + size);
     by_total_[cell] = size > 0 ? 1 / static_cast<float>(size) : 0;
   }
@@ -19,9 +22,9 @@ VELOSPLIT_KERNEL Smoother Smoother::resampled(std::span<const float> draws) cons
   result.order_ = order_;
   result.start_.resize(start_.size());
   result.members_.resize(members_.size());
-  result.draws_.assign(draws.begin(), draws.end());
+  result.draws_ = picked(draws, order_);
   result.by_total_.resize(cells());
-  const std::vector<Index> counts(draws.begin(), draws.end());
+  const std::vector<Index> counts(result.draws_.begin(), result.draws_.end());
   const Index* times = counts.data();
   const Index* next = members_.data();
   Index* kept = result.members_.data();
@@ -38,11 +41,11 @@ VELOSPLIT_KERNEL Smoother Smoother::resampled(std::span<const float> draws) cons
   return result;
 }
 
-Panel Smoother::operator()(const Panel& values, bool drawn_only) const {
-  if (draws_.empty()) return means(values, false);
-  Panel weighted = values;
-  for (Index cell = 0; cell < cells(); ++cell) weighted[cell] *= draws_[cell];
-  return means(weighted, drawn_only);
+VELOSPLIT_KERNEL Panel Smoother::operator()(const Panel& values, bool drawn_only) const {
+  Panel weighted;
+  weighted.reserve(cells());
+  for (Index at = 0; at < cells(); ++at) weighted.push_back(values[order_[at]] * (draws_.empty() ? 1 : draws_[at]));
+  return means(weighted, drawn_only && !draws_.empty());
 }
 
 // Sums without weights take half the arithmetic, and pairs halve the chain of additions that wait on each other.
@@ -51,7 +54,7 @@ VELOSPLIT_KERNEL Panel Smoother::means(const Panel& weighted, bool drawn_only) c
   const Lanes* rows = weighted.data();
   for (Index list = 0; list < cells(); ++list) {
     const Index cell = order_[list];
-    if (drawn_only && draws_[cell] == 0) continue;
+    if (drawn_only && draws_[list] == 0) continue;
     const Index* next = members_.data() + start_[list];
     Index left = start_[list + 1] - start_[list];
     Lanes sum{};
@@ -63,13 +66,12 @@ VELOSPLIT_KERNEL Panel Smoother::means(const Panel& weighted, bool drawn_only) c
 }
 
 Graph Smoother::weights() const {
-  std::vector<Index> list_of(cells());
-  for (Index list = 0; list < cells(); ++list) list_of[order_[list]] = list;
+  const std::vector<Index> list_of = positions_in(order_);
   Graph graph{.width = cells()};
   for (Index cell = 0; cell < cells(); ++cell) {
     for (Index at = start_[list_of[cell]]; at < start_[list_of[cell] + 1]; ++at) {
       const Index times = draws_.empty() ? 1 : static_cast<Index>(draws_[members_[at]]);
-      for (Index copy = 0; copy < times; ++copy) graph.push(members_[at], by_total_[cell]);
+      for (Index copy = 0; copy < times; ++copy) graph.push(order_[members_[at]], by_total_[cell]);
     }
     graph.end_list();
   }

@@ -25,7 +25,7 @@ class Smoother {
   Smoother() = default;
   [[nodiscard]] Panel means(const Panel& weighted, bool drawn_only) const;
 
-  /// The lists are kept in patchwise order.
+  /// Lists, members and draws go by position in a patchwise order, so that neighbours lie close in memory.
   std::vector<Index> order_;
   std::vector<Index> start_;
   std::vector<Index> members_;

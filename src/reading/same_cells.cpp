@@ -26,11 +26,13 @@ std::vector<Profile> profiles(const Staging& staging, const Barcodes& barcodes) 
   std::vector<Profile> all(barcodes.cells.size(), Profile(bins));
   for (const Index band : bands) {
     for (const Role role : {Role::spliced, Role::unspliced}) {
-      for (const StagedEntry& entry : staging.read(role, band)) {
-        const auto own = place.find(entry.cell);
-        const Index gene = barcodes.gene_of.at(entry.gene);
-        if (own != place.end() && gene < most_genes) all[own->second][gene % bins] += entry.value;
-      }
+      staging.read(role, band, [&](std::span<const StagedEntry> entries) {
+        for (const StagedEntry& entry : entries) {
+          const auto own = place.find(entry.cell);
+          const Index gene = barcodes.gene_of.at(entry.gene);
+          if (own != place.end() && gene < most_genes) all[own->second][gene % bins] += entry.value;
+        }
+      });
     }
   }
   return all;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "counts/packer.hpp"
 #include "reading/staging.hpp"
 
@@ -9,7 +11,7 @@ namespace velosplit {
 constexpr Index nowhere = std::numeric_limits<Index>::max();
 
 struct StackedSample {
-  std::vector<Index> gene_of;           ///< For each of the sample's genes, its place in the stack.
+  std::vector<Index> gene_of;           ///< For each of the sample's genes, its own place in the stack.
   Role ambiguous_to = Role::ambiguous;  ///< Left out unless it is another role.
   Index number = 0;                     ///< Keys the rounding.
 };
@@ -22,17 +24,31 @@ class Stacker {
 
   /// `cells` ascend and lie in one band of the staging.
   void add(Staging& staging, const StackedSample& sample, const std::vector<Index>& cells);
-  [[nodiscard]] Bytes finish(const std::string& annotations) const { return packer_.finish(annotations); }
+  [[nodiscard]] Shelved finish(const std::string& annotations) const { return packer_.finish(annotations); }
 
  private:
-  void add_layer(Layer layer, const Sparse<float>& by_cell, const StackedSample& sample,
-                 const std::vector<Index>& cells);
+  /// One tile's entries, as they came.
+  struct Placed {
+    Index place = 0;  ///< The gene within the block times `band_cells`, plus the cell within the band.
+    float value = 0;
+  };
+  using Heap = std::vector<Placed>;
+
+  struct Origin {
+    Index sample = 0;
+    Index barcode = 0;
+  };
+
+  void sort_into_heaps(Layer layer, std::span<const StagedEntry> entries, const std::vector<Index>& gene_of,
+                       const std::vector<Index>& cell_of);
+  [[nodiscard]] GeneCounts summed(Layer layer, Index block, Index band, const Heap& heap) const;
+  [[nodiscard]] std::uint32_t rounded(Layer layer, Index cell, Index gene, double sum) const;
 
   Packer packer_;
-  Index cells_;
-  std::vector<double> sums_;
-  PerLayer<Sparse<double>> band_;
-  PerLayer<Index> packed_cells_;
+  std::vector<Origin> origins_;                          ///< Of each cell so far.
+  std::map<Index, std::vector<Index>> genes_in_sample_;  ///< The inverse of each sample's `gene_of`.
+  /// For each block, of an even band and of an odd one: a band of barcodes reaches into at most two.
+  PerLayer<std::vector<std::array<Heap, 2>>> heaps_;
 };
 
 }  // namespace velosplit

@@ -3,18 +3,23 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
-#include "base/simd.hpp"
-#include "counts/compression.hpp"
+#include "base/input_error.hpp"
+#include "counts/packer.hpp"
 #include "stats/random.hpp"
 
 namespace velosplit {
 namespace {
 
-constexpr std::size_t most_waiting = 1U << 21U;
-/// A cell's step from the last one, a gene's, and the value: one plane for each byte.
-constexpr std::size_t planes = 2 + 3 + 4;
+constexpr Index most_waiting_words = 1U << 22U;
+// An entry is a word: a bit for whether the gene or the cell moves on from the last entry, 11 for the step, and 4 for
+// the value. A step of 0 is followed by two words with the place, and a value of 0 by two with the float.
+constexpr Index gene_bit = 1U << 15U;
+constexpr Index value_bits = 4;
+constexpr Index value_limit = 1U << value_bits;
+constexpr Index step_limit = gene_bit >> value_bits;
 /// Further than float32 arithmetic leaves a whole number from itself.
 constexpr double least_fraction = 1e-4;
 
@@ -22,48 +27,37 @@ std::string name_of(Role role) {
   return role == Role::ambiguous ? "ambiguous" : name_of(role == Role::spliced ? Layer::spliced : Layer::unspliced);
 }
 
-[[noreturn]] void refuse(Role role, Index cell, Index gene, double value) {
-  const std::string found = "The " + name_of(role) + " layer holds " + std::to_string(value) + " (cell " +
-                            std::to_string(cell + 1) + ", gene " + std::to_string(gene + 1) + ")";
-  if (std::isfinite(value) && value > largest_count)
-    throw InputError(found + ", above the largest count that velosplit takes, " + std::to_string(largest_count) + ".");
-  throw InputError(found + ", which is not a count: the values are scaled or damaged. Use the raw counts.");
-}
-
-VELOSPLIT_KERNEL Bytes frame_of(std::span<const StagedEntry> entries) {
-  const std::size_t count = entries.size();
-  Bytes raw(planes * count);
-  StagedEntry last;
-  for (std::size_t at = 0; at < count; ++at) {
-    const StagedEntry entry = entries[at];
-    const std::uint64_t steps =
-        ((entry.cell - last.cell) % band_cells) | (std::uint64_t{entry.gene - last.gene} << 16U);
-    const auto value = std::bit_cast<std::uint32_t>(entry.value);
-    for (std::size_t plane = 0; plane < 5; ++plane)
-      raw[plane * count + at] = static_cast<std::uint8_t>(steps >> (8 * plane));
-    for (std::size_t plane = 0; plane < 4; ++plane)
-      raw[(5 + plane) * count + at] = static_cast<std::uint8_t>(value >> (8 * plane));
-    last = entry;
-  }
-  return compress(raw);
-}
-
-VELOSPLIT_KERNEL void append_frame(const Bytes& frame, Index band, std::vector<StagedEntry>& entries) {
-  const Bytes raw = decompress(frame, planes * most_waiting);
-  const std::size_t count = raw.size() / planes;
-  const auto joined = [&](std::size_t at, std::size_t first, std::size_t length) {
-    std::uint32_t bits = 0;
-    for (std::size_t plane = 0; plane < length; ++plane)
-      bits |= std::uint32_t{raw[(first + plane) * count + at]} << (8 * plane);
-    return bits;
+VELOSPLIT_KERNEL std::vector<StagedEntry> entries_in(const Bytes& frame, Index band, StagedEntry& last) {
+  std::vector<StagedEntry> entries(frame.size() / 2);
+  StagedEntry* next = entries.data();
+  const std::uint8_t* at = frame.data();
+  const auto take = [&at](auto value) {
+    std::memcpy(&value, at, sizeof(value));
+    at += sizeof(value);
+    return value;
   };
-  entries.resize(entries.size() + count);
-  StagedEntry* next = entries.data() + entries.size() - count;
-  for (Index at = 0, cell = 0, gene = 0; at < count; ++at) {
-    cell = (cell + joined(at, 0, 2)) % band_cells;
-    gene = (gene + joined(at, 2, 3)) % (1U << 24U);
-    next[at] = {band * band_cells + cell, gene, std::bit_cast<float>(joined(at, 5, 4))};
+  StagedEntry entry = last;
+  const std::uint8_t* end = at + frame.size();
+  while (at != end) {
+    const Index word = take(std::uint16_t{});
+    const Index step = word / value_limit % step_limit;
+    entry.gene += word >= gene_bit ? step : 0;
+    entry.cell += word >= gene_bit ? 0 : step;
+    if (step == 0) {
+      const Index place = take(Index{});
+      entry = {band * band_cells + place % band_cells, place / band_cells};
+    }
+    entry.value = word % value_limit > 0 ? static_cast<float>(static_cast<int>(word % value_limit)) : take(float{});
+    *next++ = entry;
   }
+  last = entry;
+  entries.resize(next - entries.data());
+  return entries;
+}
+
+[[noreturn]] void refuse_size() {
+  throw InputError("The counts pass a limit: " + std::to_string(most_barcodes) + " barcodes, " +
+                   std::to_string(most_genes) + " genes or a billion non-zero values in a sample.");
 }
 
 /// Whether the barcodes that have anything all have the same total, as scaling leaves them.
@@ -74,15 +68,33 @@ bool all_alike(std::vector<double> totals) {
 
 }  // namespace
 
-void Staging::add(Role role, Index cell, Index gene, double value) {
+[[gnu::always_inline]] inline Index Staging::Band::append(StagedEntry entry) {
+  const std::size_t before = waiting.size();
+  const auto append_wide = [&](std::uint32_t bits) {
+    waiting.push_back(static_cast<std::uint16_t>(bits));
+    waiting.push_back(static_cast<std::uint16_t>(bits >> 16U));
+  };
+  const bool same_cell = entry.cell == last.cell;
+  Index step = same_cell ? entry.gene - last.gene : entry.cell - last.cell;
+  if (step >= step_limit || (!same_cell && entry.gene != last.gene)) step = 0;
+  auto small = static_cast<Index>(static_cast<int>(entry.value));
+  if (small >= value_limit || static_cast<float>(static_cast<int>(small)) != entry.value) small = 0;
+  waiting.push_back(static_cast<std::uint16_t>((same_cell ? gene_bit : 0) + step * value_limit + small));
+  if (step == 0) append_wide(entry.gene * band_cells + entry.cell % band_cells);
+  if (small == 0) append_wide(std::bit_cast<std::uint32_t>(entry.value));
+  last = entry;
+  return static_cast<Index>(waiting.size() - before);
+}
+
+[[gnu::always_inline]] inline void Staging::put(Role role, Index cell, Index gene, double value) {
   if (value == 0) return;
-  if (!(value > 0) || value > largest_count) refuse(role, cell, gene, value);
-  if (cell >= most_barcodes || gene >= most_genes || ++entries_ > most_entries) {
-    throw InputError("The counts pass a limit: " + std::to_string(most_barcodes) + " barcodes, " +
-                     std::to_string(most_genes) + " genes or a billion non-zero values in a sample.");
-  }
+  if (!(value > 0) || value > largest_count) refuse_count(name_of(role), cell, gene, value);
+  if (cell >= most_barcodes || gene >= most_genes || ++entries_ > static_cast<Index>(most_entries)) refuse_size();
   Store& store = stores_[static_cast<Index>(role)];
-  if (cell >= store.depth.size()) store.depth.resize(cell + 1);
+  if (cell >= store.depth.size()) {
+    store.depth.resize(cell + 1);
+    store.bands.resize(cell / band_cells + 1);
+  }
   const double whole = std::nearbyint(value);
   if (std::abs(value - whole) < least_fraction) {
     value = whole;
@@ -91,10 +103,13 @@ void Staging::add(Role role, Index cell, Index gene, double value) {
   }
   store.depth[cell] += value;
   ++store.entries;
-  store.checksum += static_cast<Index>(scramble((std::uint64_t{cell} << 32U) | gene)) * static_cast<Index>(value + 1);
-  waiting_[static_cast<Index>(role)].push_back({cell, gene, static_cast<float>(value)});
-  if (++waiting_entries_ == most_waiting) flush();
+  store.checksum += static_cast<Index>(scramble((std::uint64_t{cell} << 32U) | gene)) *
+                    static_cast<Index>(static_cast<int>(value) + 1);
+  waiting_words_ += store.bands[cell / band_cells].append({cell, gene, static_cast<float>(value)});
+  if (waiting_words_ >= most_waiting_words) flush();
 }
+
+void Staging::add(Role role, Index cell, Index gene, double value) { put(role, cell, gene, value); }
 
 VELOSPLIT_KERNEL void Staging::add_lists(Role role, const Sparse<double>& lists, Index first, bool lists_are_cells) {
   if (lists.start.empty() || lists.start.front() != 0 || !std::ranges::is_sorted(lists.start) ||
@@ -102,34 +117,37 @@ VELOSPLIT_KERNEL void Staging::add_lists(Role role, const Sparse<double>& lists,
       std::ranges::any_of(lists.index, [&](Index at) { return at >= lists.width; })) {
     throw InputError("The " + name_of(role) + " layer is damaged: its sparse indices do not fit its shape.");
   }
-  for (Index list = 0; list < lists.lists(); ++list) {
-    lists.each(list, [&](Index at, double value) {
-      add(role, lists_are_cells ? first + list : at, lists_are_cells ? at : first + list, value);
-    });
-  }
+  const auto add_list = [&](Index list) __attribute__((noinline)) {
+    for (Index at = lists.start[list], end = lists.start[list + 1]; at < end; ++at) {
+      const Index other = lists.index[at];
+      put(role, lists_are_cells ? first + list : other, lists_are_cells ? other : first + list, lists.value[at]);
+    }
+  };
+  for (Index list = 0; list < lists.lists(); ++list) add_list(list);
 }
 
 void Staging::flush() {
-  const auto band_of = [](const StagedEntry& entry) { return entry.cell / band_cells; };
-  for (Index role = 0; role < role_count; ++role) {
-    Store& store = stores_[role];
-    const std::vector<StagedEntry> entries = std::exchange(waiting_[role], {});
-    store.frames.resize(divide_up(static_cast<Index>(store.depth.size()), band_cells));
-    std::vector<std::vector<StagedEntry>> by_band(entries.empty() ? 0 : store.frames.size());
-    for (const StagedEntry& entry : entries) by_band[band_of(entry)].push_back(entry);
-    for (Index band = 0; band < by_band.size(); ++band) {
-      if (!by_band[band].empty()) store.frames[band].push_back(frame_of(by_band[band]));
+  if (waiting_words_ == 0) return;
+  // One shelf for all, since a file of empty droplets has thousands of bands.
+  const Shelved shelf = blank_shelf(std::size_t{2} * std::exchange(waiting_words_, 0));
+  Index written = 0;
+  for (Store& store : stores_) {
+    for (Band& band : store.bands) {
+      const std::vector<std::uint16_t> words = std::exchange(band.waiting, {});
+      if (words.empty()) continue;
+      shelf->write(std::size_t{2} * written, {reinterpret_cast<const std::uint8_t*>(words.data()), 2 * words.size()});
+      band.frames.push_back({shelf, written, static_cast<Index>(words.size())});
+      written += band.frames.back().words;
     }
   }
-  waiting_entries_ = 0;
 }
 
 Survey Staging::survey(Role role, Index barcodes) const {
   const Store& store = stores_[static_cast<Index>(role)];
   Survey survey{{store.depth.begin(), store.depth.end()},
                 std::accumulate(store.depth.begin(), store.depth.end(), 0.0),
-                store.entries,
-                store.fractional,
+                static_cast<double>(store.entries),
+                static_cast<double>(store.fractional),
                 store.checksum};
   survey.depth.resize(barcodes);
   constexpr double most_fractional_share = 0.8;
@@ -138,19 +156,17 @@ Survey Staging::survey(Role role, Index barcodes) const {
   return survey;
 }
 
-std::vector<StagedEntry> Staging::read(Role role, Index band) const {
-  const std::vector<std::vector<Bytes>>& frames = stores_[static_cast<Index>(role)].frames;
-  std::vector<StagedEntry> entries;
-  if (band >= frames.size()) return entries;
-  for (const Bytes& frame : frames[band]) append_frame(frame, band, entries);
-  return entries;
+void Staging::read(Role role, Index band, const std::function<void(std::span<const StagedEntry>)>& visit) const {
+  const std::vector<Band>& bands = stores_[static_cast<Index>(role)].bands;
+  if (band >= bands.size()) return;
+  StagedEntry last;
+  for (const auto& [shelf, first_word, words] : bands[band].frames)
+    visit(entries_in(shelf->part(std::size_t{2} * first_word, std::size_t{2} * words), band, last));
 }
 
-std::vector<StagedEntry> Staging::take(Role role, Index band) {
-  if (waiting_entries_ > 0) flush();
-  std::vector<StagedEntry> entries = read(role, band);
-  if (!entries.empty()) stores_[static_cast<Index>(role)].frames[band] = {};
-  return entries;
+void Staging::forget(Role role, Index band) {
+  std::vector<Band>& bands = stores_[static_cast<Index>(role)].bands;
+  if (band < bands.size()) bands[band] = {};
 }
 
 }  // namespace velosplit

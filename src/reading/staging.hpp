@@ -1,9 +1,10 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <span>
 
-#include "counts/counts.hpp"
+#include "counts/shelf.hpp"
 
 namespace velosplit {
 
@@ -31,8 +32,8 @@ struct Survey {
   bool normalised = false;
 };
 
-/// Holds one sample's values, compressed, in whatever order its files give them. Which barcodes are cells, and whether
-/// the values are counts at all, can be told only once all have been seen.
+/// Holds one sample's values, in two bytes each, in whatever order its files give them. Which barcodes are cells, and
+/// whether the values are counts at all, can be told only once all have been seen.
 class Staging {
  public:
   /// Refuses a value that is negative, too large or not a number.
@@ -40,28 +41,43 @@ class Staging {
   /// Each list is a cell's or a gene's, from number `first` on.
   void add_lists(Role role, const Sparse<double>& lists, Index first, bool lists_are_cells);
 
-  /// Compresses what is still waiting.
+  /// Shelves what is still waiting.
   void flush();
 
   [[nodiscard]] Survey survey(Role role, Index barcodes) const;
-  /// The entries of one band of barcodes, up to the last flush.
-  [[nodiscard]] std::vector<StagedEntry> read(Role role, Index band) const;
-  /// The same, after a flush. The staging then forgets them.
-  std::vector<StagedEntry> take(Role role, Index band);
+  /// Visits the entries of one band of barcodes, up to the last flush, some at a time and in the order of their coming.
+  void read(Role role, Index band, const std::function<void(std::span<const StagedEntry>)>& visit) const;
+  void forget(Role role, Index band);
 
  private:
+  struct Frame {
+    Shelved shelf;
+    Index first_word = 0;
+    Index words = 0;
+  };
+
+  struct Band {
+    std::vector<Frame> frames;
+    std::vector<std::uint16_t> waiting;
+    StagedEntry last;
+
+    /// Returns how many words it took.
+    Index append(StagedEntry entry);
+  };
+
   struct Store {
-    std::vector<std::vector<Bytes>> frames;  ///< For each band.
+    std::vector<Band> bands;
     std::vector<double> depth;
-    double entries = 0;
-    double fractional = 0;
+    Index entries = 0;
+    Index fractional = 0;
     Index checksum = 0;
   };
 
+  void put(Role role, Index cell, Index gene, double value);
+
   std::array<Store, role_count> stores_;
-  std::array<std::vector<StagedEntry>, role_count> waiting_;
-  std::size_t waiting_entries_ = 0;
-  double entries_ = 0;
+  Index waiting_words_ = 0;
+  Index entries_ = 0;
 };
 
 }  // namespace velosplit

@@ -164,8 +164,8 @@ std::vector<float> Simulation::velocity(Index first_gene, Index end_gene) const 
   return result;
 }
 
-Sparse<double> Simulation::counts(Layer layer, Index first_gene, Index end_gene) const {
-  Sparse<double> result{.width = options_.cells};
+GeneCounts Simulation::counts(Layer layer, Index first_gene, Index end_gene) const {
+  GeneCounts result{.width = options_.cells};
   const Random streams = stream(Purpose::simulated_counts).at(options_.replicate).at(static_cast<Index>(layer));
   for (Index number = first_gene; number < end_gene; ++number) {
     // Each batch captures each gene's two layers with its own efficiency.

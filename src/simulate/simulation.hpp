@@ -40,7 +40,7 @@ class Simulation {
   [[nodiscard]] std::vector<std::uint8_t> dynamic() const;
   /// u - (gamma / beta) s at the typical depth, gene after gene.
   [[nodiscard]] std::vector<float> velocity(Index first_gene, Index end_gene) const;
-  [[nodiscard]] Sparse<double> counts(Layer layer, Index first_gene, Index end_gene) const;
+  [[nodiscard]] GeneCounts counts(Layer layer, Index first_gene, Index end_gene) const;
 
  private:
   /// Transcription is high from `on` to `off` and low otherwise. With a `boost`, it instead grows

@@ -21,9 +21,19 @@ Lanes correlation(const Panel& a, const Panel& b) {
   return result;
 }
 
+VELOSPLIT_KERNEL void remove_means(Panel& first, Panel& second, const Panel& whole, const LocalMeans& means,
+                                   const std::vector<Index>& order) {
+  for (const Index cell : order) {
+    const Lanes half_mean = means.at(cell, whole) / 2;
+    first[cell] -= half_mean;
+    second[cell] -= half_mean;
+  }
+}
+
 }  // namespace
 
-SplitDiagnostics diagnose_split(const std::array<GeneCounts, 2>& halves, const LocalMeans& means) {
+SplitDiagnostics diagnose_split(const std::array<GeneCounts, 2>& halves, const LocalMeans& means,
+                                const std::vector<Index>& order) {
   const Index cells = halves[0].width;
   Panels firsts = to_panels(halves[0]);
   Panels seconds = to_panels(halves[1]);
@@ -36,11 +46,7 @@ SplitDiagnostics diagnose_split(const std::array<GeneCounts, 2>& halves, const L
     const Lanes molecules = sum_of(cells, [&](Index cell) { return whole[cell]; });
     const Lanes zeros = sum_of(cells, [&](Index cell) { return whole[cell] == 0 ? splat(1) : Lanes{}; });
     const Lanes raw = correlation(first, second);
-    for (Index cell = 0; cell < cells; ++cell) {
-      const Lanes half_mean = means.at(cell, whole) / 2;
-      first[cell] -= half_mean;
-      second[cell] -= half_mean;
-    }
+    remove_means(first, second, whole, means, order);
     const Lanes residual = correlation(first, second);
     for (Index lane = 0; lane < lane_count && result.mean.size() < halves[0].lists(); ++lane) {
       result.mean.push_back(molecules[lane] / static_cast<float>(cells));

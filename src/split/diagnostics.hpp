@@ -13,6 +13,8 @@ struct SplitDiagnostics {
   std::vector<float> residual_correlation;
 };
 
-SplitDiagnostics diagnose_split(const std::array<GeneCounts, 2>& halves, const LocalMeans& means);
+/// `order` lists every cell, and changes only the speed.
+SplitDiagnostics diagnose_split(const std::array<GeneCounts, 2>& halves, const LocalMeans& means,
+                                const std::vector<Index>& order);
 
 }  // namespace velosplit

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
 
 #include "base/simd.hpp"
@@ -28,7 +29,12 @@ std::vector<float> quantiles(std::vector<float> values, const std::vector<double
   for (std::size_t at = 0; at < probabilities.size(); ++at) {
     const double position = probabilities[at] * static_cast<double>(values.size() - 1);
     const auto below = values.begin() + static_cast<std::ptrdiff_t>(position);
-    std::nth_element(values.begin(), below, values.end());
+    // Near the top, a heap of the highest few is much quicker than partitioning all.
+    if (probabilities[at] >= 0.99) {
+      std::partial_sort(values.rbegin(), std::make_reverse_iterator(below), values.rend(), std::greater());
+    } else {
+      std::nth_element(values.begin(), below, values.end());
+    }
     const double fraction = position - std::floor(position);
     const double low = *below;
     const double high = fraction > 0 ? *std::min_element(below + 1, values.end()) : low;

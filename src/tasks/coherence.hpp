@@ -30,26 +30,25 @@ inline PerLayer<std::vector<float>> cell_aware_sizes(const PackedCounts& counts,
   return per_layer([&](Layer layer) { return velosplit::cell_aware_sizes(block[layer], local_means(whole, layer)); });
 }
 
-inline PerLayer<SplitDiagnostics> diagnose_split(const PackedCounts& counts, const Prepared& whole,
-                                                 const std::vector<Index>& genes, const Split& split) {
-  const auto halves = Sample(counts, whole.selection).read_halves(genes, split);
-  return per_layer([&](Layer layer) { return velosplit::diagnose_split(halves[layer], local_means(whole, layer)); });
+inline std::vector<PerLayer<SplitDiagnostics>> diagnose_split(const PackedCounts& counts, const Prepared& whole,
+                                                              const GeneBlocks& blocks, const Split& split) {
+  const Sample sample(counts, whole.selection);
+  const PerLayer<LocalMeans> means = per_layer([&](Layer layer) { return local_means(whole, layer); });
+  const std::vector<Index> order = patchwise_order(whole.preprocessed.neighbours);
+  std::vector<PerLayer<SplitDiagnostics>> found(blocks.size());
+  std::ranges::transform(blocks, found.begin(), [&](const std::vector<Index>& genes) {
+    const auto halves = sample.read_halves(genes, split);
+    return per_layer([&](Layer layer) { return velosplit::diagnose_split(halves[layer], means[layer], order); });
+  });
+  return found;
 }
 
-struct ComparedHalves {
-  CosineSums sums;
-  std::vector<Velocities> halves;  ///< Of the genes asked for.
-};
-
 inline ComparedHalves compare_halves(const PackedCounts& counts, const Selection& selection, const Split& split,
-                                     const std::vector<Preprocessed>& halves, const std::vector<Index>& genes,
+                                     const std::vector<Preprocessed>& halves, const GeneBlocks& blocks,
                                      const MethodOptions& method, const std::vector<Pairing>& pairings,
                                      const std::vector<Index>& kept_genes) {
-  const Sample sample(counts, selection);
-  const auto [first, second] =
-      fit_halves(sample, split, genes, {&halves.at(0), &halves.at(1)}, *make_gene_method(method));
-  return {cosine_sums(first, second, sample.cells(), pairings),
-          {with_genes(first, kept_genes), with_genes(second, kept_genes)}};
+  return velosplit::compare_halves(Sample(counts, selection), split, halves, blocks, *make_gene_method(method),
+                                   pairings, kept_genes);
 }
 
 inline std::vector<float> local_coherence(const std::vector<float>& velocity, const Neighbours& neighbours) {

@@ -43,6 +43,12 @@ inline Preprocessed held_for_half(const PackedCounts& counts, const Selection& h
   return velosplit::held_for_half(Sample(counts, {half.cells, {}}), whole, Sample(counts, half), neighbours);
 }
 
+inline std::vector<KeptFit> kept_fits(const PackedCounts& counts, const Prepared& cells, const GeneBlocks& blocks,
+                                      const MethodOptions& method, bool with_velocities) {
+  return velosplit::kept_fits(Sample(counts, cells.selection), cells.preprocessed, blocks, *make_gene_method(method),
+                              with_velocities);
+}
+
 inline BlockLayers block_layers(const PackedCounts& counts, const Prepared& cells, const std::vector<Index>& genes,
                                 const std::vector<float>& gamma) {
   return velosplit::block_layers(cells.block(counts, genes), cells.preprocessed.neighbours, gamma);

@@ -50,7 +50,7 @@ inline PerLayer<std::vector<float>> only_gene(const PerLayer<Panels>& panels) {
 inline std::optional<GeneDynamics> dynamics_of(const PackedCounts& counts, const Prepared& cells, Index gene) {
   const Draw draw(cells.graph());
   const auto [ms, mu] = only_gene(smoothed(cells.block(counts, {gene}), draw));
-  const Graph smoothing = draw.smooth.weights();
+  const Smoothing smoothing(draw.smooth.weights());
   const std::optional<PhasePlane> plane = PhasePlane::of(mu, ms, smoothing);
   const std::optional<Recovery> recovery = plane ? checked_recovery(*plane) : std::nullopt;
   return plane && recovery ? std::optional(gene_dynamics(*plane, *recovery)) : std::nullopt;

@@ -5,21 +5,35 @@
 #include "stats/summary.hpp"
 
 namespace velosplit {
+namespace {
 
-KeptFit kept_fit(const FitInput& input, const Method& method, bool with_velocities) {
-  const BlockFit fit = method.fit_sample(input);
-  KeptFit kept{fit.slopes,
-               {},
-               used_velocities(fit, input.genes, with_velocities ? input.genes : input.genes.first(0)),
-               fit.training};
+KeptFit kept_of(const BlockFit& fit, std::span<const Index> genes, bool with_velocities) {
+  KeptFit kept{fit.slopes, {}, used_velocities(fit, genes, with_velocities ? genes : genes.first(0)), fit.training};
   for (const Panel& velocity : residuals(fit.moments, fit.slopes.gamma)) {
     const auto cells = static_cast<Index>(velocity.size());
     const Lanes squares =
         sum_of(cells, [&](Index cell) { return velocity[cell] * velocity[cell]; }) / static_cast<float>(cells);
     for (Index lane = 0; lane < lane_count; ++lane) kept.speed.push_back(std::sqrt(squares[lane]));
   }
-  kept.speed.resize(input.genes.size());
+  kept.speed.resize(genes.size());
   return kept;
+}
+
+}  // namespace
+
+KeptFit kept_fit(const FitInput& input, const Method& method) {
+  return kept_of(method.fit_sample(input), input.genes, true);
+}
+
+std::vector<KeptFit> kept_fits(const Sample& sample, const Preprocessed& preprocessed, const GeneBlocks& blocks,
+                               const GeneMethod& method, bool with_velocities) {
+  const Draw all(neighbourhoods(preprocessed.neighbours));
+  std::vector<KeptFit> fits(blocks.size());
+  std::ranges::transform(blocks, fits.begin(), [&](const std::vector<Index>& genes) {
+    return kept_of(method.fit(normalised_block(sample, genes, preprocessed.depth), all, nullptr), genes,
+                   with_velocities);
+  });
+  return fits;
 }
 
 Velocities used_velocities(const BlockFit& fit, std::span<const Index> genes, std::span<const Index> keep) {
@@ -52,7 +66,8 @@ BlockLayers block_layers(const GeneBlock& block, const Neighbours& neighbours, c
     result.normalised[layer] = gene_major(block.expression[layer], all);
     result.moments[layer] = gene_major(moments[layer], all);
   }
-  for (const float value : result.normalised.spliced) result.logged.push_back(std::log1p(value));
+  result.logged = result.normalised.spliced;
+  for (float& value : result.logged) value = value > 0 ? std::log1p(value) : 0;
   return result;
 }
 

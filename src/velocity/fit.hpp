@@ -11,7 +11,14 @@ struct KeptFit {
   Training training;
 };
 
-KeptFit kept_fit(const FitInput& input, const Method& method, bool with_velocities = true);
+KeptFit kept_fit(const FitInput& input, const Method& method);
+
+/// Genes in the blocks that fit in memory at once.
+using GeneBlocks = std::vector<std::vector<Index>>;
+
+/// One fit for each block, on a graph that is made once.
+std::vector<KeptFit> kept_fits(const Sample& sample, const Preprocessed& preprocessed, const GeneBlocks& blocks,
+                               const GeneMethod& method, bool with_velocities);
 
 /// Keeps only the genes that `keep` lists, which ascends.
 Velocities used_velocities(const BlockFit& fit, std::span<const Index> genes, std::span<const Index> keep);

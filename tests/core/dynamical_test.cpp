@@ -53,7 +53,7 @@ TEST_CASE("The dynamical model recovers the slope, order and signs of a full loo
     s.push_back(static_cast<float>(std::abs(state.spliced + 0.1 * random.normal())));
     time.push_back(static_cast<float>(now));
   }
-  const Graph smoothing = path_smoothing(cells);
+  const Smoothing smoothing(path_smoothing(cells));
   const PhasePlane plane = PhasePlane::of(u, s, smoothing).value_or(PhasePlane());
   REQUIRE(plane.cells() == cells);
   const GeneDynamics found = gene_dynamics(plane, recover_dynamics(plane));
@@ -65,7 +65,7 @@ TEST_CASE("The dynamical model recovers the slope, order and signs of a full loo
 }
 
 TEST_CASE("A gene with too few cells in both layers has no fit") {
-  const Graph smoothing = path_smoothing(6);
+  const Smoothing smoothing(path_smoothing(6));
   CHECK_FALSE(PhasePlane::of(std::vector<float>{0, 0, 0, 1, 2, 0}, std::vector<float>{1, 2, 3, 4, 5, 6}, smoothing));
 }
 

@@ -4,10 +4,12 @@
 
 #include "preprocess/cell_filter.hpp"
 #include "preprocess/descent.hpp"
+#include "preprocess/expression.hpp"
 #include "preprocess/gene_block.hpp"
 #include "preprocess/graph.hpp"
 #include "preprocess/variable_genes.hpp"
 #include "stats/dense_eigen.hpp"
+#include "stats/summary.hpp"
 #include "support.hpp"
 
 namespace velosplit::test {
@@ -150,6 +152,27 @@ TEST_CASE("UMAP separates clusters that overlap on the first two axes") {
   const Neighbours on_map = nearest_neighbours(umap(points, nearest_neighbours(points, 14), 0), 5);
   const auto same_cluster = draws(5 * cells, [&](Index edge) { return on_map.index[edge] % 4 == edge / 5 % 4; });
   CHECK(average(same_cluster) > 0.97);
+}
+
+TEST_CASE("Axes from a part of the cells give all cells nearly their exact leading scores") {
+  const PackedCounts counts =
+      simulated_counts({.cells = 1001, .genes = 60, .scenario = "branching", .depth = 1, .size = 10});
+  const Sample sample(counts);
+  const auto scores = [&](Index most_cells) {
+    return expression_scores(SplicedBlocks(sample), sequence(0, 60), normalising_factors(cell_depths(counts).spliced),
+                             5, most_cells);
+  };
+  const auto first_axis = [](const Points& points) {
+    std::vector<float> values(points.cells());
+    for (Index cell = 0; cell < values.size(); ++cell) values[cell] = points[cell][0];
+    return values;
+  };
+  const std::vector<float> exact = first_axis(scores(2000));
+  const std::vector<float> found = first_axis(scores(600));
+  CHECK(found != exact);
+  CHECK(std::abs(pearson(found, exact)) > 0.99);
+  CHECK_THAT(deviation(found, 0), WithinRel(deviation(exact, 0), 0.02F));
+  CHECK_THAT(mean(found), WithinAbs(0, 1e-4));
 }
 
 }  // namespace velosplit::test

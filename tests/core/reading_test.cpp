@@ -14,10 +14,7 @@ std::string matrix_file(const std::string& body) {
 
 /// One row for each gene.
 PerLayer<Rows> stacked(Staging& staging, Index cells, Index genes) {
-  Stacker stacker(cells, genes);
-  for (Index first = 0; first < cells; first += band_cells)
-    stacker.add(staging, {sequence(0, genes)}, sequence(first, std::min(cells, first + band_cells)));
-  const PackedCounts counts(stacker.finish("{}"));
+  const PackedCounts counts(stacked_file(staging, cells, genes));
   return {rows_from(counts.read(Layer::spliced, sequence(0, genes))),
           rows_from(counts.read(Layer::unspliced, sequence(0, genes)))};
 }
@@ -77,6 +74,34 @@ TEST_CASE("Entries staged in any order and across flushes come out as they went 
   const PerLayer<Rows> found = stacked(staging, cells, genes);
   CHECK(found.spliced == expected.spliced);
   CHECK(found.unspliced == expected.unspliced);
+}
+
+TEST_CASE("Samples stack across band edges with their own cells and genes, whatever their fractions and repeats") {
+  Random random = random_for(GENERATE(range(0, 4)));
+  constexpr Index barcodes = band_cells + 700;
+  const std::vector<std::vector<Index>> gene_of{{0, 1, nowhere, 2}, {2, nowhere, 0, 1}};
+  std::array<Staging, 2> stagings;
+  std::array<std::vector<Index>, 2> kept;
+  Rows expected(3);
+  for (Index sample = 0; sample < 2; ++sample) {
+    for (Index barcode = 0; barcode < barcodes; ++barcode) {
+      const bool is_cell = random.uniform() < 0.8;
+      if (is_cell) kept[sample].push_back(barcode);
+      for (Index gene = 0; gene < 4; ++gene) {
+        const double count = random.below(20);
+        stagings[sample].add(Role::spliced, barcode, gene, count / 4);
+        stagings[sample].add(Role::ambiguous, barcode, gene, 3 * count / 4);
+        if (is_cell && gene_of[sample][gene] != nowhere) expected[gene_of[sample][gene]].push_back(count);
+      }
+    }
+  }
+  Stacker stacker(static_cast<Index>(expected[0].size()), 3);
+  for (Index sample = 0; sample < 2; ++sample) {
+    const auto edge = std::ranges::lower_bound(kept[sample], band_cells);
+    stacker.add(stagings[sample], {gene_of[sample], Role::spliced, sample}, {kept[sample].begin(), edge});
+    stacker.add(stagings[sample], {gene_of[sample], Role::spliced, sample}, {edge, kept[sample].end()});
+  }
+  CHECK(rows_from(PackedCounts(stacker.finish("{}")).read(Layer::spliced, sequence(0, 3))) == expected);
 }
 
 TEST_CASE("Barcodes are cut only where most are empty droplets") {

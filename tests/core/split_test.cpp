@@ -130,7 +130,7 @@ TEST_CASE("Residuals of the halves are uncorrelated only when the size is right"
   const auto diagnosed = [&](float size) {
     return diagnose_split(
         Sample(data.counts).read_halves(sequence(0, TwoStates::genes), split_with(size, TwoStates::genes)).spliced,
-        data.means());
+        data.means(), sequence(0, data.counts.header().cells));
   };
   const SplitDiagnostics right = diagnosed(4);
   CHECK_THAT(mean(right.residual_correlation), WithinAbs(0, 0.03));

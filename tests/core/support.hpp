@@ -8,8 +8,8 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cmath>
 
-#include "counts/packer.hpp"
 #include "preprocess/preprocess.hpp"
+#include "reading/stacker.hpp"
 #include "simulate/simulation.hpp"
 
 namespace velosplit::test {
@@ -52,16 +52,24 @@ Rows rows_from(const Sparse<Value>& matrix) {
 }
 
 /// Each layer has one row per gene.
-inline Bytes packed_bytes(const PerLayer<Rows>& counts) {
+inline Shelved packed_bytes(const PerLayer<Rows>& counts) {
   const auto genes = static_cast<Index>(counts.spliced.size());
   Packer packer(static_cast<Index>(counts.spliced[0].size()), genes);
   for (const Layer layer : layers) {
     for (Index first = 0; first < genes; first += block_genes) {
-      packer.add_genes(layer, first,
-                       sparse_from(std::span(counts[layer]).subspan(first, std::min(block_genes, genes - first))));
+      packer.add_genes(
+          layer, first,
+          sparse_from<std::uint32_t>(std::span(counts[layer]).subspan(first, std::min(block_genes, genes - first))));
     }
   }
   return packer.finish("{}");
+}
+
+inline Shelved stacked_file(Staging& staging, Index cells, Index genes) {
+  Stacker stacker(cells, genes);
+  for (Index first = 0; first < cells; first += band_cells)
+    stacker.add(staging, {sequence(0, genes)}, sequence(first, std::min(cells, first + band_cells)));
+  return stacker.finish("{}");
 }
 
 inline PackedCounts simulated_counts(const SimulationOptions& options) {

@@ -81,7 +81,7 @@ test("a closed data set is collected", () => {
       await data.analyze({ only: ["coherence"], seeds: 1, map: "pca" });
       await data.fit({ map: "pca" });
       data.close();
-      return new WeakRef(data.packed);
+      return new WeakRef(data.shared.pool.counts);
     };
     const held = [await cycle(), await cycle(), await cycle()];
     for (const _ of held) await new Promise((resolve) => setTimeout(resolve, 50)).then(gc);

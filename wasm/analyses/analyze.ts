@@ -1,4 +1,3 @@
-import { positionsIn } from "../model/arrays.js";
 import { InputError } from "../model/errors.js";
 import { chooseMap } from "../model/maps.js";
 import { preprocessingOperations } from "../model/method-traits.js";
@@ -6,7 +5,8 @@ import { cellNamed } from "../model/names.js";
 import type { Options } from "../model/options.js";
 import type { Attached } from "../model/recipe.js";
 import { builtIn } from "../pipeline/contenders.js";
-import { cellMap, restrictedMap } from "../pipeline/map.js";
+import { mapOfPart } from "../pipeline/directing.js";
+import { cellMap } from "../pipeline/map.js";
 import { namedRootRegion } from "../pipeline/named-roots.js";
 import { OutsideMethod } from "../pipeline/outside.js";
 import type { CellMap, Findings, Results } from "../pipeline/results.js";
@@ -34,10 +34,6 @@ function diagnosticsOf(run: Run, map: Promise<CellMap>): Stage[] {
   return analyses.flatMap(({ diagnostics }) => diagnostics?.(run, map) ?? []);
 }
 
-function reducedMap(full: Run, reduced: Run, map: Promise<CellMap>): Promise<CellMap> {
-  return map.then((whole) => restrictedMap(whole, positionsIn(full.cells.index, reduced.cells.index)));
-}
-
 /** What `lacksDiagnostics` left out: for all cells, and with any groups left out. */
 export function diagnosticFindings(full: Run): Promise<Partial<Findings>[]> {
   const [map, reduced] = [cellMap(full), full.reduced()];
@@ -46,7 +42,7 @@ export function diagnosticFindings(full: Run): Promise<Partial<Findings>[]> {
     await Promise.all(stages.map(({ work }) => work((_, record) => record?.(findings))));
     return findings;
   };
-  const stages = [diagnosticsOf(full, map), reduced ? diagnosticsOf(reduced, reducedMap(full, reduced, map)) : []];
+  const stages = [diagnosticsOf(full, map), reduced ? diagnosticsOf(reduced, mapOfPart(full, reduced, map)) : []];
   return Promise.all([...stages.map(findingsOf), map.then(() => ({}))]);
 }
 
@@ -143,7 +139,7 @@ export async function analyze(
     const map = cellMap(full, mapName);
     const work: Promise<unknown>[] = [map, ...start(full, map, results.findings, "")];
     if (reduced && results.without) {
-      const ownMap = reducedMap(full, reduced, map);
+      const ownMap = mapOfPart(full, reduced, map);
       work.push(ownMap, ...start(reduced, ownMap, results.without.findings, ", with groups left out"));
     }
     await Promise.all(work);

@@ -1,7 +1,8 @@
 // What every analysis starts from: the graph, the map, and each method's fit on all counts.
-import { positionsWhere } from "../model/arrays.js";
+import { positionsIn, positionsWhere, scattered } from "../model/arrays.js";
 import { geneMethod, methodLabel, referenceMethod, traits } from "../model/method-traits.js";
 import type { Method } from "../model/options.js";
+import { directing } from "../pipeline/directing.js";
 import { cachedFit, wholeField, wholeFit, wholeFitting } from "../pipeline/fit.js";
 import type { CellMap, Findings } from "../pipeline/results.js";
 import { latentTime } from "../pipeline/roots.js";
@@ -24,11 +25,13 @@ async function fitStage(run: Run, method: Method, map: Promise<CellMap>, advance
     }),
   );
   const { slopes, speed, training } = await wholeFit(run, method, ticks);
+  const [part, partMap] = directing(run, map);
   const [{ grid, localCoherence }, time] = await Promise.all([
-    wholeField(run, method, map),
+    wholeField(part, method, partMap),
     latentTime(run, method, map),
   ]);
   const { cells, depthCorrelation, reversed, loss } = training;
+  const { index } = run.cells;
   const logged = (variance?: Float32Array) => variance && run.measure(run.core.log10Of(variance));
   advance(1 - ticks.reported, (findings) => {
     if (traits[method].trained) findings.losses[method] = loss;
@@ -37,7 +40,7 @@ async function fitStage(run: Run, method: Method, map: Promise<CellMap>, advance
       speed,
       usedGenes: positionsWhere(slopes.used, Boolean).length,
       grid,
-      local: run.measure(localCoherence),
+      local: run.measure(scattered(localCoherence, positionsIn(index, part.cells.index), index.length)),
       latentTime: time,
       intrinsic: logged(cells.intrinsic),
       extrinsic: logged(cells.extrinsic),

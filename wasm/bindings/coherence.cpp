@@ -23,8 +23,7 @@ EMSCRIPTEN_BINDINGS(coherence) {
   RECORD(CosineSums, first_squares, second_squares, matched_products, paired_products, either, genes, agreement,
          products);
   RECORD(Cosines, cell, paired, contribution);
-  using tasks::ComparedHalves;
-  RECORD(ComparedHalves, sums, halves);
+  RECORD(ComparedHalves, sums, first, second);
   function("shuffledPairing", &shuffled_pairing);
   on_counts().function("compareHalves", &tasks::compare_halves);
   function("cosineSums", &cosine_sums);

@@ -1,5 +1,5 @@
 // Lets containers cross as copies that JavaScript owns, with nothing to free: a vector of numbers as a typed array,
-// any other vector as an array, and a method's parameters as an object.
+// any other vector as an array, and a method's parameters as an object. A shelf is JavaScript's array itself.
 #pragma once
 
 #include <emscripten/bind.h>
@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "host_shelf.hpp"
 #include "velocity/method.hpp"
 
 namespace emscripten::internal {
@@ -52,6 +53,19 @@ struct BindingType<velosplit::Parameters> {
       parameters[name] = convertJSArrayToNumberVector<float>(object[name]);
     }
     return parameters;
+  }
+};
+
+template <>
+struct BindingType<velosplit::Shelved> {
+  using WireType = BindingType<val>::WireType;
+
+  static WireType toWireType(const velosplit::Shelved& shelf, rvp::default_tag tag) {
+    return BindingType<val>::toWireType(val(dynamic_cast<const velosplit::HostShelf&>(*shelf).array), tag);
+  }
+
+  static velosplit::Shelved fromWireType(WireType wire) {
+    return std::make_shared<velosplit::HostShelf>(BindingType<val>::fromWireType(wire));
   }
 };
 

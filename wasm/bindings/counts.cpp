@@ -43,6 +43,7 @@ void name_containers() {
   using emscripten::register_type;
   using std::vector;
   register_type<Bytes>("Uint8Array");
+  register_type<Shelved>("Uint8Array");
   register_type<vector<Index>>("Uint32Array");
   register_type<vector<float>>("Float32Array");
   register_type<vector<double>>("Float64Array");
@@ -55,6 +56,7 @@ void name_containers() {
 }
 
 EMSCRIPTEN_BINDINGS(counts) {
+  blank_shelf = HostShelf::blank;
   name_containers();
   bind_sparse<float>("Graph");
   bind_sparse<double>("Stripe");
@@ -69,12 +71,13 @@ EMSCRIPTEN_BINDINGS(counts) {
       .constructor<Index, Index>()
       .function(
           "addGenes", +[](Packer& packer, const std::string& layer, Index first,
-                          const Sparse<double>& block) { packer.add_genes(layer_named(layer), first, block); })
+                          const GeneCounts& block) { packer.add_genes(layer_named(layer), first, block); })
       .function("finish", &Packer::finish);
 
   RECORD(Description, cells, genes, totals, checksum);
+  function("requireWhole", +[](const Shelved& file) { PackedCounts::require_whole(*file); });
   on_counts()
-      .constructor<Bytes>()
+      .constructor<Shelved>()
       .function("describe", &describe)
       .function("annotations", &PackedCounts::annotations)
       .function(

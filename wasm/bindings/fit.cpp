@@ -30,6 +30,7 @@ void bind_preprocessing() {
   function("heldForCells", &held_for_cells);
   on_counts().function("heldForHalf", &tasks::held_for_half);
   emscripten::constant("largeDataCells", large_data_cells);
+  emscripten::constant("vastDataCells", vast_data_cells);
   on_counts().function("cellDepths", &cell_depths);
   function("deepEnough", &deep_enough);
   function("connectivities", &connectivities);
@@ -49,11 +50,12 @@ EMSCRIPTEN_BINDINGS(fit) {
   RECORD(BlockLayers, normalised, logged, moments, residual);
   on_counts().function(
       "keptFit", +[](const PackedCounts& counts, const tasks::Prepared& cells, const std::vector<Index>& genes,
-                     const MethodOptions& method, const std::vector<Index>& root_region, bool with_velocities) {
+                     const MethodOptions& method, const std::vector<Index>& root_region) {
         const auto watch = [](const std::vector<float>& loss) { emscripten::val::module_property("onLoss")(loss); };
         return kept_fit({Sample(counts, cells.selection), cells.preprocessed, genes, root_region, watch},
-                        *make_method(method), with_velocities);
+                        *make_method(method));
       });
+  on_counts().function("keptFits", &tasks::kept_fits);
   using tasks::Directed;
   RECORD(Directed, velocities, neighbours, method);
   on_counts().function("blockLayers", &tasks::block_layers);

@@ -64,12 +64,17 @@ export const traits: Record<Method, Traits> = {
   },
 };
 
-/** A task holds about ten copies of its genes in all cells. */
-const mostValuesPerTask = 10e6;
+/** A worker holds about ten copies of a block of genes in all cells. */
+const mostValuesPerBlock = 10e6;
 
-/** Genes in the blocks that one task takes. Without a method, for work that fits no model. */
+/** Genes in the blocks that a worker can hold. Without a method, for work that fits no model. */
 export function geneBlocks(genes: Uint32Array, cells: number, name: Method = defaultMethod): Uint32Array[] {
-  return chunks(genes, Math.min(traits[name].genesPerTask, 16 * Math.ceil(mostValuesPerTask / cells / 16)));
+  return chunks(genes, Math.min(traits[name].genesPerTask, 16 * Math.ceil(mostValuesPerBlock / cells / 16)));
+}
+
+/** The blocks of each task, for tasks that would otherwise spend much of their time on copying and arranging a graph. */
+export function blocksByTask(genes: Uint32Array, cells: number, name: Method = defaultMethod): Uint32Array[][] {
+  return chunks(genes, traits[name].genesPerTask).map((own) => geneBlocks(own, cells, name));
 }
 
 /** The first method that fits gene by gene. It infers the root, and its excess judges methods that share one time. */

@@ -19,8 +19,9 @@ export async function writeFit(
   const { preprocessed, slopes, map, field, latentTime, options } = fit;
   const { intrinsic, extrinsic } = fit.training.cells;
   const writer = new H5adWriter(file, restricted(annotations, fit.cells, preprocessed.genes));
-  const [x, spliced, unspliced] = ["X", ...layers].map((name) => writer.denseLayer(name, true));
-  const [ms, mu, velocity] = ["Ms", "Mu", "velocity"].map((name) => writer.denseLayer(name));
+  const [x, spliced, unspliced, ms, mu, velocity] = ["X", ...layers, "Ms", "Mu", "velocity"].map((name) =>
+    writer.denseLayer(name),
+  );
   let time: ReturnType<H5adWriter["denseLayer"]> | undefined;
   let written = 0;
   for await (const block of fit.blocks()) {

@@ -1,7 +1,7 @@
 // One method's fit of one sample.
 import { positionsWhere } from "../model/arrays.js";
 import { InputError } from "../model/errors.js";
-import { geneBlocks, geneMethod, referenceMethod, traits } from "../model/method-traits.js";
+import { blocksByTask, geneMethod, referenceMethod, traits } from "../model/method-traits.js";
 import { geneNamed } from "../model/names.js";
 import type { Method } from "../model/options.js";
 import { rootRuleOf } from "../model/pseudotime-options.js";
@@ -37,7 +37,7 @@ export function modelOf(run: Run, name: Method): Model {
   return { ...run.method(name), analysedCells: run.cells.index.length, root: traits[name].root && rootFor(run, name) };
 }
 
-/** Arrows, flows and the like need all of their genes in one worker, so large data keeps only the fastest. */
+/** Arrows, flows and the like need all of their genes in one worker, so large data keeps only the fastest, and vast data none. */
 const mostKeptGenes = 250;
 
 /** A slow model's velocities cannot be computed again for a file, so they are always kept. */
@@ -90,21 +90,21 @@ export function directed({ preprocessed }: Prepared, velocities: Velocities, met
 export async function fitOf(work: Work, sample: Prepared, model: Model, pacing: FitPacing): Promise<KeptFit> {
   const { order, ticks, among = 1, kept } = pacing;
   const { genes: all } = sample.preprocessed;
-  const region = await startingRegion(work, sample, model, pacing);
   if (traits[model.name].trained) {
+    const region = await startingRegion(work, sample, model, pacing);
     const onLoss = ticks?.training(among);
     const onProgress = (progress: TaskProgress) => "loss" in progress && onLoss?.(progress.loss);
-    return work.shared.pool.run({ ...work.urgency(order), onProgress }, "keptFit", sample, all, model, region, true);
+    return work.shared.pool.run({ ...work.urgency(order), onProgress }, "keptFit", sample, all, model, region);
   }
   const inBlocks = async (genes: Uint32Array, withVelocities: boolean, counted?: Ticks): Promise<KeptFit> => {
-    const blocks = geneBlocks(genes, model.analysedCells, model.name).map((block) =>
-      work.task(order, "keptFit", sample, block, model, region, withVelocities),
+    const tasks = blocksByTask(genes, model.analysedCells, model.name).map((blocks) =>
+      work.task(order, "keptFits", sample, blocks, model, withVelocities),
     );
-    return joinedFit(await (counted?.all(blocks) ?? Promise.all(blocks)));
+    return joinedFit((await (counted?.all(tasks) ?? Promise.all(tasks))).flat());
   };
   const fit = await inBlocks(all, keepsAllGenes(work, model), ticks);
   const used = positionsWhere(fit.slopes.used, Boolean);
-  if (keepsAllGenes(work, model) || used.length === 0) return fit;
+  if (keepsAllGenes(work, model) || used.length === 0 || model.analysedCells > work.core.vastDataCells) return fit;
   const fastest = used.sort((a, b) => fit.speed[b] - fit.speed[a]).slice(0, mostKeptGenes);
   return { ...fit, velocities: (await inBlocks(kept ?? fastest.map((at) => all[at]).sort(), true)).velocities };
 }
@@ -149,6 +149,7 @@ export async function wholeFit(run: Run, name: Method, ticks?: Ticks): Promise<K
 }
 
 export async function wholeDirected(run: Run, name: Method): Promise<Directed> {
+  run.requireNotVast();
   return directed(await wholeSample(run), (await wholeFit(run, name)).velocities, run.method(name));
 }
 

@@ -1,6 +1,6 @@
 // The two halves of one split, fitted apart and compared.
 import { joined, joinedFields } from "../model/arrays.js";
-import { geneBlocks, traits } from "../model/method-traits.js";
+import { blocksByTask, traits } from "../model/method-traits.js";
 import type { Dispersion, Method } from "../model/options.js";
 import type { ComparedHalves, Core, Cosines, Velocities } from "../runtime/core.js";
 import type { Ticks } from "../runtime/progress.js";
@@ -9,6 +9,8 @@ import { type Run, splitOf } from "./run.js";
 import { prepared, type SplitPlan, selectionOf, splitFor } from "./samples.js";
 import { priority, step } from "./step.js";
 import { joinedVelocities } from "./velocities.js";
+
+const sides = ["first", "second"] as const;
 
 export interface SeedResult extends Cosines {
   /** Those that both halves use. */
@@ -49,15 +51,15 @@ export const comparedHalves = step(
       const chosenByEither = Uint32Array.from(new Set([...halves[0].genes, ...halves[1].genes])).sort();
       let drawn: Uint32Array = isDrawn ? chosenByEither : new Uint32Array();
       if (isDrawn && !keepsAllGenes(work, model)) drawn = (await cachedFit(work, { sample, model })).velocities.genes;
-      const tasks = geneBlocks(chosenByEither, group.length, model.name).map((genes) =>
-        work.task(order, "compareHalves", selection, sized, halves, genes, model, pairings, drawn),
+      const tasks = blocksByTask(chosenByEither, group.length, model.name).map((blocks) =>
+        work.task(order, "compareHalves", selection, sized, halves, blocks, model, pairings, drawn),
       );
       return ticks?.all(tasks) ?? Promise.all(tasks);
     };
     const byTraining = async (): Promise<ComparedHalves[]> => {
       const fits = await Promise.all(samples.map((half) => fitOf(work, half, model, { order, ticks, among: 2 })));
       const [first, second] = fits.map(({ velocities }) => velocities);
-      return [{ sums: core.cosineSums(first, second, group.length, pairings), halves: isDrawn ? [first, second] : [] }];
+      return [{ sums: core.cosineSums(first, second, group.length, pairings), first: [first], second: [second] }];
     };
     const compared = await (traits[model.name].trained ? byTraining() : byBlocks());
     const blocks = compared.map(({ sums }) => sums);
@@ -67,7 +69,7 @@ export const comparedHalves = step(
       ...joinedFields(blocks, ["agreement"]),
       genes: joined(Uint32Array, genes),
       either: blocks.reduce((sum, { either }) => sum + either, 0),
-      velocities: compared[0].halves.map((_, side) => joinedVelocities(compared.map((block) => block.halves[side]))),
+      velocities: (isDrawn ? sides : []).map((side) => joinedVelocities(compared.flatMap((task) => task[side]))),
     };
   },
 );

@@ -17,8 +17,9 @@ export async function cellMap(run: Run, name = chooseMap(run.shared.annotations,
   const inFile = run.shared.annotations.embeddings.find((embedding) => embedding.name === name);
   if (inFile) return restrictedMap(inFile, run.cells.index);
   const sample = await wholeSample(run);
-  return name === "pca"
-    ? { name, coordinates: run.core.leadingPlane(sample.preprocessed.scores).coordinates }
+  // A UMAP of vast data would take longer than all the rest.
+  return name === "pca" || (run.isVast && run.options.map === undefined)
+    ? { name: "pca", coordinates: run.core.leadingPlane(sample.preprocessed.scores).coordinates }
     : umapOf(run, sample, priority.fit);
 }
 

@@ -2,8 +2,8 @@ import { positionsWhere } from "../model/arrays.js";
 import { InputError } from "../model/errors.js";
 import { type MatchedGenes, matchGenes } from "../model/gene-list.js";
 import { cellsPerGroup, chooseGroups, type Groups } from "../model/groups.js";
-import { preprocessingOperations, traits } from "../model/method-traits.js";
-import type { Method, Options } from "../model/options.js";
+import { geneMethod, preprocessingOperations, traits } from "../model/method-traits.js";
+import { type Method, needsSignal, type Options } from "../model/options.js";
 import type { GeneSubset } from "../model/split-mark.js";
 import type { MethodOptions, Nodes, Prepared } from "../runtime/core.js";
 import { affordableWorkers } from "../runtime/memory.js";
@@ -114,11 +114,39 @@ export class Run extends Work {
     );
   }
 
+  /** Whether there are too many cells for a worker to hold their velocities. */
+  get isVast(): boolean {
+    return this.cells.index.length > this.core.vastDataCells;
+  }
+
+  /** Of so many cells, how many have their velocities kept: all, or a sample of vast data. */
+  heldCells(cells = this.cells.index.length): number {
+    return cells > this.core.vastDataCells ? this.core.vastDataCells / 2 : cells;
+  }
+
+  requireNotVast(): void {
+    if (!this.isVast) return;
+    const maxCells = this.core.vastDataCells;
+    throw new InputError(
+      `With more than ${maxCells} cells, velosplit measures only the coherence and the signal of the stochastic and steady-state models (--only coherence,signal). ` +
+        `For anything else, take a random ${maxCells} of these ${this.cells.index.length} cells (--max-cells).`,
+      { maxCells },
+    );
+  }
+
   /** Uses no more workers than the memory allows. */
   limitWorkers(most = Number.POSITIVE_INFINITY): void {
     const { pool, memory } = this.shared;
-    const size = { cells: this.cells.index.length, genes: this.geneCount, packedBytes: pool.counts?.length ?? 0 };
-    pool.limit(Math.min(most, affordableWorkers({ options: this.options, ...size }, memory)));
+    if (!suitsVastData(this.options)) this.requireNotVast();
+    const job = {
+      options: this.options,
+      cells: this.cells.index.length,
+      genes: this.geneCount,
+      packedBytes: pool.counts?.length ?? 0,
+      sharesCounts: !(pool.counts?.buffer instanceof ArrayBuffer),
+      heldCells: (cells: number) => this.heldCells(cells),
+    };
+    pool.limit(Math.min(most, affordableWorkers(job, memory)));
   }
 
   /** How many groups have a name, and each cell's; it is that number for a cell with none, or one that is set aside. */
@@ -137,6 +165,16 @@ export class Run extends Work {
     for (const group of this.cells.setAside ?? []) byGroup[group].fill(Number.NaN);
     return { cell, median: this.core.quantile(cell, 0.5), byGroup };
   }
+}
+
+function suitsVastData(options: Options): boolean {
+  const { only, methods, leaveOut } = options;
+  return (
+    only.every((name) => name === "coherence" || name === "signal") &&
+    !needsSignal({ ...options, only: [] }) &&
+    !leaveOut?.length &&
+    [...methods, geneMethod(options)].every((name) => !traits[name].slow)
+  );
 }
 
 export function halfOf(run: Run, replicate: number, side: number, dispersion = run.options.dispersion): Sample {

@@ -36,6 +36,8 @@ function allGeneBlocks({ core, shared }: Work, { cells }: Sample): Uint32Array[]
   return range(Math.ceil(genes.length / size)).map((at) => genes.slice(at * size, (at + 1) * size));
 }
 
+const sizesPriority = priority.coherence - 0.1;
+
 /** The negative binomial size of every gene. */
 export const sizesOf = step(async (work, { of, dispersion }: Pick<SplitPlan, "of" | "dispersion">) => {
   const { genes } = work.shared.input;
@@ -44,8 +46,8 @@ export const sizesOf = step(async (work, { of, dispersion }: Pick<SplitPlan, "of
   const blocks = await Promise.all(
     allGeneBlocks(work, of).map(async (block) =>
       dispersion === "paper"
-        ? work.task(priority.fit, "paperSizes", await selectionOf(work, of), block)
-        : work.task(priority.fit, "cellAwareSizes", await prepared(work, of, priority.fit), block),
+        ? work.task(sizesPriority, "paperSizes", await selectionOf(work, of), block)
+        : work.task(sizesPriority, "cellAwareSizes", await prepared(work, of, priority.fit), block),
     ),
   );
   return joinedFields(blocks, layers);

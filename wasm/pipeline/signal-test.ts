@@ -105,5 +105,5 @@ export function restingArrows(
   map: CellMap,
   ofExcess: boolean,
 ): Promise<Points> {
-  return work.cachedTask(priority.checks, "restingArrows", own, neighbours, asPoints(map), method, ofExcess);
+  return work.cachedTask(priority.signal, "restingArrows", own, neighbours, asPoints(map), method, ofExcess);
 }

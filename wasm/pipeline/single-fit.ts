@@ -37,19 +37,21 @@ export interface SingleFit {
   blocks(): AsyncGenerator<FitBlock>;
 }
 
-const blocksAhead = 1;
+const blocksAhead = 2;
+
+/** For work that a failure elsewhere, or a reader that stops early, would leave unawaited. */
+function unwatched<Value>(work: Promise<Value>): Promise<Value> {
+  work.catch(() => {});
+  return work;
+}
 
 export async function singleFit(run: Run): Promise<SingleFit> {
   const [name] = run.options.methods;
   namedRootRegion(run);
   const map = cellMap(run);
-  const [sample, { slopes, velocities: fitted, training }, field, time, shownMap] = await Promise.all([
-    wholeSample(run),
-    wholeFit(run, name),
-    wholeField(run, name, map),
-    latentTime(run, name, map),
-    map,
-  ]);
+  run.requireNotVast();
+  const rest = unwatched(Promise.all([wholeField(run, name, map), latentTime(run, name, map), map]));
+  const [sample, { slopes, velocities: fitted, training }] = await Promise.all([wholeSample(run), wholeFit(run, name)]);
   const { preprocessed } = sample;
   const velocities = inMsUnits(fitted);
   const cells = run.cells.index.length;
@@ -64,12 +66,16 @@ export async function singleFit(run: Run): Promise<SingleFit> {
   const block = async (positions: Uint32Array): Promise<FitBlock> => {
     const genes = positions.map((at) => preprocessed.genes[at]);
     const gamma = picked(slopes.gamma, positions);
-    const { residual, ...layers } = await run.task(priority.fit, "blockLayers", sample, genes, gamma);
+    const { residual, ...layers } = await run.task(priority.checks, "blockLayers", sample, genes, gamma);
     const blank = new Float32Array(residual.length).fill(Number.NaN);
     const times = velocities.time.length > 0 ? withUsed(blank, genes, velocities.time) : undefined;
     return { ...layers, velocity: withUsed(residual, genes, velocities.values), time: times };
   };
+  const blocks = geneBlocks(Uint32Array.from(range(preprocessed.genes.length)), cells);
+  // The field takes one worker, so the others start on the matrices.
+  const early = blocks.slice(0, blocksAhead).map((positions) => unwatched(block(positions)));
   const connectivities = run.core.connectivities(preprocessed.neighbours);
+  const [field, time, shownMap] = await rest;
   return {
     ...structuredClone({
       cells: run.cells.index,
@@ -84,13 +90,10 @@ export async function singleFit(run: Run): Promise<SingleFit> {
       training,
     }),
     async *blocks() {
-      const started: Promise<FitBlock>[] = [];
-      for (const positions of geneBlocks(Uint32Array.from(range(preprocessed.genes.length)), cells)) {
-        const next = block(positions);
-        // A reader that stops early never awaits it.
-        next.catch(() => {});
+      const started = early.splice(0);
+      for (const positions of blocks.slice(started.length)) {
         // The workers make the next blocks while the caller uses this one.
-        if (started.push(next) > blocksAhead) yield* started.splice(0, 1);
+        if (started.push(unwatched(block(positions))) > blocksAhead) yield* started.splice(0, 1);
       }
       yield* started;
     },

@@ -31,8 +31,8 @@ export interface Shared {
 export const priority = {
   request: -1,
   fit: 0,
+  signal: 0.6,
   coherence: 1,
-  signal: 1.6,
   checks: 2,
   lineage: 2.75,
   intervals: 3,
@@ -70,7 +70,7 @@ export class Work {
 
   urgency(order: number): Urgency {
     const { fixed, delay = 0, ofTwin } = this.pace;
-    const own = ofTwin && order < priority.signal ? order + priority.signal : order;
+    const own = ofTwin && order < priority.checks ? order + priority.signal : order;
     return { priority: fixed ?? own + delay, signal: this.signal };
   }
 

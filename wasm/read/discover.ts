@@ -121,7 +121,9 @@ function hdf5Candidate(entry: Entry): Candidate {
 }
 
 export async function packedBytes(access: Access, entry: Entry): Promise<Uint8Array> {
-  return firstBytes((await unpacked(access, entry)).pieces());
+  const bytes = await firstBytes((await unpacked(access, entry)).pieces());
+  access.core.requireWhole(bytes);
+  return bytes;
 }
 
 function packedCandidate(entry: Entry): Candidate {

@@ -15,38 +15,42 @@ interface Job {
   /** How many are fitted. */
   genes: number;
   packedBytes: number;
+  /** Whether the workers see one copy of the packed counts. */
+  sharesCounts: boolean;
+  /** Of so many cells, how many have their velocities kept. */
+  heldCells(cells: number): number;
 }
 
-/** In bytes: what the analysis needs once, and in each worker. */
-function needs({ options, cells, genes, packedBytes: packed }: Job): { shared: number; worker: number } {
-  const values = cells * genes;
+/** In bytes: what the analysis needs once, in each worker, and of that in the worker's Wasm memory. */
+function needs({ options, cells, genes, packedBytes: packed, sharesCounts, heldCells }: Job) {
+  const held = heldCells(cells);
+  const values = held * genes;
   const slow = options.methods.filter((name) => traits[name].slow);
   const trainedCopies = slow.some((name) => traits[name].trained) ? (options.extrinsic ? 40 : 14) : 0;
-  const inWorker = Math.max(5 * values + 9000 * cells, 4 * values * Math.max(trainedCopies, slow.length > 0 ? 4 : 0));
-  return {
-    shared: 0.2 * gigabyte + packed + 20 * slow.length * values + (needsTwins(options) ? 22_000 : 14_000) * cells,
-    worker: 0.1 * gigabyte + packed + inWorker,
-  };
+  const ofMatrices = Math.max(5 * values + 9000 * held, 4 * values * Math.max(trainedCopies, slow.length > 0 ? 4 : 0));
+  const inWasm = 0.1 * gigabyte + ofMatrices + 1000 * (cells - held);
+  const ofResults = 20 * slow.length * values + (needsTwins(options) ? 22_000 : 14_000) * held + 2500 * (cells - held);
+  return { shared: 0.2 * gigabyte + packed + ofResults, worker: inWasm + (sharesCounts ? 0 : packed), inWasm };
 }
 
 /** Throws, and offers a subsample, if even one worker is too many. */
 export function affordableWorkers(job: Job, memory: number): number {
   const usable = usableShare * memory;
   const workersFor = (cells: number): number => {
-    const { shared, worker } = needs({ ...job, cells });
-    return worker > mostInWorker ? 0 : Math.floor((usable - shared) / worker);
+    const { shared, worker, inWasm } = needs({ ...job, cells });
+    return inWasm > mostInWorker ? 0 : Math.floor((usable - shared) / worker);
   };
   const { cells } = job;
   if (workersFor(cells) > 0) return workersFor(cells);
 
   let maxCells = 100 * Math.floor(cells / 100);
   while (maxCells > 0 && workersFor(maxCells) < 1) maxCells -= 100;
-  const { shared, worker } = needs({ ...job, cells });
+  const { shared, worker, inWasm } = needs({ ...job, cells });
   const size = (bytes: number): string => `${(bytes / gigabyte).toFixed(2)} GB`;
   const shortfall =
     shared + worker > usable
       ? `about ${size(shared + worker)}, and ${size(usable)} of the ${size(memory)} of memory can be spared`
-      : `about ${size(worker)} in one worker, which can have ${size(mostInWorker)}`;
+      : `about ${size(inWasm)} in one worker, which can have ${size(mostInWorker)}`;
   const advice =
     maxCells > 0
       ? `A random ${maxCells} of them would fit (--max-cells)`

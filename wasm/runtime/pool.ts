@@ -27,6 +27,8 @@ export interface Platform {
   memory: number;
   /** A thread that dies must reply with an error. */
   spawn(onReply: (reply: Reply) => void): Thread;
+  /** The same bytes, in memory that all workers see. A page has none. */
+  share?(bytes: Uint8Array): Uint8Array;
   /** The file at a path, or those under it. A browser has no paths. */
   filesAt?(path: string): Promise<InputFile[]>;
 }

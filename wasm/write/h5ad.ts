@@ -9,13 +9,13 @@ export type Settings = { [name: string]: string | number | Settings };
 
 const gzip = { compression: "gzip", compression_opts: 1 } as const;
 
-/** Gzip only halves smooth values and takes longer than the fit, so it is kept for layers whose size matters. */
+/** Gzip takes longer than the fit, so it is kept for layers whose size matters. */
 const mostPlainValues = 2 ** 25;
 
 function transposed(values: Float32Array, rows: number): Float32Array {
   const [turned, columns] = [new Float32Array(values.length), values.length / rows];
-  for (let column = 0; column < columns; column++) {
-    for (let row = 0; row < rows; row++) turned[column * rows + row] = values[row * columns + column];
+  for (let column = 0, to = 0; column < columns; column++) {
+    for (let from = column; from < values.length; from += columns) turned[to++] = values[from];
   }
   return turned;
 }
@@ -122,7 +122,7 @@ export class H5adWriter {
   }
 
   /** Returns the function that adds the next genes' values, which run gene after gene. */
-  denseLayer(name: string, isMostlyZero = false): (values: Float32Array) => void {
+  denseLayer(name: string): (values: Float32Array) => void {
     const { cells, genes } = this;
     const chunks = [Math.min(cells, 4096), Math.min(genes, 16)];
     const dataset = this.layerParent(name).create_dataset({
@@ -131,7 +131,7 @@ export class H5adWriter {
       shape: [cells, 0],
       maxshape: [cells, genes],
       chunks,
-      ...((isMostlyZero || cells * genes > mostPlainValues) && gzip),
+      ...(cells * genes > mostPlainValues && gzip),
     });
     encoded(dataset, "array", "0.2.0");
     let written = 0;

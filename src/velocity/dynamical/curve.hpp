@@ -28,9 +28,15 @@ class Branch {
  public:
   Branch(const Rates& rates, double alpha, double start_x, double start_s);
 
-  [[nodiscard]] Place at(Float4 time) const {
+  [[nodiscard]] Place at(Float4 time) const { return after(exp(-beta_ * time), exp(-gamma_ * time)); }
+
+  /// Each lane is on this branch or the other, which must have the same rates of splicing and decay.
+  [[nodiscard]] Place either_at(Float4 time, Int4 is_own, const Branch& other) const {
     const Float4 by_splicing = exp(-beta_ * time);
-    return {end_x_ + gap_x_ * by_splicing, end_s_ + gap_s_ * exp(-gamma_ * time) + mixing_ * gap_x_ * by_splicing};
+    const Float4 by_decay = exp(-gamma_ * time);
+    const Place own = after(by_splicing, by_decay);
+    const Place theirs = other.after(by_splicing, by_decay);
+    return {is_own ? own.x : theirs.x, is_own ? own.s : theirs.s};
   }
 
   /// The time that a place would have if it lay on the branch, read from whichever mode decays more slowly.
@@ -41,6 +47,11 @@ class Branch {
   }
 
  private:
+  /// Given how much of each mode is left.
+  [[nodiscard]] Place after(Float4 by_splicing, Float4 by_decay) const {
+    return {end_x_ + gap_x_ * by_splicing, end_s_ + gap_s_ * by_decay + mixing_ * gap_x_ * by_splicing};
+  }
+
   float beta_;
   float gamma_;
   float mixing_;
@@ -64,9 +75,7 @@ struct Curve {
         switch_time(static_cast<float>(rates.switch_time)) {}
 
   [[nodiscard]] Place at(Float4 time) const {
-    const Place rising = on.at(time);
-    const Place falling = off.at(time - switch_time);
-    return {time < switch_time ? rising.x : falling.x, time < switch_time ? rising.s : falling.s};
+    return on.either_at(time < switch_time ? time : time - switch_time, time < switch_time, off);
   }
 };
 

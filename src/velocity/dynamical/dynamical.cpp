@@ -20,6 +20,7 @@ struct Rows {
       row_of[draw.cells[at]] = static_cast<Index>(cells.size());
       cells.insert(cells.end(), static_cast<std::size_t>(draw.times[at]), draw.cells[at]);
     }
+    smoothing.width = static_cast<Index>(cells.size());
     for (const Index cell : cells) {
       weights.each(cell, [&](Index other, float weight) { smoothing.push(row_of[other], weight); });
       smoothing.end_list();
@@ -50,14 +51,15 @@ void record(Slopes& slopes, Index gene, const Rates& rates, float likelihood, co
 BlockFit Dynamical::fit(const GeneBlock& block, const Draw& draw, const GeneFlags* refit_genes) const {
   BlockFit fit = SteadyState(SteadyState::Order::first, min_r2_).fit(block, draw, refit_genes);
   if (refit_genes == nullptr) fit.time = fit.velocity;
-  const Rows rows(draw);
+  Rows rows(draw);
+  const Smoothing smoothing(std::move(rows.smoothing));
   Slopes& slopes = fit.slopes;
   for (Index gene = 0; gene < block.genes; ++gene) {
     const std::vector<float> u = picked(gene_major(fit.moments.unspliced, {&gene, 1}), rows.cells);
     const std::vector<float> s = picked(gene_major(fit.moments.spliced, {&gene, 1}), rows.cells);
     slopes.r2[gene] = all_cell_line(u, s).r2;
     const bool wanted = refit_genes != nullptr || (slopes.r2[gene] > min_r2_ && slopes.gamma[gene] > min_gamma);
-    const std::optional<PhasePlane> plane = wanted ? PhasePlane::of(u, s, rows.smoothing) : std::nullopt;
+    const std::optional<PhasePlane> plane = wanted ? PhasePlane::of(u, s, smoothing) : std::nullopt;
     const std::optional<Recovery> recovery = plane ? checked_recovery(*plane) : std::nullopt;
     slopes.used[gene] = recovery ? 1 : 0;
     if (refit_genes != nullptr || !plane || !recovery) {

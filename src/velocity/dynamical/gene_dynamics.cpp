@@ -65,12 +65,12 @@ std::vector<float> curve_velocity(const PhasePlane& plane, const Rates& rates) {
   CellValues time(plane.cells());
   std::vector<bool> moving(plane.cells());
   for (Index cell = 0; cell < plane.cells(); ++cell) {
-    const Float4 smoothed = list_product(*plane.smoothing, cell, distances);
+    const Float4 smoothed = list_product(plane.smoothing->weights(), cell, distances);
     const State state = nearest_state(smoothed);
     moving[cell] = (state == State::on || state == State::off) && std::min(smoothed[0], smoothed[1]) <= farthest;
     if (moving[cell]) time[cell] = state == State::on ? times.on[cell] : curve.switch_time + times.off[cell];
   }
-  std::vector<float> velocity = smooth(*plane.smoothing, time.cells());
+  std::vector<float> velocity = smooth(plane.smoothing->weights(), time.cells());
   for (Index cell = 0; cell < plane.cells(); ++cell) {
     const Place place = curve.at(velocity[cell] - Float4{});
     velocity[cell] = moving[cell] ? static_cast<float>(rates.beta * place.x[0] - rates.gamma * place.s[0]) : 0;
@@ -92,7 +92,7 @@ GeneDynamics gene_dynamics(const PhasePlane& plane, const Recovery& recovery) {
   const Rates& rates = recovery.rates;
   const Curve curve(rates);
   GeneDynamics result{.last_gain = recovery.last_gain,
-                      .time = smooth(*plane.smoothing, recovery.time.cells()),
+                      .time = smooth(plane.smoothing->weights(), recovery.time.cells()),
                       .velocity = curve_velocity(plane, rates)};
   const float stretch = time_span / span_of(result.time, curve.switch_time);
   for (Index cell = 0; cell < plane.cells(); ++cell) {

@@ -66,42 +66,57 @@ BranchTimes projected_times(const PhasePlane& plane, const Rates& rates) {
 }
 
 /// Floats that are not negative sort as their bits do.
-VELOSPLIT_KERNEL void radix_sort(std::vector<float>& values) {
-  std::vector<float> other(values.size());
-  for (Index shift = 0; shift < 32; shift += 8) {
-    const auto digit = [shift](float value) { return (std::bit_cast<std::uint32_t>(value) >> shift) & 255U; };
-    std::array<Index, 257> next{};
-    for (const float value : values) ++next[digit(value) + 1];
-    std::partial_sum(next.begin(), next.end(), next.begin());
-    for (const float value : values) other[next[digit(value)]++] = value;
-    values.swap(other);
+VELOSPLIT_KERNEL void radix_sort(std::span<float> values) {
+  const auto digit = [](float value, Index pass) { return (std::bit_cast<std::uint32_t>(value) >> (8 * pass)) & 255U; };
+  std::array<std::array<Index, 257>, 4> next{};
+  for (const float value : values) {
+    for (Index pass = 0; pass < 4; ++pass) ++next[pass][digit(value, pass) + 1];
   }
+  std::vector<float> room(values.size());
+  std::span<float> other = room;
+  for (Index pass = 0; pass < 4; ++pass, std::swap(values, other)) {
+    std::partial_sum(next[pass].begin(), next[pass].end(), next[pass].begin());
+    for (const float value : values) other[next[pass][digit(value, pass)]++] = value;
+  }
+}
+
+/// `side` is 1 for the cells on this branch.
+VELOSPLIT_KERNEL void narrow(CellValues& branch, const CellValues& side, float threshold, float width) {
+  for (Index four = 0; four < branch.fours(); ++four)
+    branch.four(four) -= branch.four(four) > threshold ? width * side.four(four) : Float4{};
 }
 
 /// Takes out stretches of a branch where there are no cells, which would otherwise dominate the time scale.
 /// Returns whether there were any.
-bool close_gaps(BranchTimes& times, const std::vector<bool>& rising) {
-  std::array<std::vector<float>, 2> sorted;
-  for (Index cell = 0; cell < rising.size(); ++cell)
-    sorted[rising[cell] ? 1 : 0].push_back(rising[cell] ? times.on[cell] : times.off[cell]);
-  std::vector<float> gaps;
-  for (std::vector<float>& branch : sorted) {
+VELOSPLIT_KERNEL bool close_gaps(BranchTimes& times, const Quad& distances) {
+  const auto cells = static_cast<Index>(distances.size());
+  std::array sides{CellValues(cells), CellValues(cells)};
+  // The falling cells' times fill it from the front and the rising ones' from the back, with no branch.
+  std::vector<float> edges(cells);
+  Index falling = 0;
+  for (Index cell = 0; cell < cells; ++cell) {
+    const auto rises = static_cast<Index>(distances[cell][1] < distances[cell][0]);
+    sides[rises][cell] = 1;
+    edges[falling] = times.off[cell];
+    edges[cells - 1 - (cell - falling)] = rises != 0 ? times.on[cell] : times.off[cell];
+    falling += 1 - rises;
+  }
+  const std::array sorted{std::span(edges).first(falling), std::span(edges).subspan(falling)};
+  std::vector<float> gaps(cells);
+  for (auto gap = gaps.begin(); const std::span<float> branch : sorted) {
     radix_sort(branch);
-    std::adjacent_difference(branch.begin(), branch.end(), std::back_inserter(gaps));
+    gap = std::adjacent_difference(branch.begin(), branch.end(), gap);
   }
   const float widest = 3 * quantile(gaps, 0.995);
   bool closed = false;
   const float* gap = gaps.data();
-  for (const bool side : {false, true}) {
-    CellValues& branch = side ? times.on : times.off;
+  for (const Index side : {0, 1}) {
     // Narrowing from the earliest gap on, each later edge has already moved by the gaps before it.
     float moved = 0;
-    for (const float edge : sorted[side ? 1 : 0]) {
+    for (const float edge : sorted[side]) {
       const float width = *gap++;
       if (width <= widest) continue;
-      const float threshold = edge - moved - width / 2;
-      for (Index cell = 0; cell < rising.size(); ++cell)
-        branch[cell] -= rising[cell] == side && branch[cell] > threshold ? width : 0;
+      narrow(side == 1 ? times.on : times.off, sides[side], edge - moved - width / 2, width);
       moved += width;
       closed = true;
     }
@@ -109,25 +124,15 @@ bool close_gaps(BranchTimes& times, const std::vector<bool>& rising) {
   return closed;
 }
 
-/// Sums, since a list's weights are equal and only the order of its four distances matters.
-VELOSPLIT_KERNEL Quad smoothed_distances(const PhasePlane& plane, const Rates& rates, const BranchTimes& times) {
-  const Quad own = state_distances(plane, rates, times);
-  Quad result(plane.cells());
-  const Float4* rows = own.data();
-  const Index* next = plane.smoothing->index.data();
-  for (Index cell = 0; cell < plane.cells(); ++cell) {
-    Index left = plane.smoothing->start[cell + 1] - plane.smoothing->start[cell];
-    Float4 sum{};
-    for (; left >= 4; left -= 4, next += 4) sum += (rows[next[0]] + rows[next[1]]) + (rows[next[2]] + rows[next[3]]);
-    for (; left > 0; --left) sum += rows[*next++];
-    result[cell] = sum;
-  }
-  return result;
+/// Sums, since only the order of a cell's four distances matters.
+Quad smoothed_distances(const PhasePlane& plane, const Rates& rates, const BranchTimes& times) {
+  return plane.smoothing->sums(state_distances(plane, rates, times));
 }
 
 }  // namespace
 
-std::optional<PhasePlane> PhasePlane::of(std::span<const float> u, std::span<const float> s, const Graph& smoothing) {
+std::optional<PhasePlane> PhasePlane::of(std::span<const float> u, std::span<const float> s,
+                                         const Smoothing& smoothing) {
   PhasePlane plane{CellValues(u), CellValues(s), &smoothing, sequence(0, static_cast<Index>(u.size()))};
   std::erase_if(plane.fit_cells, [&](Index cell) { return u[cell] <= 0 || s[cell] <= 0; });
   const float u_top = quantile(picked(u, plane.fit_cells), 0.99);
@@ -157,19 +162,17 @@ VELOSPLIT_KERNEL Quad state_distances(const PhasePlane& plane, const Rates& rate
 }
 
 State nearest_state(Float4 distances) {
-  const int first = distances[1] < distances[0] ? 1 : 0;
-  const int second = distances[3] < distances[2] ? 3 : 2;
-  return static_cast<State>(std::min(distances[2], distances[3]) < std::min(distances[0], distances[1]) ? second
-                                                                                                        : first);
+  const auto first = static_cast<int>(distances[1] < distances[0]);
+  const int second = 2 + static_cast<int>(distances[3] < distances[2]);
+  const auto rests = static_cast<int>(std::min(distances[2], distances[3]) < std::min(distances[0], distances[1]));
+  return static_cast<State>(first + rests * (second - first));
 }
 
 Assignment assign_times(const PhasePlane& plane, const Rates& rates, bool project) {
   Assignment result{project && rates.beta < rates.gamma ? projected_times(plane, rates) : explicit_times(plane, rates),
                     CellValues(plane.cells()), std::vector<State>(plane.cells())};
   Quad distances = smoothed_distances(plane, rates, result.branch);
-  std::vector<bool> rising(plane.cells());
-  for (Index cell = 0; cell < plane.cells(); ++cell) rising[cell] = distances[cell][1] < distances[cell][0];
-  if (close_gaps(result.branch, rising)) distances = smoothed_distances(plane, rates, result.branch);
+  if (close_gaps(result.branch, distances)) distances = smoothed_distances(plane, rates, result.branch);
 
   const auto switch_time = static_cast<float>(rates.switch_time);
   for (Index cell = 0; cell < plane.cells(); ++cell) {

@@ -2,9 +2,8 @@
 
 #include <optional>
 
-#include "preprocess/graph.hpp"
-#include "stats/lanczos.hpp"
 #include "velocity/dynamical/curve.hpp"
+#include "velocity/dynamical/smoothing.hpp"
 
 namespace velosplit {
 
@@ -12,14 +11,14 @@ namespace velosplit {
 struct PhasePlane {
   CellValues u;
   CellValues s;
-  const Graph* smoothing = nullptr;
+  const Smoothing* smoothing = nullptr;
   /// The cells that the loss is over: positive in both layers, and in the top 1% of neither.
   std::vector<Index> fit_cells;
   float u_spread = 0;
   float s_spread = 0;
 
   /// None if fewer than three cells can be fitted, or they do not vary.
-  static std::optional<PhasePlane> of(std::span<const float> u, std::span<const float> s, const Graph& smoothing);
+  static std::optional<PhasePlane> of(std::span<const float> u, std::span<const float> s, const Smoothing& smoothing);
 
   [[nodiscard]] Index cells() const { return u.size(); }
 

@@ -2,6 +2,7 @@ import { range } from "../../model/arrays.js";
 import { perLayer } from "../../model/layers.js";
 import { needsSignal } from "../../model/options.js";
 import { builtIn, type Contender } from "../../pipeline/contenders.js";
+import { directing } from "../../pipeline/directing.js";
 import type { Findings } from "../../pipeline/results.js";
 import type { Run } from "../../pipeline/run.js";
 import { priority } from "../../pipeline/step.js";
@@ -26,7 +27,8 @@ function stages({ run, outside, contenders }: Planning): Stage[] {
   const { only, methods, dispersion, compareDispersion } = run.options;
   const measured = only.includes("coherence") ? contenders : outside;
   const ofData = splitStages(run, measured, (findings) => findings.coherence);
-  const atRest = (needsSignal(run.options) ? measured : []).map((own, at) => {
+  // With vast data only a sample of the cells has twins, and its coherence would not be comparable.
+  const atRest = (needsSignal(run.options) && !run.isVast ? measured : []).map((own, at) => {
     const cost = 2 * own.twinSplits * (own.cost(run) + (at === 0 ? 1 : 0));
     const into = (findings: Findings) => findings.restingCoherence;
     return ofMethod("Fitting the resting twins", cost, into, own.name, () => restingCoherence(run, own));
@@ -54,7 +56,7 @@ export const coherenceAnalysis: Analysis = {
     run.options.only.includes("coherence")
       ? [
           single("Checking the split", 1, "split", () => checkSplit(run)),
-          single("Drawing the halves' fields", 3, "halves", () => halfFields(run, map)),
+          single("Drawing the halves' fields", 3, "halves", () => halfFields(...directing(run, map))),
         ]
       : [],
   summary(results, findings) {

@@ -1,8 +1,9 @@
 // What shows whether the split can be believed.
 import { joinedFields, range } from "../../model/arrays.js";
 import { type PerLayer, perLayer } from "../../model/layers.js";
-import { geneBlocks } from "../../model/method-traits.js";
+import { blocksByTask } from "../../model/method-traits.js";
 import type { Method } from "../../model/options.js";
+import { directingRun } from "../../pipeline/directing.js";
 import { directed, fewestVelocityGenes, wholeFit } from "../../pipeline/fit.js";
 import { oneSeed } from "../../pipeline/halves.js";
 import { asPoints, umapOf } from "../../pipeline/map.js";
@@ -29,15 +30,19 @@ export async function halfFields(run: Run, sharedMap: Promise<CellMap>): Promise
 }
 
 export async function checkSplit(run: Run): Promise<PerLayer<SplitCheck>> {
-  const [whole, split] = await Promise.all([wholeSample(run), splitFor(run, splitOf(run, 0))]);
-  const blocks = await Promise.all(
-    geneBlocks(whole.preprocessed.genes, run.cells.index.length).map((genes) =>
-      run.cachedTask(priority.checks, "diagnoseSplit", whole, genes, split),
+  const [whole, part, split] = await Promise.all([
+    wholeSample(run),
+    wholeSample(directingRun(run)),
+    splitFor(run, splitOf(run, 0)),
+  ]);
+  const tasks = await Promise.all(
+    blocksByTask(whole.preprocessed.genes, part.preprocessed.depth.spliced.length).map((blocks) =>
+      run.cachedTask(priority.checks, "diagnoseSplit", part, blocks, split),
     ),
   );
   return perLayer((layer) => {
     const found = joinedFields(
-      blocks.map((block) => block[layer]),
+      tasks.flat().map((block) => block[layer]),
       ["mean", "zeroShare", "rawCorrelation", "residualCorrelation"],
     );
     // The paper's size claims halves that are uncorrelated outright; the others, only given the cell's own mean.
@@ -47,7 +52,7 @@ export async function checkSplit(run: Run): Promise<PerLayer<SplitCheck>> {
 }
 
 export async function unseenSpeed(run: Run, name: Method): Promise<UnseenSpeed> {
-  const { genes, values } = inMsUnits((await wholeFit(run, name)).velocities);
+  const { genes, values } = inMsUnits((await wholeFit(directingRun(run), name)).velocities);
   const splits = await Promise.all(range(run.options.seeds).map((replicate) => oneSeed(run, name, replicate)));
   return run.core.unseenSpeed(genes, values, splits);
 }

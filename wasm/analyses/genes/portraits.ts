@@ -1,5 +1,6 @@
-import { picked, positionsWhere } from "../../model/arrays.js";
-import { geneMethod, traits } from "../../model/method-traits.js";
+import { picked, positionsWhere, rowsOf } from "../../model/arrays.js";
+import { layers } from "../../model/layers.js";
+import { geneBlocks, geneMethod, traits } from "../../model/method-traits.js";
 import { geneNamed } from "../../model/names.js";
 import { needsGeneExcess } from "../../model/options.js";
 import { wholeFit } from "../../pipeline/fit.js";
@@ -23,18 +24,22 @@ export async function binnedPortraits(run: Run): Promise<Portraits> {
   const picks = (options.pick ?? [])
     .map((name) => preprocessed.genes.indexOf(geneNamed(run.shared.annotations, name)))
     .filter((at) => at >= 0);
-  const evidence = needsGeneExcess(options) ? await geneEvidence(run) : undefined;
+  const evidence = needsGeneExcess(options) && !run.isVast ? await geneEvidence(run) : undefined;
   const leading = positionsWhere(slopes.used, Boolean).sort(byEvidence(speed, evidence));
   const best = Uint32Array.from(new Set([...picks, ...leading]))
     .slice(0, mostPortraits)
     .sort();
-  const genes = best.map((at) => preprocessed.genes[at]);
-  const { moments } = await run.task(priority.request, "blockLayers", sample, genes, picked(slopes.gamma, best));
-  const of = (values: Float32Array, at: number): Float32Array =>
-    values.subarray(at * cells.index.length, (at + 1) * cells.index.length);
-  const portrait = (at: number): Portraits[number] => ({
-    ...core.binPortrait(of(moments.spliced, at), of(moments.unspliced, at), cells.group),
-    curve: traits[geneMethod(options)].hasTime ? core.outline(core.ratesIn(slopes.parameters, best[at])) : undefined,
-  });
-  return Object.fromEntries(Array.from(genes, (gene, at) => [gene, portrait(at)]));
+  const portraits: Portraits = {};
+  for (const block of geneBlocks(best, cells.index.length)) {
+    const genes = block.map((at) => preprocessed.genes[at]);
+    const { moments } = await run.task(priority.request, "blockLayers", sample, genes, picked(slopes.gamma, block));
+    genes.forEach((gene, at) => {
+      const [spliced, unspliced] = layers.map((layer) => rowsOf(moments[layer], cells.index.length, [at]));
+      const curve = traits[geneMethod(options)].hasTime
+        ? core.outline(core.ratesIn(slopes.parameters, block[at]))
+        : undefined;
+      portraits[gene] = { ...core.binPortrait(spliced, unspliced, cells.group), curve };
+    });
+  }
+  return portraits;
 }

@@ -43,7 +43,7 @@ export interface OneGene {
 const geneFit = step(async (work, { sample, gene, method }: OneGene) => {
   const genes = Uint32Array.of(gene);
   const all = Uint32Array.from(sample.preprocessed.depth.spliced.keys());
-  const { slopes } = await work.task(priority.request, "keptFit", sample, genes, method, [], true);
+  const [{ slopes }] = await work.task(priority.request, "keptFits", sample, [genes], method, false);
   // A method may pass over a gene with a poor R², but a user who asks for it gets its fit.
   const slope = Number.isNaN(slopes.gamma[0])
     ? await work.task(priority.request, "slopesOn", sample, gene, false, method, [all])

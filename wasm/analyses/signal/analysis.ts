@@ -2,6 +2,7 @@ import { geneMethod, referenceMethod } from "../../model/method-traits.js";
 import { needsGeneExcess, needsSignal, needsTwins } from "../../model/options.js";
 import { isCalled } from "../../pipeline/calls.js";
 import { builtIn, type Contender } from "../../pipeline/contenders.js";
+import { directing } from "../../pipeline/directing.js";
 import { asPoints } from "../../pipeline/map.js";
 import type { CellMap, Findings, Results } from "../../pipeline/results.js";
 import type { Run } from "../../pipeline/run.js";
@@ -47,9 +48,11 @@ function testSummary({ groups }: Results, { ratio, p, groups: byGroup }: Signal)
 }
 
 export const signalAnalysis: Analysis = {
-  order: priority.signal,
+  // Its tasks go first, for an early verdict, but its words lean on those of coherence.
+  order: priority.coherence + 0.5,
   blank: () => ({ signal: {} }),
-  stages({ run, map, contenders }) {
+  stages({ run: full, map: fullMap, contenders }) {
+    const [run, map] = directing(full, fullMap);
     const { options } = run;
     const reference = needsTwins(options) ? [builtIn(referenceMethod(options))] : [];
     const into = (findings: Findings) => findings.signal;
@@ -58,7 +61,9 @@ export const signalAnalysis: Analysis = {
         const cost = 4 + twinCount * (own.cost(run) + (at === 0 ? 1 : 0));
         return ofMethod("Fitting the resting twins", cost, into, own.name, () => signalOf(run, own, map));
       }),
-      needsGeneExcess(options) && single("Comparing genes with their twins", 1, "geneExcess", () => geneEvidence(run)),
+      needsGeneExcess(options) &&
+        !full.isVast &&
+        single("Comparing genes with their twins", 1, "geneExcess", () => geneEvidence(run)),
     ];
   },
   summary: (results, findings) => ({

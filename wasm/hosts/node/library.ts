@@ -41,7 +41,7 @@ import { type Counts, type OpenOptions, openFor, takeOpenOptions, withOpen } fro
 import { OutputFolder } from "./output-folder.js";
 import { earlierAnalysis, earlierSplit, resultsFile } from "./own-files.js";
 import { nodePlatform } from "./platform.js";
-import { reportFile } from "./reports.js";
+import { reportFile, reportViews } from "./reports.js";
 
 export { answerOf } from "../../analyses/answer/analysis.js";
 export type * from "../../analyses/genes/study-results.js";
@@ -126,7 +126,8 @@ export async function analyze(input: Counts, all: AnalyzeOptions = {}): Promise<
   const completed = withDefaults(optionTable, options);
   const folder = out === undefined ? undefined : analysisFolder(out, completed, { geneSets }, h5ad);
   const about = aboutOf({ title, notes, views });
-  return withOpen(openFor(input, opening, { folder }), async (data) => {
+  return withOpen(openFor(input, opening, { folder, preload: folder && reportViews }), async (data) => {
+    if (h5ad || geneSets || external) data.request(options).requireNotVast();
     const results = await data.analyze({ ...options, geneSets, external }, { signal: opening.signal, onUpdate });
     if (!folder) return results;
     const { annotations } = data;
@@ -183,7 +184,7 @@ export async function fit(input: Counts, all: FitFileOptions): Promise<{ shallow
   const [opening, { out, method, ...given }] = takeOpenOptions(all);
   const chosen = { ...given, ...(method && { methods: [withDefaults(methodOption, { method }).method] }) };
   withDefaults(optionTable, chosen);
-  return withOpen(openFor(input, opening, { outputs: [out] }), async (data) => {
+  return withOpen(openFor(input, opening, { outputs: [out], preload: () => import("h5wasm/node") }), async (data) => {
     return { shallowCells: (await writeFitFile(out, data, chosen)).shallowCells };
   });
 }

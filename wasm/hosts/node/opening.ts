@@ -54,16 +54,22 @@ interface Purpose {
   outputs?: string[];
   folder?: OutputFolder;
   inspecting?: boolean;
+  /** Loads what writing will need, while a worker reads. Writing meets any failure again. */
+  preload?(): Promise<unknown>;
 }
 
 export async function openFor(
   input: Counts,
   given: OpenOptions,
-  { outputs: single = [], folder, inspecting }: Purpose = {},
+  { outputs: single = [], folder, inspecting, preload }: Purpose = {},
 ): Promise<Dataset> {
   const { metadata, embedding, fit, workers, memory, signal, onReading, onRead, ...rest } = given;
   const options = withDefaults(readOptionTable, rest);
-  const [platform, opening] = [await nodePlatform(), { workers, memory, signal, onReading }];
+  const onProgress: OpenOptions["onReading"] = (progress) => {
+    preload?.().catch(() => {});
+    onReading?.(progress);
+  };
+  const [platform, opening] = [await nodePlatform(), { workers, memory, signal, onReading: onProgress }];
   const inMemory = typeof input === "string" || Array.isArray(input) ? undefined : input;
   const outputs = [...single, ...((await folder?.affected()) ?? [])];
   await requireWritable(outputs);

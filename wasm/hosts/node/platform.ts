@@ -42,6 +42,11 @@ export async function nodePlatform(): Promise<Platform> {
     cores: availableParallelism(),
     memory: memoryLimit(),
     spawn: (onReply) => spawn(module, onReply),
+    share(bytes) {
+      const shared = new Uint8Array(new SharedArrayBuffer(bytes.length));
+      shared.set(bytes);
+      return shared;
+    },
     filesAt: (path) => listInputs([path]),
   };
 }

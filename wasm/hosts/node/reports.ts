@@ -5,12 +5,13 @@ import { reportHtml, singleFileName } from "../../outputs/report/html.js";
 import { onDisk } from "./files.js";
 import { readAsset } from "./platform.js";
 
+/** The page's own views, built for Node. Like the single file, it is an asset: this layer knows nothing of the page. */
+export function reportViews(): Promise<{ stillHtml(report: Report, withCounts: boolean): string }> {
+  return import(new URL("still.js", import.meta.url).href);
+}
+
 export async function reportFile(report: Parameters<typeof reportHtml>[1]): Promise<string> {
-  // The page's own views, built for Node. Like the single file, it is an asset: this layer knows nothing of the page.
-  const views: { stillHtml(report: Report, withCounts: boolean): string } = await import(
-    new URL("still.js", import.meta.url).href
-  );
-  return reportHtml(String(await readAsset(singleFileName)), report, views.stillHtml);
+  return reportHtml(String(await readAsset(singleFileName)), report, (await reportViews()).stillHtml);
 }
 
 /** The results that a report.html holds, with its counts if it has them. Nothing is computed. */
