@@ -23,9 +23,13 @@ class OwnShelf final : public Shelf {
 
 Shelved own_shelf(std::size_t size) { return std::make_shared<OwnShelf>(size); }
 
+Shelved (*shelf_maker)(std::size_t) = own_shelf;
+
 }  // namespace
 
-Shelved (*blank_shelf)(std::size_t) = own_shelf;
+void make_shelves_with(Shelved (*maker)(std::size_t)) { shelf_maker = maker; }
+
+Shelved blank_shelf(std::size_t size) { return shelf_maker(size); }
 
 Shelved shelved(std::span<const std::uint8_t> bytes) {
   Shelved shelf = blank_shelf(bytes.size());

@@ -19,9 +19,10 @@ class Shelf {
 
 using Shelved = std::shared_ptr<Shelf>;
 
-/// Makes every shelf. A host that has more memory than the core can address puts its own function here.
-extern Shelved (*blank_shelf)(std::size_t size);
+/// For a host that has more memory than the core can address.
+void make_shelves_with(Shelved (*maker)(std::size_t size));
 
+Shelved blank_shelf(std::size_t size);
 Shelved shelved(std::span<const std::uint8_t> bytes);
 
 }  // namespace velosplit

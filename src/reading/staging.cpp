@@ -29,7 +29,7 @@ std::string name_of(Role role) {
 
 VELOSPLIT_KERNEL std::vector<StagedEntry> entries_in(const Bytes& frame, Index band, StagedEntry& last) {
   std::vector<StagedEntry> entries(frame.size() / 2);
-  StagedEntry* next = entries.data();
+  std::size_t count = 0;
   const std::uint8_t* at = frame.data();
   const auto take = [&at](auto value) {
     std::memcpy(&value, at, sizeof(value));
@@ -48,10 +48,10 @@ VELOSPLIT_KERNEL std::vector<StagedEntry> entries_in(const Bytes& frame, Index b
       entry = {band * band_cells + place % band_cells, place / band_cells};
     }
     entry.value = word % value_limit > 0 ? static_cast<float>(static_cast<int>(word % value_limit)) : take(float{});
-    *next++ = entry;
+    entries[count++] = entry;
   }
   last = entry;
-  entries.resize(next - entries.data());
+  entries.resize(count);
   return entries;
 }
 

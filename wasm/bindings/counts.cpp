@@ -56,7 +56,7 @@ void name_containers() {
 }
 
 EMSCRIPTEN_BINDINGS(counts) {
-  blank_shelf = HostShelf::blank;
+  make_shelves_with(HostShelf::blank);
   name_containers();
   bind_sparse<float>("Graph");
   bind_sparse<double>("Stripe");

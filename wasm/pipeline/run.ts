@@ -6,7 +6,7 @@ import { geneMethod, preprocessingOperations, traits } from "../model/method-tra
 import { type Method, needsSignal, type Options } from "../model/options.js";
 import type { GeneSubset } from "../model/split-mark.js";
 import type { MethodOptions, Nodes, Prepared } from "../runtime/core.js";
-import { affordableWorkers } from "../runtime/memory.js";
+import { affordableCells, affordableWorkers, type Job } from "../runtime/memory.js";
 import { type AnalysedCells, chooseCells } from "./cells.js";
 import { boxProbabilities, type Findings, type Measure, type Results } from "./results.js";
 import { prepared, preprocessedWith, type Sample, type SplitPlan } from "./samples.js";
@@ -126,27 +126,32 @@ export class Run extends Work {
 
   requireNotVast(): void {
     if (!this.isVast) return;
-    const maxCells = this.core.vastDataCells;
+    const { vastDataCells } = this.core;
+    const maxCells = affordableCells({ ...this.job, cells: vastDataCells }, this.shared.memory);
     throw new InputError(
-      `With more than ${maxCells} cells, velosplit measures only the coherence and the signal of the stochastic and steady-state models (--only coherence,signal). ` +
+      `With more than ${vastDataCells} cells, velosplit measures only the coherence and the signal of the stochastic and steady-state models (--only coherence,signal). ` +
         `For anything else, take a random ${maxCells} of these ${this.cells.index.length} cells (--max-cells).`,
       { maxCells },
     );
   }
 
-  /** Uses no more workers than the memory allows. */
-  limitWorkers(most = Number.POSITIVE_INFINITY): void {
-    const { pool, memory } = this.shared;
-    if (!suitsVastData(this.options)) this.requireNotVast();
-    const job = {
+  private get job(): Job {
+    const { pool, input } = this.shared;
+    return {
       options: this.options,
       cells: this.cells.index.length,
       genes: this.geneCount,
       packedBytes: pool.counts?.length ?? 0,
+      cellsInFile: input.cells,
       sharesCounts: !(pool.counts?.buffer instanceof ArrayBuffer),
-      heldCells: (cells: number) => this.heldCells(cells),
+      heldCells: (cells) => this.heldCells(cells),
     };
-    pool.limit(Math.min(most, affordableWorkers(job, memory)));
+  }
+
+  /** Uses no more workers than the memory allows. */
+  limitWorkers(most = Number.POSITIVE_INFINITY): void {
+    if (!suitsVastData(this.options)) this.requireNotVast();
+    this.shared.pool.limit(Math.min(most, affordableWorkers(this.job, this.shared.memory)));
   }
 
   /** How many groups have a name, and each cell's; it is that number for a cell with none, or one that is set aside. */

@@ -3,18 +3,20 @@
 import { InputError } from "../model/errors.js";
 import { traits } from "../model/method-traits.js";
 import { needsTwins, type Options } from "../model/options.js";
+import { hasInformative } from "../model/selection-options.js";
 
 const gigabyte = 2 ** 30;
 const mostInWorker = 3.8 * gigabyte;
 /** The rest is for the system and other programs. */
 const usableShare = 0.75;
 
-interface Job {
+export interface Job {
   options: Options;
   cells: number;
   /** How many are fitted. */
   genes: number;
   packedBytes: number;
+  cellsInFile: number;
   /** Whether the workers see one copy of the packed counts. */
   sharesCounts: boolean;
   /** Of so many cells, how many have their velocities kept. */
@@ -22,30 +24,36 @@ interface Job {
 }
 
 /** In bytes: what the analysis needs once, in each worker, and of that in the worker's Wasm memory. */
-function needs({ options, cells, genes, packedBytes: packed, sharesCounts, heldCells }: Job) {
+function needs({ options, cells, genes, packedBytes: packed, cellsInFile, sharesCounts, heldCells }: Job) {
   const held = heldCells(cells);
   const values = held * genes;
   const slow = options.methods.filter((name) => traits[name].slow);
   const trainedCopies = slow.some((name) => traits[name].trained) ? (options.extrinsic ? 40 : 14) : 0;
   const ofMatrices = Math.max(5 * values + 9000 * held, 4 * values * Math.max(trainedCopies, slow.length > 0 ? 4 : 0));
-  const inWasm = 0.1 * gigabyte + ofMatrices + 1000 * (cells - held);
+  // Controls are matched on a graph from all genes, whose matrix takes eight bytes for about each packed one.
+  const ofAllGenes = hasInformative(options) ? (8 * packed * held) / cellsInFile : 0;
+  const inWasm = 0.1 * gigabyte + Math.max(ofMatrices, ofAllGenes) + 1000 * (cells - held);
   const ofResults = 20 * slow.length * values + (needsTwins(options) ? 22_000 : 14_000) * held + 2500 * (cells - held);
   return { shared: 0.2 * gigabyte + packed + ofResults, worker: inWasm + (sharesCounts ? 0 : packed), inWasm };
 }
 
+function workersFor(job: Job, memory: number): number {
+  const { shared, worker, inWasm } = needs(job);
+  return inWasm > mostInWorker ? 0 : Math.floor((usableShare * memory - shared) / worker);
+}
+
+/** The most of the job's cells that one worker could take, in whole hundreds. */
+export function affordableCells(job: Job, memory: number): number {
+  let cells = 100 * Math.floor(job.cells / 100);
+  while (cells > 0 && workersFor({ ...job, cells }, memory) < 1) cells -= 100;
+  return cells;
+}
+
 /** Throws, and offers a subsample, if even one worker is too many. */
 export function affordableWorkers(job: Job, memory: number): number {
-  const usable = usableShare * memory;
-  const workersFor = (cells: number): number => {
-    const { shared, worker, inWasm } = needs({ ...job, cells });
-    return inWasm > mostInWorker ? 0 : Math.floor((usable - shared) / worker);
-  };
-  const { cells } = job;
-  if (workersFor(cells) > 0) return workersFor(cells);
-
-  let maxCells = 100 * Math.floor(cells / 100);
-  while (maxCells > 0 && workersFor(maxCells) < 1) maxCells -= 100;
-  const { shared, worker, inWasm } = needs({ ...job, cells });
+  if (workersFor(job, memory) > 0) return workersFor(job, memory);
+  const [{ cells }, usable, maxCells] = [job, usableShare * memory, affordableCells(job, memory)];
+  const { shared, worker, inWasm } = needs(job);
   const size = (bytes: number): string => `${(bytes / gigabyte).toFixed(2)} GB`;
   const shortfall =
     shared + worker > usable

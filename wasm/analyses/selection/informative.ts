@@ -2,6 +2,7 @@
 import { chunks, joined, joinedFields, picked, positionsWhere, range } from "../../model/arrays.js";
 import { InputError } from "../../model/errors.js";
 import { matchGenes } from "../../model/gene-list.js";
+import { geneBlocks } from "../../model/method-traits.js";
 import type { Attached } from "../../model/recipe.js";
 import { geneSetsOf, setNamed } from "../../pipeline/attachments.js";
 import { type Run, wholeSample } from "../../pipeline/run.js";
@@ -62,7 +63,9 @@ async function featuresOf(run: Run): Promise<GeneFeatures> {
   const sample = await wholeSample(
     run.with({ minSharedCounts: 0, genes: undefined, topGenes: run.shared.input.genes }),
   );
-  const blocks = allGenes(run).map((genes) => run.cachedTask(priority.checks, "geneFeatures", sample, genes));
+  const blocks = allGenes(run)
+    .flatMap((genes) => geneBlocks(genes, run.cells.index.length))
+    .map((genes) => run.cachedTask(priority.checks, "geneFeatures", sample, genes));
   return joinedFields(await Promise.all(blocks), featureNames);
 }
 
