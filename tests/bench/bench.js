@@ -104,7 +104,7 @@ const jobs = {
   },
   async million() {
     const samples = Array.from({ length: 10 }, (_, at) => large(100_000, at + 1));
-    const job = ["--only", "coherence,signal", "--seeds", 1, "--map", "pca", "--memory", 16];
+    const job = ["--only", "coherence,signal", "--seeds", 1, "--map", "pca"];
     const few = await shown("100,000 cells", asCommand("analyze", samples[0], job));
     const many = await shown("1,000,000 cells", asCommand("analyze", samples, job));
     ratio("time", many.seconds / few.seconds);

@@ -1,5 +1,5 @@
-// How many workers an analysis can afford. The constants fit the peak of a browser with 100,000 cells, and the twins'
-// share is counted from their arrays.
+// How many workers an analysis can afford. The constants fit the peak of a browser with 100,000 cells and of the
+// command with a million, and the twins' share is counted from their arrays.
 import { InputError } from "../model/errors.js";
 import { traits } from "../model/method-traits.js";
 import { needsTwins, type Options } from "../model/options.js";
@@ -33,8 +33,10 @@ function needs({ options, cells, genes, packedBytes: packed, cellsInFile, shares
   // Controls are matched on a graph from all genes, whose matrix takes eight bytes for about each packed one.
   const ofAllGenes = hasInformative(options) ? (8 * packed * held) / cellsInFile : 0;
   const inWasm = 0.1 * gigabyte + Math.max(ofMatrices, ofAllGenes) + 1000 * (cells - held);
-  const ofResults = 20 * slow.length * values + (needsTwins(options) ? 22_000 : 14_000) * held + 2500 * (cells - held);
-  return { shared: 0.2 * gigabyte + packed + ofResults, worker: inWasm + (sharesCounts ? 0 : packed), inWasm };
+  const ofResults = 20 * slow.length * values + (needsTwins(options) ? 22_000 : 14_000) * held + 3000 * (cells - held);
+  // Vast data's graphs are large enough for their copies in messages to count.
+  const inScript = (sharesCounts ? 0 : packed) + 2500 * (cells - held);
+  return { shared: 0.2 * gigabyte + packed + ofResults, worker: inWasm + inScript, inWasm };
 }
 
 function workersFor(job: Job, memory: number): number {
