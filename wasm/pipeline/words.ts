@@ -24,7 +24,9 @@ export function setAsideSentence({ groups, findings: { cells } }: Results): stri
 export function fewUnsplicedSentence({ totals }: Input): string | undefined {
   const share = totals.unspliced / (totals.spliced + totals.unspliced);
   return share < 0.02
-    ? `Only ${(100 * share).toPrecision(share < 0.01 ? 1 : 2)}% of the molecules are unspliced, where 10 to 40% is usual. Probe-based libraries, such as 10x Flex, and counts made without introns have too few for RNA velocity.`
+    ? `Only ${(100 * share).toPrecision(share < 0.01 ? 1 : 2)}% of the molecules are unspliced, where 10 ` +
+        "to 40% is usual. Probe-based libraries, such as 10x Flex, and counts made without introns have too " +
+        "few for RNA velocity."
     : undefined;
 }
 

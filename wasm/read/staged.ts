@@ -26,8 +26,10 @@ export interface Staged {
   inner?: { names: (string | null)[]; codes: number[] };
 }
 
-const genericFolder =
-  /^(|\.+|solo\.out|velocyto|(velocyto_)?(raw|filtered)|counts_(un)?filtered(_modified)?|cells_x_genes|alevin|af_quant|quants?(_mat)?|outs?|output|matrix|adata|counts?|(cells|genes)_by_(cells|genes))$/i;
+const genericFolders = [
+  /^(|\.+|solo\.out|velocyto|(velocyto_)?(raw|filtered)|counts_(un)?filtered(_modified)?)$/i,
+  /^(cells_x_genes|alevin|af_quant|quants?(_mat)?|outs?|output|matrix|adata|counts?|(cells|genes)_by_(cells|genes))$/i,
+];
 
 /** The last part of each path that says something, with as many of the parts before it as tell the samples apart. */
 export function namesFromPaths(candidates: Candidate[]): string[] {
@@ -40,7 +42,7 @@ export function namesFromPaths(candidates: Candidate[]): string[] {
           .replace(/^[._ -]+|[._ -]+$/g, "")
           .replace(/([._-])\1+/g, "$1"),
       )
-      .filter((part) => !genericFolder.test(part)),
+      .filter((part) => !genericFolders.some((pattern) => pattern.test(part))),
   );
   const named = (length: number): string[] =>
     parts.map((own, at) => own.slice(-length).join("-") || `sample-${at + 1}`);

@@ -126,13 +126,16 @@ export function resultsParagraph(results: Results): string {
       `Compared with copies of the data that hold no velocity, it showed ${isCalled(signal.p) ? "a" : "no"} directed signal (${figures}).`,
     groups.length > 1 && moving.length > 0 && `The signal was significant in ${firstInWords(moving, 12)}.`,
     transitions.length > 0 &&
-      `Of ${counted(transitions.length, "pair")} of neighbouring groups, ${called.length > 0 ? `${called.length} had a supported direction at a false discovery rate of 0.05: ${called.join("; ")}` : "none had a supported direction"}.`,
+      `Of ${counted(transitions.length, "pair")} of neighbouring groups, ` +
+        `${called.length > 0 ? `${called.length} had a supported direction at a false discovery rate of 0.05: ${called.join("; ")}` : "none had a supported direction"}.`,
     disputed.length > 0 && `The evidence conflicted for ${disputed.join("; ")}.`,
     ...cyclesIn(findings.flows ?? [], results.groups.names).map(
       (loop) => `The flows formed a cycle, ${loop.join(" → ")}.`,
     ),
     coherence &&
-      `Velocities fitted on two independent halves of the counts had a median cosine of ${coherence.replicate.median.toFixed(2)}, against ${coherence.shuffled.median.toFixed(2)} for shuffled cells${resting ? ` and ${resting.median.toFixed(2)} without velocity` : ""}.`,
+      "Velocities fitted on two independent halves of the counts had a median cosine of " +
+        `${coherence.replicate.median.toFixed(2)}, against ${coherence.shuffled.median.toFixed(2)} for ` +
+        `shuffled cells${resting ? ` and ${resting.median.toFixed(2)} without velocity` : ""}.`,
     fullDepthSentence(results, method),
     flagged !== undefined && `${counted(flagged, "gene")} could be told from rest.`,
     pseudotime &&

@@ -108,7 +108,8 @@ export const directionAnalysis: Analysis = {
   contents: ({ findings: { clock, samples, lineage } }) => [
     clock && `The times in “${clock.column}”: ${clock.points.join(", ")}`,
     samples &&
-      `Results for each of the ${samples.cells.length} samples in “${samples.column}”, by number: its count of cells, its coherence and how well it mixes${lineage ? ", and its flows along the lineage" : ""}`,
+      `Results for each of the ${samples.cells.length} samples in “${samples.column}”, by number: its ` +
+        `count of cells, its coherence and how well it mixes${lineage ? ", and its flows along the lineage" : ""}`,
   ],
   shownIn: {
     flows: ["summary", "direction"],

@@ -89,8 +89,9 @@ export function clockSentence({ options }: Results, clock: Clock, method: string
   const along = flows?.filter((flow) => directionOf(flow) === "forward");
   return [
     flows &&
-      `Of ${flows.length === 1 ? "the one boundary" : `${flows.length} boundaries`} between the times in ${clock.column}, the ${methodLabel(options, method)} method calls ${along?.length} with the clock and ` +
-        `${against.length} against it${against.length > 0 ? ` (${against.join("; ")})` : ""}.`,
+      `Of ${flows.length === 1 ? "the one boundary" : `${flows.length} boundaries`} between the times in ` +
+        `${clock.column}, the ${methodLabel(options, method)} method calls ${along?.length} with the clock ` +
+        `and ${against.length} against it${against.length > 0 ? ` (${against.join("; ")})` : ""}.`,
     !Number.isNaN(correctness.mean) &&
       `${flows ? "Its" : `The ${method} method’s`} arrows have a cross-boundary direction correctness of ${correctness.mean.toFixed(2)}` +
         `${Number.isNaN(correctness.restingMean) ? "" : ` (at rest ${correctness.restingMean.toFixed(2)})`}.`,
@@ -113,7 +114,8 @@ export function callRule({ withoutTwins }: Results): string {
     return "Net flow between groups was that of the transition matrix, and was compared with that under random signs of the genes’ velocities.";
   return (
     "Net flow between groups was that of the excess of the velocities over those of resting twins, in which the molecules’ spliced and unspliced labels were dealt again at random. " +
-    "A boundary was called if random signs of the genes’ excess gave a Benjamini-Hochberg adjusted p of at most 0.05, the data had a directed signal, and the method’s own velocities pointed the same way."
+    "A boundary was called if random signs of the genes’ excess gave a Benjamini-Hochberg adjusted p of " +
+    "at most 0.05, the data had a directed signal, and the method’s own velocities pointed the same way."
   );
 }
 

@@ -105,7 +105,10 @@ export function Approaches({ study, truth }: { study: GeneStudy; truth?: number 
       id="approaches"
       title={`Velocity of ${study.gene} in ${study.place.name}`}
       method={study.method}
-      caption="Dots are estimates. Blue resamples the cells, and amber comes from a likelihood of the raw counts, with an estimate of its own. Grey shows dependence on which cells are fitted, and is no confidence interval."
+      caption={
+        "Dots are estimates. Blue resamples the cells, and amber comes from a likelihood of the raw counts, " +
+        "with an estimate of its own. Grey shows dependence on which cells are fitted, and is no confidence interval."
+      }
       inputs={[study]}
       draw={draw}
       table={() =>

@@ -148,7 +148,10 @@ function Method({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
     time: "The root region is the earliest time, and the refits do not test that choice.",
     cell: "A refit that lacks the root cell starts from the nearest cell that it has.",
     gene: `The root region is the 3% of cells where smoothed ${options.rootGene} is highest. ${found}`,
-    inferred: `The root region is where a walk against the ${referenceMethod(options)} velocities spends most time. It orients the order only if the excess over a resting twin flows along it, nowhere against it and in no cycle, and both halves of a split put the root at the same end. ${found}`,
+    inferred:
+      `The root region is where a walk against the ${referenceMethod(options)} velocities spends most ` +
+      "time. It orients the order only if the excess over a resting twin flows along it, nowhere against it " +
+      `and in no cycle, and both halves of a split put the root at the same end. ${found}`,
   }[root.rule];
   return (
     <>
