@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/vector_math.hpp"
+#include "network/sparse_product.hpp"
 
 namespace velosplit {
 namespace {
@@ -30,27 +31,21 @@ Dense::Dense(Index inputs, Index outputs, Random& random) : weights_(inputs, out
 
 Matrix Dense::forward(const Matrix& input) const {
   Matrix output = bias_.value.picked(std::vector<Index>(input.rows()));
-  add_product(output, input, weights_.value);
+  add_product(output, nonzeros_of(input), weights_.value);
   return output;
 }
 
 void Dense::add_gradient(const Matrix& input, const Matrix& output_gradient) {
-  add_transposed_product(weights_.gradient, input, output_gradient);
+  add_product(weights_.gradient, transpose(nonzeros_of(input)), output_gradient);
   for (Index row = 0; row < input.rows(); ++row) {
     const Float4* next = output_gradient.row(row).data();
     for (Float4& sum : bias_.gradient.all()) sum += *next++;
   }
 }
 
-Matrix Dense::input_gradient(const Matrix& output_gradient) const {
-  Matrix gradient(output_gradient.rows(), weights_.value.rows());
-  add_product_by_transposed(gradient, output_gradient, weights_.value);
-  return gradient;
-}
-
 Matrix Dense::backward(const Matrix& input, const Matrix& output_gradient) {
   add_gradient(input, output_gradient);
-  return input_gradient(output_gradient);
+  return product_at(nonzeros_of(input), output_gradient, weights_.value);
 }
 
 void Dense::forward_row(const float* input, std::span<Float4> output) const {
@@ -73,12 +68,6 @@ void Dense::input_gradient_row(std::span<const Float4> output_gradient, float* i
 Matrix rectified(Matrix values) {
   for (Float4& four : values.all()) four = max(four, Float4{});
   return values;
-}
-
-Matrix through_rectifier(Matrix gradient, const Matrix& output) {
-  const Float4* next = output.all().data();
-  for (Float4& four : gradient.all()) four = *next++ > 0 ? four : Float4{};
-  return gradient;
 }
 
 NormalisedLayer::NormalisedLayer(Index inputs, Index outputs, Random& random)
@@ -131,7 +120,6 @@ Matrix NormalisedLayer::forward(const Matrix& input, bool training) {
 
 // Through a standardisation y = f (x - mean), a gradient g becomes f (g - mean(g) - y mean(g y)).
 Matrix NormalisedLayer::dense_gradient(Matrix gradient) {
-  gradient = through_rectifier(std::move(gradient), by_row_);
   const auto columns = static_cast<float>(gradient.columns());
   const auto rows = static_cast<float>(gradient.rows());
   for (Index at = 0; at < gradient.rows(); ++at) {

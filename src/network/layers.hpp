@@ -23,8 +23,7 @@ class Dense {
 
   [[nodiscard]] Matrix forward(const Matrix& input) const;
   void add_gradient(const Matrix& input, const Matrix& output_gradient);
-  [[nodiscard]] Matrix input_gradient(const Matrix& output_gradient) const;
-  /// Both of the above.
+  /// Also returns the input's gradient. That is zero where the input is, as it must be for a rectifier before it.
   Matrix backward(const Matrix& input, const Matrix& output_gradient);
 
   /// For a chain in which each row waits for the one before.
@@ -39,10 +38,9 @@ class Dense {
 };
 
 Matrix rectified(Matrix values);
-/// Clears the gradient wherever the output is zero.
-Matrix through_rectifier(Matrix gradient, const Matrix& output);
 
-/// A dense layer, batch normalisation, layer normalisation and a rectifier. Its outputs are a multiple of 4.
+/// A dense layer, batch normalisation, layer normalisation and a rectifier. Its outputs are a multiple of 4,
+/// and their gradient comes from a dense layer.
 class NormalisedLayer {
  public:
   NormalisedLayer(Index inputs, Index outputs, Random& random);

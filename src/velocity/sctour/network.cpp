@@ -148,7 +148,7 @@ double Network::add_gradient(const Matrix& logged, Random noise) {
   Matrix logits = output_.forward(decoded);
   double loss = reconstruct(logged, logits);
 
-  const Matrix by_points = decoder_.backward(points, through_rectifier(output_.backward(decoded, logits), decoded));
+  const Matrix by_points = decoder_.backward(points, output_.backward(decoded, logits));
   Matrix by_samples = by_points.picked(sequence(0, cells));
   Matrix by_path = by_points.picked(sequence(cells, 2 * cells));
   for (std::size_t at = 0; at < path.all().size(); ++at) {
@@ -170,7 +170,7 @@ double Network::add_gradient(const Matrix& logged, Random noise) {
     }
     by_heads[cell][time_head] = by_time[cell] * time[cell] * (1 - time[cell]);
   }
-  trunk_.add_gradient(logged, through_rectifier(heads_.backward(trunk, by_heads), trunk));
+  trunk_.add_gradient(logged, heads_.backward(trunk, by_heads));
   return loss / cells;
 }
 

@@ -3,6 +3,28 @@
 namespace velosplit::unitvelo {
 namespace {
 
+/// A squared distance, and whose it is.
+using Nearest = std::pair<float, Index>;
+
+/// The least of some values that come four at a time, and the first place that has it.
+class Least {
+ public:
+  void add(Float4 values, Index four) {
+    where_ = values < least_ ? static_cast<int>(four) + Int4{} : where_;
+    least_ = min(least_, values);
+  }
+
+  [[nodiscard]] Nearest found() const {
+    Nearest best{infinity, 0};
+    for (int lane = 0; lane < 4; ++lane) best = std::min(best, Nearest{+least_[lane], 4 * where_[lane] + lane});
+    return best;
+  }
+
+ private:
+  Float4 least_ = infinity - Float4{};
+  Int4 where_{};
+};
+
 /// One gene's curve in runs of grid points, each with a box, so that a search opens only the runs in reach.
 class BoxedCurve {
  public:
@@ -17,53 +39,61 @@ class BoxedCurve {
       s_[four] = point.s;
       u_[four] = point.u;
     }
-    for (Index run = 0; run < runs; ++run) {
-      const auto [s_low, s_high] = std::ranges::minmax(points(s_, run));
-      const auto [u_low, u_high] = std::ranges::minmax(points(u_, run));
-      boxes_[run] = Float4{s_low, u_low, -s_high, -u_high};
+    for (Index run = 0; run < 4 * boxes_.size(); ++run) {
+      const auto [s_low, s_high] = std::ranges::minmax(points(s_, std::min(run, runs - 1)));
+      const auto [u_low, u_high] = std::ranges::minmax(points(u_, std::min(run, runs - 1)));
+      Boxes& four = boxes_[run / 4];
+      four.s_low[run % 4] = s_low;
+      four.s_high[run % 4] = s_high;
+      four.u_low[run % 4] = u_low;
+      four.u_high[run % 4] = u_high;
     }
   }
 
-  /// `run` is where to look first, and becomes the run of the result.
-  VELOSPLIT_KERNEL Index nearest(float s, float u, Index& run) const {
-    Nearest best = nearest_in(run, s, u);
-    const Index first = run;
-    for (Index other = 0; other < runs; ++other) {
-      const Float4 gap = max(boxes_[other] - Float4{s, u, -s, -u}, Float4{});
-      if (other == first || total(gap * gap) > best.first) continue;
-      best = std::min(best, nearest_in(other, s, u));
+  [[nodiscard]] VELOSPLIT_KERNEL Index nearest(float s, float u) const {
+    std::array<Float4, box_fours> gaps{};
+    Least closest;
+    for (Index at = 0; at < box_fours; ++at) {
+      const Boxes& four = boxes_[at];
+      const Float4 s_gap = max(max(four.s_low - s, s - four.s_high), Float4{});
+      const Float4 u_gap = max(max(four.u_low - u, u - four.u_high), Float4{});
+      closest.add(gaps[at] = s_gap * s_gap + u_gap * u_gap, at);
     }
-    run = best.second / (4 * run_fours);
+    const Index first = closest.found().second;
+    Nearest best = nearest_in(first, s, u);
+    for (Index at = 0; at < box_fours; ++at) {
+      if (!any(gaps[at] <= best.first)) continue;
+      for (Index run = 4 * at; run < std::min(runs, 4 * at + 4); ++run) {
+        if (run != first && gaps[at][run % 4] <= best.first) best = std::min(best, nearest_in(run, s, u));
+      }
+    }
     return best.second;
   }
 
  private:
   static constexpr Index fours = grid_times / 4;
-  static constexpr Index run_fours = 25;
+  static constexpr Index run_fours = 10;
   static constexpr Index runs = fours / run_fours;
-  using Nearest = std::pair<float, Index>;
+  static constexpr Index box_fours = divide_up(runs, 4);
   using Coordinates = std::array<Float4, fours>;
+  struct Boxes {
+    Float4 s_low, s_high, u_low, u_high;
+  };
 
   static std::span<const float> points(const Coordinates& all, Index run) {
     return {reinterpret_cast<const float*>(&all[run * run_fours]), 4 * run_fours};
   }
 
   [[nodiscard]] Nearest nearest_in(Index run, float s, float u) const {
-    Float4 least = infinity - Float4{};
-    Int4 where{};
-    for (Index four = run * run_fours; four < (run + 1) * run_fours; ++four) {
-      const Float4 squared = (s_[four] - s) * (s_[four] - s) + (u_[four] - u) * (u_[four] - u);
-      where = squared < least ? static_cast<int>(four) + Int4{} : where;
-      least = min(least, squared);
-    }
-    Nearest best{infinity, 0};
-    for (int lane = 0; lane < 4; ++lane) best = std::min(best, Nearest{+least[lane], 4 * where[lane] + lane});
-    return best;
+    Least least;
+    for (Index four = run * run_fours; four < (run + 1) * run_fours; ++four)
+      least.add((s_[four] - s) * (s_[four] - s) + (u_[four] - u) * (u_[four] - u), four);
+    return least.found();
   }
 
   Coordinates s_{};
   Coordinates u_{};
-  std::array<Float4, runs> boxes_{};
+  std::array<Boxes, box_fours> boxes_{};
 };
 
 }  // namespace
@@ -126,8 +156,7 @@ std::vector<Index> nearest_times(const Bump& bump, Index lane, std::span<const O
   const BoxedCurve curve(bump, lane);
   std::vector<Index> nearest;
   nearest.reserve(cells.size());
-  Index run = 0;
-  for (const Observation& cell : cells) nearest.push_back(curve.nearest(cell.s[lane], cell.u[lane], run));
+  for (const Observation& cell : cells) nearest.push_back(curve.nearest(cell.s[lane], cell.u[lane]));
   return nearest;
 }
 

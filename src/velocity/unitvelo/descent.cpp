@@ -11,7 +11,7 @@ constexpr Index steps_per_block = 200;
 constexpr Index steps_per_assignment = 800;
 /// After this, training stops once the loss is a tenth above its lowest.
 constexpr Index first_watched = 7321;
-constexpr Index quick_bins = 128;
+constexpr Index quick_bins = 64;
 
 /// AMSGrad on four genes. A part that rests keeps its moments.
 class Descent {
