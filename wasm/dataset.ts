@@ -71,6 +71,12 @@ async function watchedRead(pool: Pool<Tasks>, source: SourceToOpen, { signal, on
   return opened.finally(() => clearInterval(timer));
 }
 
+function bytesOf(platform: Platform, gigabytes?: number): number {
+  if (gigabytes === undefined) return platform.memory;
+  if (!(gigabytes > 0)) throw new InputError(`Memory (--memory) must be a number of gigabytes, not ${gigabytes}.`);
+  return gigabytes * 2 ** 30;
+}
+
 /** One set of counts, with its workers and its cache. */
 export class Dataset {
   private readonly closing = new AbortController();
@@ -86,8 +92,7 @@ export class Dataset {
 
   static async open(platform: Platform, source: SourceToOpen, opening: Opening = {}): Promise<Dataset> {
     const { workers = Math.min(platform.cores, mostDefaultWorkers), memory } = opening;
-    if (memory !== undefined && !(memory > 0))
-      throw new InputError(`Memory (--memory) must be a number of gigabytes, not ${memory}.`);
+    const bytesFree = bytesOf(platform, memory);
     if (!Number.isInteger(workers) || workers < 1 || workers > mostWorkers) {
       throw new InputError(`Workers (--workers) must be a whole number from 1 to ${mostWorkers}, not ${workers}.`);
     }
@@ -105,7 +110,6 @@ export class Dataset {
       const rows = annotations.reduction?.rows;
       const reduction = rows && { dimensions: rows[0].length, coordinates: Float32Array.from(rows.flat()) };
       const input = { ...description, simulated, ambiguous, rounded, reduction: annotations.reduction?.name };
-      const bytesFree = memory ? memory * 2 ** 30 : platform.memory;
       const cache = new Cache(core.hashOf, cachedShare * bytesFree);
       const shared = { core, pool, memory: bytesFree, cache, input, annotations, depth, reduction, ownFit };
       return new Dataset(platform, shared, reading, parts);
@@ -113,6 +117,12 @@ export class Dataset {
       pool.close();
       throw error;
     }
+  }
+
+  /** @internal */
+  planFor(gigabytes?: number): void {
+    this.shared.memory = bytesOf(this.platform, gigabytes);
+    this.shared.cache.mostBytes = cachedShare * this.shared.memory;
   }
 
   /** The contents of a .velosplit file. */

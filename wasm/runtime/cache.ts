@@ -22,7 +22,7 @@ export class Cache {
 
   constructor(
     private readonly hashOf: (bytes: Uint8Array) => string,
-    private readonly mostBytes: number,
+    public mostBytes: number,
   ) {}
 
   get<Value>(inputs: unknown, signal: AbortSignal, compute: () => Promise<Value>): Promise<Value> {

@@ -20,6 +20,7 @@ import type { Store } from "../state/store.js";
 import { Fields } from "./Fields.js";
 import { FileButton } from "./FileButton.js";
 import { MatchTable } from "./MatchTable.js";
+import { MemoryField } from "./MemoryField.js";
 
 /** The question that the refused files leave open. */
 function Remedies({ recipe, remedy, store }: { recipe: Recipe; remedy: Remedy; store: Store }): JSX.Element {
@@ -98,6 +99,7 @@ export function Failure({ failure, store }: { failure: Failed; store: Store }): 
           Analyse a random {whole(remedy.maxCells)} cells
         </button>
       )}
+      {(remedy?.maxCells || message.includes("--memory")) && <MemoryField onChange={() => retry({})} />}
       {data && (
         <Fields<Partial<Options>>
           table={fitOptionTable}

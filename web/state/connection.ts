@@ -52,6 +52,8 @@ export class EngineStopped extends Error {
 
 /** A coordinator worker, and the compute workers that it asks for. */
 export class Connection {
+  /** In gigabytes, if the user has said. It changes no result, and so is no part of a recipe. */
+  static memory?: number;
   onStopped?: (error: EngineStopped) => void;
   /** Why it takes no more calls. */
   closed?: Error;
@@ -102,7 +104,7 @@ export class Connection {
         reject(signal.reason);
       });
       this.waiting.set(id, { ...listening, resolve, reject });
-      this.send({ id, method, args });
+      this.send({ id, method, args, memory: Connection.memory });
     });
   }
 

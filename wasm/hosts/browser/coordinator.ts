@@ -105,6 +105,7 @@ export function coordinate(
     const controller = new AbortController();
     running.set(id, controller);
     try {
+      data?.planFor(call.memory);
       const method = methodsFor(id, controller.signal)[call.method] as (...args: unknown[]) => Promise<unknown>;
       send({ id, value: await method(...call.args) });
     } catch (error) {

@@ -65,8 +65,10 @@ export interface Coordinator {
   experiment(plan: ExperimentPlan): Promise<Experiment>;
 }
 
-export type ToCoordinator =
-  { died: number } | { id: number; method: keyof Coordinator; args: unknown[] } | { id: number; cancel: true };
+/** `memory` is in gigabytes, if the user has said how much the computer has. */
+type Call = { id: number; method: keyof Coordinator; args: unknown[]; memory?: number };
+
+export type ToCoordinator = Call | { died: number } | { id: number; cancel: true };
 
 /** What a call sends while it is under way. */
 export interface Updates extends Record<keyof Coordinator, unknown> {

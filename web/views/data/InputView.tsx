@@ -11,6 +11,7 @@ import {
 import { MainMap } from "../../figures/MainMap.js";
 import { percent, whole } from "../../format.js";
 import { Fields } from "../../shell/Fields.js";
+import { MemoryField } from "../../shell/MemoryField.js";
 import { useScene } from "../../state/context.js";
 import { Section, Settings } from "../parts.js";
 import { Depths, KeptCells } from "./KeptCells.js";
@@ -85,6 +86,7 @@ export function InputView(): JSX.Element {
       )}
       <Section title="Which cells are analysed" open>
         <KeptCells />
+        {data && <MemoryField />}
       </Section>
       <Section title="How the counts are prepared">
         <Settings
