@@ -40,6 +40,13 @@ export function modelOf(run: Run, name: Method): Model {
 /** Arrows, flows and the like need all of their genes in one worker, so large data keeps only the fastest, and vast data none. */
 const mostKeptGenes = 250;
 
+/** Velocity genes, as positions among the fitted ones. */
+export function fastestGenes({ slopes, speed }: KeptFit, most: number): Uint32Array {
+  return positionsWhere(slopes.used, Boolean)
+    .sort((a, b) => speed[b] - speed[a])
+    .slice(0, most);
+}
+
 /** A slow model's velocities cannot be computed again for a file, so they are always kept. */
 export function keepsAllGenes({ core }: Work, { name, analysedCells }: Model): boolean {
   return traits[name].slow || analysedCells <= core.largeDataCells;
@@ -103,9 +110,8 @@ export async function fitOf(work: Work, sample: Prepared, model: Model, pacing: 
     return joinedFit((await (counted?.all(tasks) ?? Promise.all(tasks))).flat());
   };
   const fit = await inBlocks(all, keepsAllGenes(work, model), ticks);
-  const used = positionsWhere(fit.slopes.used, Boolean);
-  if (keepsAllGenes(work, model) || used.length === 0 || model.analysedCells > work.core.vastDataCells) return fit;
-  const fastest = used.sort((a, b) => fit.speed[b] - fit.speed[a]).slice(0, mostKeptGenes);
+  const fastest = fastestGenes(fit, mostKeptGenes);
+  if (keepsAllGenes(work, model) || fastest.length === 0 || model.analysedCells > work.core.vastDataCells) return fit;
   return { ...fit, velocities: (await inBlocks(kept ?? fastest.map((at) => all[at]).sort(), true)).velocities };
 }
 
