@@ -88,7 +88,7 @@ const jobs = {
     const whole = await shown("The command", asCommand("analyze", input, []));
     const two = await shown("Node, 2 workers", onNode(input, {}));
     const one = await shown("Node, 1 worker", onNode(input, { workers: 1 }));
-    const page = await shown("The page, with reading", inBrowser(input));
+    const page = await shown("The page, with reading", inBrowser(input, {}, true));
     ratio("all analyses over scVelo's coherence", whole.seconds / peer.seconds);
     ratio("1 worker over 2", one.seconds / two.seconds);
     ratio("the page over Node, both with reading", page.seconds / (two.seconds + two.reading));

@@ -24,5 +24,6 @@ const data = await open(process.argv[2], { workers });
 const opened = performance.now();
 await data.analyze(options);
 const timed = { seconds: (performance.now() - opened) / 1000, reading: (opened - started) / 1000, tasks: data.timings };
-console.log(JSON.stringify({ ...timed, recall: recall && recallOf((await data.fit(options)).preprocessed) }));
+const planned = data.request(options).plannedBytes / 1e9;
+console.log(JSON.stringify({ ...timed, planned, recall: recall && recallOf((await data.fit(options)).preprocessed) }));
 data.close();

@@ -70,11 +70,39 @@ export async function asCommand(name, input, flags) {
   return withPeak(running.child.pid, timed).finally(() => rmSync(folder, { recursive: true }));
 }
 
-/** The default analysis, from the moment that the file is chosen. */
-export async function inBrowser(input) {
+/** Clicks every view, fold and key in turn. Returns the longest wait for the next frame, and what was clicked. */
+async function slowestClick(tab) {
+  return tab.page.evaluate(async () => {
+    let slowest = { seconds: 0 };
+    const frames = async (count) => {
+      for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
+    };
+    const click = async (element) => {
+      const clicked = performance.now();
+      element.click();
+      await frames(2);
+      const seconds = (performance.now() - clicked) / 1000;
+      if (seconds > slowest.seconds) slowest = { seconds, on: element.textContent };
+      await frames(30);
+    };
+    for (const view of document.querySelectorAll("nav a")) {
+      await click(view);
+      for (const fold of document.querySelectorAll(".fold:not([open]) > summary")) await click(fold);
+      const key = () => document.querySelector(".legend button");
+      for (let turn = 0; turn < 2 && key(); turn++) await click(key());
+    }
+    return slowest;
+  });
+}
+
+/** An analysis, from the moment that the file is chosen. */
+export async function inBrowser(input, options = {}, withClicks = false) {
   const [browser, host] = await Promise.all([launchBrowser(), staticHost()]);
   const measure = async () => {
-    const tab = await Tab.open(browser, host.url, undefined, true);
+    const query = new URLSearchParams(
+      Object.entries(options).flatMap(([name, value]) => [value].flat().map((one) => [name, one])),
+    );
+    const tab = await Tab.open(browser, `${host.url}#summary?${query}`, undefined, true);
     // One long wait would outlast the browser protocol's patience.
     const until = async (selector) => {
       while (!(await tab.page.evaluate((css) => document.querySelector(css) !== null, selector))) await setTimeout(100);
@@ -82,19 +110,13 @@ export async function inBrowser(input) {
     const started = performance.now();
     const since = () => (performance.now() - started) / 1000;
     await (await tab.page.$('input[type="file"]')).uploadFile(input);
-    await until(".verdicts, .failure");
+    await until('.verdicts, .failure, [data-state="done"]');
     const firstPlot = since();
     await until('[data-state="done"], .failure');
     const seconds = since();
     if (await tab.page.$(".failure")) throw new Error(await tab.text(".failure"));
-    await tab.view("Direction");
-    const selecting = await tab.page.$eval('[data-figure="map"] .legend button', async (key) => {
-      const clicked = performance.now();
-      key.click();
-      for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
-      return (performance.now() - clicked) / 1000;
-    });
-    return { seconds, firstPlot, selecting };
+    const click = withClicks && (await slowestClick(tab));
+    return { seconds, firstPlot, ...(click && { [`slowest click (${click.on})`]: click.seconds }) };
   };
   return withPeak(browser.process().pid, measure()).finally(() => Promise.all([browser.close(), host.close()]));
 }

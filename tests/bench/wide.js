@@ -4,38 +4,55 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../scripts/shell.js";
 import { generator } from "../support/random.js";
-import { asCommand } from "./measure.js";
+import { asCommand, inBrowser, onNode } from "./measure.js";
 
 const sizes = [1200, 12_000];
 const genes = 600;
 const folder = join(root, "build/bench");
 const sets = join(folder, "sets.gmt");
-const once = ["analyze", "--only", "coherence", "--seeds", 1];
+const once = { only: ["coherence"], seeds: 1 };
 
+/** A command and its options. */
 const jobs = {
-  pack: ["pack"],
-  fit: ["fit"],
-  gene: ["gene", "--gene", "gene-1"],
-  split: ["split", "--seeds", 1],
-  coherence: once,
-  signal: ["analyze", "--only", "signal"],
-  direction: ["analyze", "--only", "direction"],
-  intervals: ["analyze", "--only", "intervals"],
-  pseudotime: ["analyze", "--only", "pseudotime", "--refits", 10],
-  forecast: ["analyze", "--only", "forecast"],
-  h5ad: [...once, "--h5ad", "--include-counts"],
-  markers: [...once, "--markers", 10],
-  batch: [...once, "--batch", "donor"],
-  "gene-sets": [...once, "--gene-sets", sets],
-  "redo-preprocessing": ["gene", "--gene", "gene-1", "--redo-preprocessing", "--resamples", 10],
-  dynamical: ["fit", "--method", "dynamical", "--top-genes", 100],
+  pack: ["pack", {}],
+  fit: ["fit", {}],
+  dynamical: ["fit", { method: "dynamical", topGenes: 100 }],
+  gene: ["gene", { gene: "gene-1" }],
+  "redo-preprocessing": ["gene", { gene: "gene-1", redoPreprocessing: true, resamples: 10 }],
+  split: ["split", { seeds: 1 }],
+  coherence: ["analyze", once],
+  seeds: ["analyze", { ...once, seeds: 10 }],
+  signal: ["analyze", { only: ["signal"] }],
+  direction: ["analyze", { only: ["direction"] }],
+  intervals: ["analyze", { only: ["intervals"] }],
+  pseudotime: ["analyze", { only: ["pseudotime"], refits: 10 }],
+  forecast: ["analyze", { only: ["forecast"] }],
+  h5ad: ["analyze", { ...once, h5ad: true, includeCounts: true }],
+  markers: ["analyze", { ...once, markers: 10 }],
+  batch: ["analyze", { ...once, batch: "donor" }],
+  "gene-sets": ["analyze", { ...once, geneSets: sets }],
+};
+
+function flagsOf(options) {
+  return Object.entries(options).flatMap(([name, value]) => [
+    `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`,
+    ...(value === true ? [] : [String(value)]),
+  ]);
+}
+
+/** The library and the page are timed on the analyses that need no other file. */
+const routes = {
+  command: (input, command, options) => asCommand(command, input, flagsOf(options)),
+  library: (input, command, options) => command === "analyze" && !options.h5ad && onNode(input, options),
+  page: (input, command, options) =>
+    command === "analyze" && !options.h5ad && !options.geneSets && inBrowser(input, options),
 };
 
 function simulated(cells) {
-  const path = join(folder, `wide-${cells}.h5ad`);
-  const flags = ["--cells", cells, "--genes", genes, "--scenario", "branching", "--donors", 50, "--out", path];
-  execFileSync(process.execPath, [join(root, "dist/node/cli.js"), "simulate", ...flags.map(String)]);
-  return path;
+  const out = join(folder, `wide-${cells}.h5ad`);
+  const flags = flagsOf({ cells, genes, scenario: "branching", donors: 50, out });
+  execFileSync(process.execPath, [join(root, "dist/node/cli.js"), "simulate", ...flags]);
+  return out;
 }
 
 function writeSets() {
@@ -47,15 +64,23 @@ function writeSets() {
   );
 }
 
-/** `only` names some of the jobs. */
-export async function wide(only = Object.keys(jobs)) {
+function shown({ seconds, reading = 0, gigabytes, planned }) {
+  return `${(seconds + reading).toFixed(1)} s, ${gigabytes.toFixed(2)} GB${planned ? ` (planned ${planned.toFixed(2)})` : ""}`;
+}
+
+/** `only` names some of the jobs, some of the routes, or both. */
+export async function wide(only = []) {
   mkdirSync(folder, { recursive: true });
   writeSets();
   const inputs = sizes.map(simulated);
-  for (const name of only) {
-    const [command, ...flags] = jobs[name];
-    const [few, many] = [await asCommand(command, inputs[0], flags), await asCommand(command, inputs[1], flags)];
-    const shown = ({ seconds, gigabytes }) => `${seconds.toFixed(1)} s, ${gigabytes.toFixed(2)} GB`;
-    console.log(`  ${name}: ${shown(few)}; ${shown(many)}; ${(many.seconds / few.seconds).toFixed(1)} times as long`);
+  const chosen = (all) => {
+    const named = Object.entries(all).filter(([name]) => only.includes(name));
+    return named.length > 0 ? named : Object.entries(all);
+  };
+  for (const [name, job] of chosen(jobs)) {
+    for (const [route, measure] of chosen(routes)) {
+      const [few, many] = [await measure(inputs[0], ...job), await measure(inputs[1], ...job)];
+      if (few) console.log(`  ${name}, by the ${route}: ${shown(few)}; ${shown(many)}`);
+    }
   }
 }

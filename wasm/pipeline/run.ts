@@ -6,7 +6,7 @@ import { geneMethod, preprocessingOperations, traits } from "../model/method-tra
 import { type Method, needsSignal, type Options } from "../model/options.js";
 import type { GeneSubset } from "../model/split-mark.js";
 import type { MethodOptions, Nodes, Prepared } from "../runtime/core.js";
-import { affordableCells, affordableWorkers, type Job } from "../runtime/memory.js";
+import { affordableCells, affordableWorkers, type Job, plannedBytes } from "../runtime/memory.js";
 import { type AnalysedCells, chooseCells } from "./cells.js";
 import { boxProbabilities, type Findings, type Measure, type Results } from "./results.js";
 import { prepared, preprocessedWith, type Sample, type SplitPlan } from "./samples.js";
@@ -146,6 +146,10 @@ export class Run extends Work {
       sharesCounts: !(pool.counts?.buffer instanceof ArrayBuffer),
       heldCells: (cells) => this.heldCells(cells),
     };
+  }
+
+  get plannedBytes(): number {
+    return plannedBytes(this.job, this.shared.pool.size);
   }
 
   /** Uses no more workers than the memory allows. */

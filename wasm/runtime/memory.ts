@@ -39,6 +39,11 @@ function needs({ options, cells, genes, packedBytes: packed, cellsInFile, shares
   return { shared: 0.2 * gigabyte + packed + ofResults, worker: inWasm + inScript, inWasm };
 }
 
+export function plannedBytes(job: Job, workers: number): number {
+  const { shared, worker } = needs(job);
+  return shared + workers * worker;
+}
+
 function workersFor(job: Job, memory: number): number {
   const { shared, worker, inWasm } = needs(job);
   return inWasm > mostInWorker ? 0 : Math.floor((usableShare * memory - shared) / worker);
