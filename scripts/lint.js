@@ -22,7 +22,7 @@ const cppFiles = ["src", "wasm/bindings", "tests/core", "tests/fuzz", "tests/ben
 const coreLayers = [
   ..."base stats counts reading simulate network preprocess split velocity".split(" "),
   "coherence forecast intervals pseudotime direction",
-  "likelihood selection",
+  "likelihood selection fates",
   "tasks",
 ].map((row) => row.split(" "));
 

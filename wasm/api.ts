@@ -28,7 +28,7 @@ export type { Experiment, ExperimentPlan } from "./lessons/experiment.js";
 export { joined, picked, positionsWhere, range } from "./model/arrays.js";
 export { InputError, listed, type Remedy, received, type SampleMatch } from "./model/errors.js";
 export { parseGeneList } from "./model/gene-list.js";
-export { cellsPerGroup, namesIn } from "./model/groups.js";
+export { cellsPerGroup, named, namesIn, ungroupedName } from "./model/groups.js";
 export { type Layer, layers, type PerLayer } from "./model/layers.js";
 export { geneMethod, geneMethods, isTrained, methodLabel, referenceMethod, traits } from "./model/method-traits.js";
 export { type OptionSpec, withDefaults } from "./model/option-table.js";
@@ -37,6 +37,7 @@ export {
   dispersions,
   fitOptionTable,
   type Method,
+  needsFates,
   needsSignal,
   type Options,
   optionsNaming,
@@ -76,6 +77,6 @@ export { likelyTimeColumns } from "./pipeline/time-points.js";
 export { fewUnsplicedSentence, lossesInWords, setAsideSentence } from "./pipeline/words.js";
 export { ambiguousWords, joinSentence, readingNotes } from "./read/account.js";
 export type { Reading, SampleReading } from "./read/reading.js";
-export type { ArrowGrid, EdgeCounts, GeneShares, Outline } from "./runtime/core.js";
+export type { ArrowGrid, EdgeCounts, GeneShares, GeneTests, Outline } from "./runtime/core.js";
 export type { Progress } from "./runtime/progress.js";
 export { type Columns, columnsOf, csv } from "./write/csv.js";

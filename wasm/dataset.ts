@@ -5,6 +5,8 @@ import { studyGene } from "./analyses/genes/study.js";
 import type { GeneStudy, StudyRequest } from "./analyses/genes/study-results.js";
 import { cellTreeEdges } from "./analyses/pseudotime/stage.js";
 import { type SplitFiles, splitFiles } from "./analyses/selection/split-files.js";
+import type { TrendCurves } from "./analyses/trends/results.js";
+import { curvesOf } from "./analyses/trends/stage.js";
 import type { Annotations } from "./model/annotations.js";
 import { InputError } from "./model/errors.js";
 import type { Layer } from "./model/layers.js";
@@ -209,6 +211,13 @@ export class Dataset {
     requireDonors(run);
     const map = cellMap(run);
     return (await Promise.all([cellTreeEdges(run, map), map]))[0];
+  }
+
+  /** A gene's spliced and unspliced expression along each lineage. */
+  async trend(name: string | number, options: Partial<Options> = {}, { signal }: Stoppable = {}): Promise<TrendCurves> {
+    const run = this.request(options, signal);
+    const [map, gene] = [cellMap(run), typeof name === "number" ? name : geneNamed(this.annotations, name)];
+    return structuredClone((await Promise.all([curvesOf(run, map, [gene]), map]))[0]);
   }
 
   /** Depth and unspliced share in each group of a column, or of the default one. */

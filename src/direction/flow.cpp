@@ -10,7 +10,6 @@
 namespace velosplit {
 namespace {
 
-constexpr Index fewest_on_a_side = 5;
 constexpr Index flips_per_batch = 1024;
 /// With 100 flips for each flow, one flow alone can reach an adjusted p-value of 0.01.
 constexpr Index flips_per_flow = 100;

@@ -10,6 +10,9 @@ namespace velosplit {
 /// One list of weighted edges per cell.
 using Graph = Sparse<float>;
 
+/// Two groups have a boundary if each has this many cells with a neighbour in the other.
+constexpr Index fewest_on_a_side = 5;
+
 /// UMAP's symmetric edge weights, without self-edges.
 Graph connectivities(const Neighbours& neighbours);
 

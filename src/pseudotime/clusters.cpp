@@ -107,6 +107,11 @@ Nodes k_means(const Points& scores, Index clusters, std::uint32_t seed) {
   return numbered_along_first_axis(scores, std::move(best));
 }
 
+Nodes by_nearest_centre(const Points& scores, Nodes nodes) {
+  assign(scores, centres_of(scores, nodes), nodes);
+  return nodes;
+}
+
 Nodes reclustered(const Points& scores, Nodes start) {
   settle(scores, start);
   return start;

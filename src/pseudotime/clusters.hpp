@@ -21,6 +21,9 @@ Points centres_of(const Points& scores, const Nodes& nodes);
 /// The best of several k-means runs, numbered along the first axis.
 Nodes k_means(const Points& scores, Index clusters, std::uint32_t seed);
 
+/// Moves each cell to the node whose centre is nearest.
+Nodes by_nearest_centre(const Points& scores, Nodes nodes);
+
 /// Runs k-means from these members, so that each cluster keeps the number that it started with.
 Nodes reclustered(const Points& scores, Nodes start);
 

@@ -7,16 +7,34 @@
 namespace velosplit {
 namespace {
 
-/// For each pair of nodes, whether a cell of one lists a cell of the other.
-std::vector<bool> touching_pairs(const Neighbours& neighbours, const Nodes& nodes) {
-  std::vector<bool> touching(std::size_t{nodes.count} * nodes.count);
+/// In squared lengths.
+constexpr float close_rival = 1.2F * 1.2F;
+
+struct Candidate : Link {
+  Index contact = 0;  ///< The cells with a neighbour in the other node, on the side that has fewer.
+  /// Links are taken in this order before any other. A tip's come late, so that no path can run through it.
+  enum Turn : std::uint8_t { between_others, from_source, into_tip, between_tips } turn = between_others;
+
+  /// Of links that compete by length alone.
+  [[nodiscard]] std::pair<Turn, bool> kind() const { return {turn, contact == 0}; }
+};
+
+/// For each node and each other, how many of the first's cells are neighbours of the second's, either way round.
+std::vector<Index> contacts_of(const Neighbours& neighbours, const Nodes& nodes) {
+  std::vector<bool> borders(std::size_t{neighbours.lists()} * nodes.count);
+  std::vector<Index> contacts(std::size_t{nodes.count} * nodes.count);
+  const auto note = [&](Index cell, Index node) {
+    if (!borders[cell * nodes.count + node]) ++contacts[nodes.of_cell[cell] * nodes.count + node];
+    borders[cell * nodes.count + node] = true;
+  };
   for (Index cell = 0; cell < neighbours.lists(); ++cell) {
-    neighbours.each(cell, [&](Index other, float) {
-      const auto [low, high] = std::minmax(nodes.of_cell[cell], nodes.of_cell[other]);
-      if (high < nodes.count) touching[low * nodes.count + high] = true;
+    neighbours.each(cell, [&, own = nodes.of_cell[cell]](Index other, float) {
+      if (own == nodes.of_cell[other] || std::max(own, nodes.of_cell[other]) >= nodes.count) return;
+      note(cell, nodes.of_cell[other]);
+      note(other, own);
     });
   }
-  return touching;
+  return contacts;
 }
 
 /// The component that holds most of each node's cells, so that a few stray labels cannot join two clouds.
@@ -56,22 +74,56 @@ std::vector<double> spreads_towards(const Points& scores, const Nodes& nodes, co
   return spread;
 }
 
-Forest joined_centres(const Points& centres, const std::map<Index, Index>& home, const std::vector<double>& spread,
-                      const std::vector<bool>& touching) {
-  std::vector<std::uint8_t> held(centres.cells());
-  std::vector<Link> links;
+Candidate::Turn turn_of(Index from, Index to, const std::vector<Tip>& tips) {
+  Candidate::Turn turn = Candidate::between_others;
+  for (const auto& [node, sources] : tips) {
+    if (node != from && node != to) continue;
+    if (turn != Candidate::between_others) return Candidate::between_tips;
+    turn = std::ranges::count(sources, from + to - node) > 0 ? Candidate::from_source : Candidate::into_tip;
+  }
+  return turn;
+}
+
+/// The best first.
+std::vector<Candidate> candidates_of(const Points& centres, const std::map<Index, Index>& home,
+                                     const std::vector<double>& spread, const std::vector<Index>& contacts,
+                                     const std::vector<Tip>& tips) {
+  std::vector<Candidate> links;
   for (const auto& [from, here] : home) {
-    held[from] = 1;
     for (const auto& [to, there] : home) {
       if (from >= to || here != there) continue;
+      const Index forth = from * centres.cells() + to;
+      const Index back = to * centres.cells() + from;
       const double squared = squared_distance(centres[from], centres[to], centres.dimensions);
-      const double both = spread[from * held.size() + to] + spread[to * held.size() + from];
-      links.push_back({both > 0 ? static_cast<float>(squared * squared / both) : infinity, from, to});
+      const double both = spread[forth] + spread[back];
+      links.push_back({{both > 0 ? static_cast<float>(squared * squared / both) : infinity, from, to},
+                       std::min(contacts[forth], contacts[back]),
+                       turn_of(from, to, tips)});
     }
   }
-  std::ranges::sort(links, std::less());
-  std::ranges::stable_partition(links, [&](const Link& link) { return touching[link.from * held.size() + link.to]; });
-  return spanning_forest(std::move(held), links);
+  std::ranges::sort(links, std::less<Link>());
+  std::ranges::stable_sort(links, {}, &Candidate::kind);
+  std::erase_if(links, [](const Candidate& link) { return link.turn == Candidate::between_tips; });
+  return links;
+}
+
+/// An edge's rival is the link that the tree takes if it cannot have that edge.
+std::vector<EdgeDoubt> doubts_of(const Forest& forest, const std::vector<Candidate>& links) {
+  std::vector<EdgeDoubt> doubts;
+  for (std::size_t edge = 0; edge < forest.from.size(); ++edge) {
+    Forest cut = forest;
+    cut.to[edge] = cut.from[edge];
+    const std::vector<Index> part = components_of(cut);
+    const auto is_own = [&](const Link& link) { return link.from == forest.from[edge] && link.to == forest.to[edge]; };
+    const Candidate own = *std::ranges::find_if(links, is_own);
+    const auto rival = std::ranges::find_if(links, [&](const Candidate& link) {
+      return !is_own(link) && std::minmax(part[link.from], part[link.to]) == std::minmax(part[own.from], part[own.to]);
+    });
+    EdgeDoubt& doubt = doubts.emplace_back(EdgeDoubt{own.contact < fewest_on_a_side});
+    if (rival != links.end() && rival->kind() == own.kind() && rival->length <= close_rival * own.length)
+      doubt.rival = {rival->from, rival->to};
+  }
+  return doubts;
 }
 
 std::vector<std::vector<Index>> lineages_from(const Forest& forest, Index root) {
@@ -95,29 +147,35 @@ std::vector<std::vector<Index>> lineages_from(const Forest& forest, Index root) 
 }  // namespace
 
 GroupTree group_tree(const Points& scores, const Neighbours& neighbours, const std::vector<Index>& component,
-                     const Nodes& nodes, Index root_cell, const std::vector<Index>& root_region) {
-  GroupTree tree{.centres = centres_of(scores, nodes), .node = nodes.of_cell};
+                     const Nodes& nodes, Index root_cell, const std::vector<Index>& root_region,
+                     const std::vector<Tip>& tips) {
+  GroupTree tree{.centres = centres_of(scores, nodes), .node = nodes.of_cell, .root = nodes.count};
   const std::map<Index, Index> home = home_components(component, nodes, root_cell);
-  tree.forest = joined_centres(tree.centres, home, spreads_towards(scores, nodes, tree.centres),
-                               touching_pairs(neighbours, nodes));
+  std::vector<std::uint8_t> held(nodes.count);
   std::set<Index> reached;
   for (const auto& [node, where] : home) {
+    held[node] = 1;
     if (where == component[root_cell]) reached.insert(node);
   }
-  if (reached.empty()) {
-    tree.root = nodes.count;
-    return tree;
+  if (!reached.empty()) {
+    for (Index cell = 0; cell < component.size(); ++cell) {
+      if (component[cell] != component[root_cell] || reached.contains(tree.node[cell])) continue;
+      tree.node[cell] = std::ranges::min(reached, {}, [&](Index node) {
+        return squared_distance(scores[cell], tree.centres[node], scores.dimensions);
+      });
+    }
+    std::vector<Index> in_region(nodes.count);
+    for (const Index cell : root_region) {
+      if (component[cell] == component[root_cell]) ++in_region[tree.node[cell]];
+    }
+    tree.root = static_cast<Index>(std::ranges::max_element(in_region) - in_region.begin());
   }
-  for (Index cell = 0; cell < component.size(); ++cell) {
-    if (component[cell] != component[root_cell] || reached.contains(tree.node[cell])) continue;
-    tree.node[cell] = std::ranges::min(
-        reached, {}, [&](Index node) { return squared_distance(scores[cell], tree.centres[node], scores.dimensions); });
-  }
-  std::vector<Index> in_region(nodes.count);
-  for (const Index cell : root_region) {
-    if (component[cell] == component[root_cell]) ++in_region[tree.node[cell]];
-  }
-  tree.root = static_cast<Index>(std::ranges::max_element(in_region) - in_region.begin());
+  std::vector<Tip> leaves = tips;
+  std::erase_if(leaves, [&](const Tip& tip) { return tip.node == tree.root; });
+  const std::vector<Candidate> links = candidates_of(tree.centres, home, spreads_towards(scores, nodes, tree.centres),
+                                                     contacts_of(neighbours, nodes), leaves);
+  tree.forest = spanning_forest(std::move(held), {links.begin(), links.end()});
+  tree.doubts = doubts_of(tree.forest, links);
   tree.lineages = lineages_from(tree.forest, tree.root);
   return tree;
 }

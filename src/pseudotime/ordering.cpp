@@ -19,8 +19,9 @@ Ordering order_cells(const Points& scores, const Neighbours& neighbours, const G
   Ordering ordering{.root = *root, .cell_forest = cell_forest(neighbours)};
   const std::vector<Index> component = components_of(ordering.cell_forest);
   ordering.components = static_cast<Index>(std::set(component.begin(), component.end()).size());
-  ordering.tree = group_tree(scores, neighbours, component,
-                             options.recluster ? reclustered(scores, options.nodes) : options.nodes, *root, region);
+  ordering.tree =
+      group_tree(scores, neighbours, component, options.recluster ? reclustered(scores, options.nodes) : options.nodes,
+                 *root, region, options.tips);
   try {
     ordering.trajectory = trajectory_method(options.trajectory)(
         {scores, neighbours, component, ordering.tree, velocity_graph, *root, end_region});

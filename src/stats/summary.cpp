@@ -96,6 +96,25 @@ std::vector<float> mean_by_position(const std::vector<std::vector<float>>& rows)
   return result;
 }
 
+std::vector<float> means_by_group(const std::vector<float>& values, const std::vector<Index>& group, Index groups) {
+  std::vector<std::vector<float>> rows(groups + 1);
+  for (std::size_t at = 0; at < values.size(); ++at) rows[std::min(group.at(at), groups)].push_back(values[at]);
+  std::vector<float> means(groups);
+  for (Index own = 0; own < groups; ++own) means[own] = mean(rows[own]);
+  return means;
+}
+
+Ranges ranges_by_position(const std::vector<std::vector<float>>& rows, Index length) {
+  Ranges ranges{std::vector(length, missing), std::vector(length, missing)};
+  for (const std::vector<float>& row : rows) {
+    for (Index at = 0; at < length; ++at) {
+      ranges.low[at] = std::fmin(ranges.low[at], row[at]);
+      ranges.high[at] = std::fmax(ranges.high[at], row[at]);
+    }
+  }
+  return ranges;
+}
+
 float pearson(std::span<const float> a, std::span<const float> b) {
   double count = 0;
   double mean_a = 0;

@@ -27,8 +27,19 @@ std::vector<float> mean_squares(const std::vector<float>& values, Index rows);
 std::vector<std::vector<float>> quantiles_by_group(const std::vector<float>& values, const std::vector<Index>& group,
                                                    Index groups, const std::vector<double>& probabilities);
 
+/// Values with a group of `groups` or more are in none.
+std::vector<float> means_by_group(const std::vector<float>& values, const std::vector<Index>& group, Index groups);
+
 /// The mean at each position over rows of one length.
 std::vector<float> mean_by_position(const std::vector<std::vector<float>>& rows);
+
+struct Ranges {
+  std::vector<float> low;
+  std::vector<float> high;
+};
+
+/// The least and the greatest at each position, over rows of this length.
+Ranges ranges_by_position(const std::vector<std::vector<float>>& rows, Index length);
 
 /// Over the positions where both have a value; missing if either is constant.
 float pearson(std::span<const float> a, std::span<const float> b);

@@ -47,11 +47,7 @@ VELOSPLIT_KERNEL double step(const Graph& arrivals, std::vector<double>& occupan
 }
 
 std::vector<float> backward_occupancy(const Graph& velocity_graph) {
-  const Graph arrivals = backward_arrivals(velocity_graph);
-  std::vector<double> occupancy(arrivals.lists(), 1.0 / arrivals.lists());
-  while (step(arrivals, occupancy) > 1e-4) {
-  }
-  return {occupancy.begin(), occupancy.end()};
+  return damped_occupancy(backward_arrivals(velocity_graph));
 }
 
 /// The top cells may lie in several clumps, and the middle of those is in none. So the region grows along the graph
@@ -90,6 +86,13 @@ std::vector<float> local_mean(const Neighbours& neighbours, const std::vector<fl
 }
 
 }  // namespace
+
+std::vector<float> damped_occupancy(const Graph& arrivals) {
+  std::vector<double> occupancy(arrivals.lists(), 1.0 / arrivals.lists());
+  while (step(arrivals, occupancy) > 1e-4) {
+  }
+  return {occupancy.begin(), occupancy.end()};
+}
 
 std::vector<Index> inferred_root_region(const Graph& velocity_graph) {
   return top_region(backward_occupancy(velocity_graph), velocity_graph);

@@ -7,6 +7,10 @@
 
 namespace velosplit {
 
+/// The share of its time that a walk spends in each cell, if it starts again anywhere after 100 steps on average.
+/// A cell's list holds the chances of a step into it.
+std::vector<float> damped_occupancy(const Graph& arrivals);
+
 // A root region is one clump of cells with a high score: 3% of them, and at least 10, in ascending order.
 
 /// Where a walk against the velocities spends most of its time.

@@ -24,6 +24,7 @@ const data = await open(process.argv[2], { workers });
 const opened = performance.now();
 await data.analyze(options);
 const timed = { seconds: (performance.now() - opened) / 1000, reading: (opened - started) / 1000, tasks: data.timings };
-const planned = data.request(options).plannedBytes / 1e9;
+const { geneSets: _, ...own } = options;
+const planned = data.request(own).plannedBytes / 1e9;
 console.log(JSON.stringify({ ...timed, planned, recall: recall && recallOf((await data.fit(options)).preprocessed) }));
 data.close();

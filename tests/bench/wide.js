@@ -26,6 +26,8 @@ const jobs = {
   direction: ["analyze", { only: ["direction"] }],
   intervals: ["analyze", { only: ["intervals"] }],
   pseudotime: ["analyze", { only: ["pseudotime"], refits: 10 }],
+  fates: ["analyze", { only: ["fates"], refits: 10 }],
+  trends: ["analyze", { only: ["trends"] }],
   forecast: ["analyze", { only: ["forecast"] }],
   h5ad: ["analyze", { ...once, h5ad: true, includeCounts: true }],
   markers: ["analyze", { ...once, markers: 10 }],

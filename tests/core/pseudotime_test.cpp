@@ -159,6 +159,37 @@ TEST_CASE("Long groups are joined end to end, though the next branch's centre is
   CHECK(found.tree.lineages[1].end()[-2] == 4);
 }
 
+TEST_CASE("A terminal group is a tip, and an edge that goes round it crosses a gap") {
+  const Fork fork;
+  const Neighbours neighbours = nearest_neighbours(fork.points, 20);
+  const auto gaps = [](const GroupTree& tree) {
+    return std::ranges::count(tree.doubts, true, &EdgeDoubt::crosses_gap);
+  };
+  const auto tree_with = [&](const std::vector<Tip>& tips) {
+    return order_cells(fork.points, neighbours, {}, {"diffusion", fork.nodes, false, {0}, false, {}, tips}).tree;
+  };
+  const GroupTree plain = tree_with({});
+  CHECK(gaps(plain) == 0);
+  CHECK(tree_with({{0}, {3}, {5}}).lineages == plain.lineages);
+  const GroupTree cut = tree_with({{2}});
+  CHECK(std::ranges::count(cut.forest.from, 2) + std::ranges::count(cut.forest.to, 2) == 1);
+  CHECK(gaps(cut) == 1);
+  CHECK(tree_with({{5, {0}}}).lineages.back() == std::vector<Index>{0, 5});
+}
+
+TEST_CASE("An edge has a rival if another link of about its length could take its place") {
+  const double height = GENERATE(0.9, 0.1);
+  Points points = random_points(900, 2, random_for(1));
+  Nodes nodes{{}, 3};
+  for (Index cell = 0; cell < 900; ++cell) {
+    nodes.of_cell.push_back(cell % 3);
+    points.coordinates[2 * cell] += 2 * static_cast<float>(cell % 3);
+    points.coordinates[2 * cell + 1] += cell % 3 == 1 ? 4 * static_cast<float>(height) : 0;
+  }
+  for (const EdgeDoubt& doubt : order(points, "diffusion", nodes, 0).tree.doubts)
+    CHECK(doubt.rival.size() == (height > 0.5 ? 2 : 0));
+}
+
 TEST_CASE("Failing is a result") {
   const Fork fork;
   const Neighbours neighbours = nearest_neighbours(fork.points, 8);

@@ -56,17 +56,7 @@ test("a clicked root, another method and the comparisons give the command's file
   await choose('[name="trajectory"]', "curves");
   await choose('[name="perturbation"]', "halves");
   await tab.press("Pick a root cell");
-  const [{ x, y }] = await plotted("map");
-  const spot = await tab.page.$eval(
-    '[data-figure="map"] .plot svg',
-    (svg, x, y) => {
-      const { left, top } = svg.getBoundingClientRect();
-      return [left + svg.scale("x").apply(x), top + svg.scale("y").apply(y)];
-    },
-    x,
-    y,
-  );
-  await tab.page.mouse.click(...spot);
+  await tab.page.mouse.click(...(await tab.spotOf("map", (await plotted("map"))[0])));
   await tab.settled();
   assert.match(await tab.text(".lead"), /between two halves.*a chosen cell/);
   const compare = ["fractions", "parameters", "trajectories"];

@@ -28,6 +28,11 @@ export function spearman(a, b) {
   return pearson(ranks(a), ranks(b));
 }
 
+/** The chance that a case scores higher than a control. */
+export function auc(cases, controls) {
+  return mean(cases.map((score) => mean(controls.map((other) => (1 + Math.sign(score - other)) / 2))));
+}
+
 export function assertNear(actual, expected, tolerance, what = "value") {
   assert.ok(Math.abs(actual - expected) <= tolerance, `${what}: ${actual} is not within ${tolerance} of ${expected}`);
 }

@@ -123,6 +123,16 @@ export class Tab {
     await field.press("Tab");
   }
 
+  /** Where a point of a figure is in the window, once the figure is in view. */
+  spotOf(figure, { x, y }) {
+    const find = (svg, across, up) => {
+      svg.scrollIntoView({ block: "center" });
+      const { left, top } = svg.getBoundingClientRect();
+      return [left + svg.scale("x").apply(across), top + svg.scale("y").apply(up)];
+    };
+    return this.page.$eval(`[data-figure="${figure}"] .plot svg`, find, x, y);
+  }
+
   /** The bytes of the file that pressing a button saves. */
   async saved(label, within) {
     await this.page.evaluate(() => delete window.saved);

@@ -52,5 +52,6 @@ export async function withTruth(options) {
       wrongSign: found.filter(({ moves, isRight }) => moves && !isRight).length,
     };
   };
-  return { data, score, flagged };
+  const moves = (gene) => range(time.length).some((cell) => velocity[cell * options.genes + gene] !== 0);
+  return { data, score, flagged, moves };
 }

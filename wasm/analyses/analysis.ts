@@ -72,7 +72,7 @@ export interface Analysis {
   summary(results: Results, findings: Findings, names: Names): Json;
   /** Its columns of cells.csv, for each method and in general. Values follow the analysed cells. */
   methodColumns?(findings: Findings, method: string): NumberColumns;
-  cellColumns?(findings: Findings): NumberColumns;
+  cellColumns?(findings: Findings, results: Results): NumberColumns | undefined;
   /** Its columns of genes.csv, for every gene of the file, and the names that any coded column stands for. */
   geneColumns?(results: Results): Record<string, Float32Array>;
   geneLevels?(results: Results): Record<string, string[]>;
@@ -96,16 +96,20 @@ export function indented(line?: string): string | undefined {
   return line && `  ${line}`;
 }
 
-/** A stage with one result. */
+/** A stage with one result. It may report shares of its work as it goes, which add up to at most 1. */
 export function single<Key extends keyof Findings>(
   name: string,
   cost: number,
   key: Key,
-  compute: () => Promise<Findings[Key]>,
+  compute: (advance: (share: number) => void) => Promise<Findings[Key]>,
 ): Stage {
   const work = async (advance: Advance): Promise<void> => {
-    const value = await compute();
-    advance(1, (findings) => Object.assign(findings, { [key]: value }));
+    let left = 1;
+    const value = await compute((share) => {
+      left -= 0.99 * share;
+      advance(0.99 * share);
+    });
+    advance(left, (findings) => Object.assign(findings, { [key]: value }));
   };
   return { name, cost, work };
 }

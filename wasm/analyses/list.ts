@@ -4,11 +4,13 @@ import type { Analysis } from "./analysis.js";
 import { answerAnalysis } from "./answer/analysis.js";
 import { coherenceAnalysis } from "./coherence/analysis.js";
 import { directionAnalysis } from "./direction/analysis.js";
+import { fatesAnalysis } from "./fates/analysis.js";
 import { forecastAnalysis } from "./forecast/analysis.js";
 import { genesAnalysis } from "./genes/analysis.js";
 import { pseudotimeAnalysis } from "./pseudotime/analysis.js";
 import { selectionAnalysis } from "./selection/analysis.js";
 import { signalAnalysis } from "./signal/analysis.js";
+import { trendsAnalysis } from "./trends/analysis.js";
 
 /** Their columns, lines and sentences come in this order. The gene table's intervals must follow the fit's slopes. */
 export const analyses: Analysis[] = [
@@ -18,6 +20,8 @@ export const analyses: Analysis[] = [
   signalAnalysis,
   directionAnalysis,
   pseudotimeAnalysis,
+  fatesAnalysis,
+  trendsAnalysis,
   selectionAnalysis,
   forecastAnalysis,
 ];
@@ -38,6 +42,8 @@ export * from "./coherence/results.js";
 export * from "./coherence/words.js";
 export * from "./direction/results.js";
 export * from "./direction/words.js";
+export * from "./fates/results.js";
+export * from "./fates/words.js";
 export * from "./forecast/results.js";
 export * from "./forecast/words.js";
 export * from "./genes/results.js";
@@ -48,3 +54,5 @@ export * from "./selection/results.js";
 export * from "./selection/words.js";
 export * from "./signal/results.js";
 export * from "./signal/words.js";
+export * from "./trends/results.js";
+export * from "./trends/words.js";

@@ -11,7 +11,9 @@ namespace {
 void bind_paths() {
   RECORD(Nodes, of_cell, count);
   RECORD(Forest, held, from, to);
-  RECORD(GroupTree, forest, node, root, lineages);
+  RECORD(Tip, node, sources);
+  RECORD(EdgeDoubt, crosses_gap, rival);
+  RECORD(GroupTree, forest, doubts, node, root, lineages);
   RECORD(EdgeCounts, from, to, in_reference, fits, of, frequency);
   function("kMeans", &k_means);
   function("edgeJaccard", &edge_jaccard);
@@ -23,7 +25,7 @@ void bind_paths() {
 void bind_orderings() {
   emscripten::register_optional<Index>();
   emscripten::register_optional<tasks::Directed>();
-  RECORD(OrderingOptions, trajectory, nodes, recluster, root_region, infer_root, end_region);
+  RECORD(OrderingOptions, trajectory, nodes, recluster, root_region, infer_root, end_region, tips);
   RECORD(Trajectory, time, lineages, end);
   RECORD(Ordering, failure, trajectory, root, components, unreachable, tree, cell_forest);
   RECORD(Subsampling, seed, refit, fraction);

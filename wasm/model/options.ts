@@ -12,13 +12,14 @@ export const methods = [
   "sctour",
 ] as const;
 const usualAnalyses = ["coherence", "signal", "intervals", "pseudotime", "direction"] as const;
-export const analysisNames = [...usualAnalyses, "forecast"] as const;
+export const analysisNames = [...usualAnalyses, "fates", "trends", "forecast"] as const;
 export const viewNames = [
   "summary",
   "direction",
   "coherence",
   "genes",
   "pseudotime",
+  "fates",
   "methods",
   "data",
   "paper",
@@ -70,6 +71,7 @@ export interface Options extends FitOptions, TrainingOptions, PseudotimeOptions,
   at?: string;
   pick?: string[];
   lineage?: string[];
+  terminal?: string[];
   samples?: string;
   time?: string;
 }
@@ -194,7 +196,7 @@ export const optionTable: OptionTable<Options> = {
     default: usualAnalyses,
     choices: analysisNames,
     label: "Analyses",
-    help: "which analyses to run; direction and forecast imply signal",
+    help: "which analyses to run; direction, fates and forecast imply signal",
   },
   seed,
   groups: {
@@ -310,6 +312,13 @@ export const optionTable: OptionTable<Options> = {
     label: "Lineage",
     help: "groups in the order claimed, such as A,B,C, A,B,C,A for a loop or A,B,C,B,D for a fork at B: test the direction of each boundary between them",
   },
+  terminal: {
+    kind: "names",
+    default: undefined,
+    placeholder: "groups",
+    label: "Terminal states",
+    help: "groups where cells end, such as A,B: give each cell's fates, and make them the tips of the tree (default: proposed from the velocities)",
+  },
   samples: {
     kind: "name",
     default: undefined,
@@ -330,6 +339,15 @@ export const optionTable: OptionTable<Options> = {
   ...fitOptionTable,
 };
 
+export function needsFates({ only, terminal }: Options): boolean {
+  return only.includes("fates") || Boolean(terminal?.length);
+}
+
+/** Whether the cells are ordered from a root. */
+export function needsOrder({ only }: Options): boolean {
+  return only.includes("pseudotime") || only.includes("trends");
+}
+
 /** Whatever calls a direction or recommends a method rests on the directed signal. */
 export function needsSignal(options: Options): boolean {
   const { only, lineage, time } = options;
@@ -337,6 +355,7 @@ export function needsSignal(options: Options): boolean {
     only.includes("signal") ||
     only.includes("direction") ||
     only.includes("forecast") ||
+    needsFates(options) ||
     Boolean(lineage?.length) ||
     time !== undefined ||
     hasInformative(options)
@@ -350,7 +369,7 @@ export function needsGeneExcess(options: Options): boolean {
 
 /** Whether the first method that fits gene by gene is tested against its twins, even if the others are not. */
 export function needsTwins(options: Options): boolean {
-  return needsGeneExcess(options) || (options.only.includes("pseudotime") && rootRuleOf(options) === "inferred");
+  return needsGeneExcess(options) || (needsOrder(options) && rootRuleOf(options) === "inferred");
 }
 
 /** `fit` takes one method. */

@@ -19,15 +19,15 @@ function fitColumns(findings: Findings, method: string): NumberColumns {
   };
 }
 
-function cellMeasures({ methods }: Results, findings: Findings): Record<string, ArrayLike<number>> {
-  const ofMethods = methods.flatMap((method) => [
+function cellMeasures(results: Results, findings: Findings): Record<string, ArrayLike<number>> {
+  const ofMethods = results.methods.flatMap((method) => [
     ...analyses.map(({ methodColumns }) => methodColumns?.(findings, method)),
     fitColumns(findings, method),
   ]);
   const columns: NumberColumns = Object.assign(
     {},
     ...ofMethods,
-    ...analyses.map(({ cellColumns }) => cellColumns?.(findings)),
+    ...analyses.map(({ cellColumns }) => cellColumns?.(findings, results)),
   );
   return Object.fromEntries(
     Object.entries(columns).filter((entry): entry is [string, ArrayLike<number>] => entry[1] !== undefined),

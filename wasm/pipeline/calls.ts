@@ -14,6 +14,19 @@ export function isClear({ net, null: bound }: Flow): boolean {
   return Math.abs(net) > bound;
 }
 
+/** Each called flow, the way that it runs. */
+export function calledSteps(flows: Boundary[]): { from: number; to: number }[] {
+  return flows.filter(isClear).map(({ from, to, net }) => (net > 0 ? { from, to } : { from: to, to: from }));
+}
+
+export function calledInto(flows: Boundary[], node: number): number[] {
+  return calledSteps(flows).flatMap(({ from, to }) => (to === node ? [from] : []));
+}
+
+export function calledOutOf(flows: Boundary[], node: number): number[] {
+  return calledSteps(flows).flatMap(({ from, to }) => (from === node ? [to] : []));
+}
+
 /** The search for a longest loop can take exponential time. This many steps cover any likely set of groups. */
 const mostSteps = 100_000;
 
@@ -48,7 +61,5 @@ function loopsIn(arrows: Arrow[]): string[][] {
 
 /** The loops of called flows that share no group, longest first. Each starts and ends with its first name. */
 export function cyclesIn(flows: Boundary[], names: string[]): string[][] {
-  const arrowOf = ({ from, to, net }: Boundary): Arrow =>
-    net > 0 ? { from: names[from], to: names[to] } : { from: names[to], to: names[from] };
-  return loopsIn(flows.filter(isClear).map(arrowOf));
+  return loopsIn(calledSteps(flows).map(({ from, to }) => ({ from: names[from], to: names[to] })));
 }

@@ -3,7 +3,7 @@ import { positionsWhere } from "../model/arrays.js";
 import { InputError } from "../model/errors.js";
 import { blocksByTask, geneMethod, referenceMethod, traits } from "../model/method-traits.js";
 import { geneNamed } from "../model/names.js";
-import type { Method } from "../model/options.js";
+import { type Method, needsOrder } from "../model/options.js";
 import { rootRuleOf } from "../model/pseudotime-options.js";
 import type { Directed, Field, KeptFit, MethodOptions, Prepared, Velocities } from "../runtime/core.js";
 import type { TaskProgress } from "../runtime/pool.js";
@@ -162,7 +162,7 @@ export async function wholeDirected(run: Run, name: Method): Promise<Directed> {
 export async function wholeField(run: Run, method: Method, map: Promise<CellMap>): Promise<Field> {
   const { options } = run;
   const hasTime = [...options.methods, geneMethod(options)].some((name) => traits[name].hasTime && !traits[name].root);
-  const needsRoot = options.only.includes("pseudotime") || hasTime;
+  const needsRoot = needsOrder(options) || hasTime;
   const withRoot = needsRoot && method === referenceMethod(options) && rootRuleOf(options) === "inferred";
   return run.cachedTask(priority.fit, "field", await wholeDirected(run, method), asPoints(await map), withRoot);
 }

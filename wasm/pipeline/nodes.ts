@@ -12,12 +12,15 @@ const cellsPerCluster = 10;
 /** With more cells than this outside them, the groups no longer trace the trajectory. */
 const mostUngroupedShare = 0.5;
 
+export function groupNodes({ namedGroups, groups }: Run): NamedNodes {
+  return { ...namedGroups, names: groups.names.slice(0, namedGroups.count), clustered: false };
+}
+
 export async function nodesOf(run: Run): Promise<NamedNodes> {
-  const own = run.namedGroups;
+  const own = groupNodes(run);
   const sizes = cellsPerGroup(own.ofCell, own.count + 1);
   const isCovered = sizes[own.count] <= mostUngroupedShare * own.ofCell.length;
-  if (isCovered && sizes.slice(0, -1).filter(Boolean).length > 1)
-    return { ...own, names: run.groups.names.slice(0, own.count), clustered: false };
+  if (isCovered && sizes.slice(0, -1).filter(Boolean).length > 1) return own;
   const { seed, clusters } = run.options;
   const count = Math.max(2, Math.min(clusters, Math.floor(run.cells.index.length / cellsPerCluster)));
   const { scores } = (await wholeSample(run)).preprocessed;

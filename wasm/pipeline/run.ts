@@ -144,6 +144,7 @@ export class Run extends Work {
       packedBytes: pool.counts?.length ?? 0,
       cellsInFile: input.cells,
       sharesCounts: !(pool.counts?.buffer instanceof ArrayBuffer),
+      cacheBytes: this.shared.cache.mostBytes,
       heldCells: (cells) => this.heldCells(cells),
     };
   }

@@ -2,7 +2,7 @@
 // command with a million, and the twins' share is counted from their arrays.
 import { InputError } from "../model/errors.js";
 import { traits } from "../model/method-traits.js";
-import { needsTwins, type Options } from "../model/options.js";
+import { needsFates, needsTwins, type Options } from "../model/options.js";
 import { hasInformative } from "../model/selection-options.js";
 
 const gigabyte = 2 ** 30;
@@ -19,12 +19,23 @@ export interface Job {
   cellsInFile: number;
   /** Whether the workers see one copy of the packed counts. */
   sharesCounts: boolean;
+  /** The most that the cache keeps. */
+  cacheBytes: number;
   /** Of so many cells, how many have their velocities kept. */
   heldCells(cells: number): number;
 }
 
+/** For each cell, what the cache keeps beyond the results of a default analysis: graphs, walks and thinned fits. */
+function cachedPerCell({ options, genes }: Job): number {
+  const { seeds, redoPreprocessing, resamples, only } = options;
+  const graphs =
+    2 * Math.max(0, seeds - 5) + (redoPreprocessing ? 0.4 * resamples : 0) + (needsFates(options) ? 30 : 0);
+  return 400 * graphs + (only.includes("forecast") ? 200 * genes : 0);
+}
+
 /** In bytes: what the analysis needs once, in each worker, and of that in the worker's Wasm memory. */
-function needs({ options, cells, genes, packedBytes: packed, cellsInFile, sharesCounts, heldCells }: Job) {
+function needs(job: Job) {
+  const { options, cells, genes, packedBytes: packed, cellsInFile, sharesCounts, heldCells } = job;
   const held = heldCells(cells);
   const values = held * genes;
   const slow = options.methods.filter((name) => traits[name].slow);
@@ -36,7 +47,8 @@ function needs({ options, cells, genes, packedBytes: packed, cellsInFile, shares
   const ofResults = 20 * slow.length * values + (needsTwins(options) ? 22_000 : 14_000) * held + 3000 * (cells - held);
   // Vast data's graphs are large enough for their copies in messages to count.
   const inScript = (sharesCounts ? 0 : packed) + 2500 * (cells - held);
-  return { shared: 0.2 * gigabyte + packed + ofResults, worker: inWasm + inScript, inWasm };
+  const cached = Math.min(job.cacheBytes, cachedPerCell(job) * cells);
+  return { shared: 0.2 * gigabyte + packed + ofResults + cached, worker: inWasm + inScript, inWasm };
 }
 
 export function plannedBytes(job: Job, workers: number): number {

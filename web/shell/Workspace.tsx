@@ -13,7 +13,7 @@ export function Workspace({ shown, store }: { shown: Shown; store: Store }): JSX
   const { report } = shown;
   const scene = useNewScene(shown, store, link);
   const { picked, results } = scene;
-  const names = shownViews(results, store.isReport ? report?.about.views : undefined);
+  const names = shownViews(results, shown.data !== undefined, store.isReport ? report?.about.views : undefined);
   const current = names.find((name) => name === link.view) ?? names[0];
   const View = views[current];
   return (

@@ -3,6 +3,7 @@ import { type Results, type ViewName, viewNames } from "../../wasm/api.js";
 import { CoherenceView } from "./coherence/CoherenceView.js";
 import { InputView } from "./data/InputView.js";
 import { DirectionView } from "./direction/DirectionView.js";
+import { FatesView } from "./fates/FatesView.js";
 import { GenesView } from "./genes/GenesView.js";
 import { MethodsView } from "./methods/MethodsView.js";
 import { PaperView } from "./paper/PaperView.js";
@@ -17,6 +18,7 @@ export const views: Record<ViewName, () => JSX.Element> = {
   direction: DirectionView,
   genes: GenesView,
   pseudotime: PseudotimeView,
+  fates: FatesView,
   methods: MethodsView,
 };
 
@@ -24,9 +26,12 @@ export function viewTitle(name: ViewName): string {
   return name[0].toUpperCase() + name.slice(1);
 }
 
+/** With no counts to find fates from, their view is left out unless the results have some. */
 export function shownViews(
-  { fitsOnly, views: held = [...viewNames] }: Results,
+  { fitsOnly, findings, views: held = [...viewNames] }: Results,
+  hasCounts: boolean,
   chosen: readonly ViewName[] = held,
 ): ViewName[] {
-  return fitsOnly ? ["coherence"] : viewNames.filter((name) => chosen.includes(name));
+  const hasFates = hasCounts || findings.fates || findings.trends;
+  return fitsOnly ? ["coherence"] : viewNames.filter((name) => chosen.includes(name) && (name !== "fates" || hasFates));
 }

@@ -158,7 +158,15 @@ export function Warnings({ sentences }: { sentences: (string | undefined)[] }): 
   return earned.length > 0 ? <p class="notice">{earned.join(" ")}</p> : null;
 }
 
-export function Table({ label, head, rows }: { label: string; head: string[]; rows: string[][] }): JSX.Element {
+export function Table({
+  label,
+  head,
+  rows,
+}: {
+  label: string;
+  head: string[];
+  rows: ComponentChildren[][];
+}): JSX.Element {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
     <div class="table" tabIndex={0}>
@@ -173,8 +181,8 @@ export function Table({ label, head, rows }: { label: string; head: string[]; ro
           </tr>
         </thead>
         <tbody>
-          {rows.map(([name, ...values]) => (
-            <tr key={name}>
+          {rows.map(([name, ...values], row) => (
+            <tr key={`${row}`}>
               <th scope="row">{name}</th>
               {values.map((value, column) => (
                 <td key={head[column + 1]}>{value}</td>

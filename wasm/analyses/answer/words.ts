@@ -4,8 +4,10 @@ import { counted, firstInWords, inWords, pText } from "../../model/words.js";
 import { cyclesIn, isCalled } from "../../pipeline/calls.js";
 import type { Results } from "../../pipeline/results.js";
 import { given } from "../analysis.js";
+import { addedSentence, terminalsSentence } from "../fates/words.js";
 import { fullDepthSentence } from "../forecast/words.js";
 import { unorientedSentence } from "../pseudotime/words.js";
+import { trendsSentence } from "../trends/words.js";
 import { groupVerdicts, overallVerdict, type Support, transitionVerdicts } from "./verdicts.js";
 import { warningsOf } from "./warnings.js";
 
@@ -106,7 +108,7 @@ export function resultsParagraph(results: Results): string {
     findings.coherence[method],
     findings.restingCoherence[method],
   ];
-  const { pseudotime, geneExcess } = findings;
+  const { pseudotime, geneExcess, fates, trends } = findings;
   const groups = groupVerdicts(results);
   const transitions = transitionVerdicts(results);
   const [moving, called, disputed] = [
@@ -142,6 +144,9 @@ export function resultsParagraph(results: Results): string {
       !Number.isNaN(pseudotime.spearmanMedian) &&
       `Pseudotime ranks had a median Spearman correlation of ${pseudotime.spearmanMedian.toFixed(3)} with those of ${counted(pseudotime.spearman.length, "refit")}.`,
     pseudotime && unorientedSentence(pseudotime),
+    fates && terminalsSentence(results, fates),
+    fates && addedSentence(fates),
+    trends && trendsSentence(results, trends),
     ...warningsOf(results).map(({ sentence }) => sentence),
   ]).join(" ");
 }

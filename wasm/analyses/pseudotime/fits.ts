@@ -22,13 +22,16 @@ import { rootRegion } from "../../pipeline/roots.js";
 import { type Run, wholeSample } from "../../pipeline/run.js";
 import { prepared, type Sample } from "../../pipeline/samples.js";
 import { priority, step, type Work } from "../../pipeline/step.js";
-import type { KeptFit, Ordering, Prepared } from "../../runtime/core.js";
+import { tipsOf } from "../../pipeline/terminals.js";
+import type { KeptFit, Ordering, Prepared, Tip } from "../../runtime/core.js";
 
 /** What all fits of one analysis share. Cells are positions among the analysed cells. */
 export interface Plan {
   run: Run;
   root: Uint32Array;
   nodes: NamedNodes;
+  /** The terminal states. */
+  tips: Tip[];
   /** With a root cell: the cells that stand in for it where it is not drawn, nearest first. */
   standIns?: Uint32Array;
 }
@@ -49,7 +52,11 @@ export type Fitted = Omit<Ordering, "failure">;
 export async function planOf(run: Run, map: Promise<CellMap>): Promise<Plan> {
   const [root, nodes, { preprocessed }] = await Promise.all([rootRegion(run, map), nodesOf(run), wholeSample(run)]);
   const standIns = run.options.rootCell === undefined ? undefined : run.core.cellsAround(preprocessed.scores, root[0]);
-  return { run, root, nodes, standIns };
+  return { run, root, nodes, tips: await tipsOf(run, nodes), standIns };
+}
+
+export function isTerminal({ tips }: Plan, node?: number): boolean {
+  return tips.some((tip) => tip.node === node);
 }
 
 export function redoesRoot({ options }: Run): boolean {
@@ -111,7 +118,7 @@ export async function ordered(
   order: number,
   whole?: KeptFit,
 ): Promise<Fitted> {
-  const { trajectory, nodes, standIns, ownRoot, end, model } = rules;
+  const { trajectory, nodes, tips, standIns, ownRoot, end, model } = rules;
   const drawnOf = (region: Uint32Array): Uint32Array => {
     const members = new Set(region);
     return positionsWhere(cells, (cell) => members.has(cell));
@@ -125,6 +132,7 @@ export async function ordered(
     rootRegion: typeof ownRoot === "number" ? await work.task(order, "markerRegion", sample, ownRoot) : drawnOf(root),
     inferRoot: ownRoot === "inferred",
     endRegion: end && drawnOf(end),
+    tips,
   };
   const fit = model && (whole ?? (await fitOf(work, sample, model, { order })));
   if (fit) requireVelocityGenes(fit);
@@ -134,7 +142,7 @@ export async function ordered(
   return found;
 }
 
-const orderOfAll = step(async (work, { sample, rules }: { sample: Sample; rules: Rules }) => {
+export const orderOfAll = step(async (work, { sample, rules }: { sample: Sample; rules: Rules }) => {
   const fit = rules.model && (await cachedFit(work, { sample, model: rules.model }));
   const cells = Uint32Array.from(sample.cells.keys());
   return ordered(work, rules, await prepared(work, sample, priority.fit), cells, priority.checks, fit).catch(asFailure);

@@ -12,7 +12,7 @@ import { halfOf, type Run } from "../../pipeline/run.js";
 import { prepared } from "../../pipeline/samples.js";
 import { flowsBetween, labelling, testedMethod } from "../../pipeline/signal-test.js";
 import { priority } from "../../pipeline/step.js";
-import { type Plan, planOf } from "./fits.js";
+import { isTerminal, type Plan, planOf } from "./fits.js";
 import type { RootDoubt } from "./results.js";
 
 /** A root in the middle of a lineage has flow towards it in only some stretch of the order. */
@@ -30,11 +30,14 @@ async function halvesAgree(run: Run, rank: Float32Array): Promise<boolean> {
 }
 
 /** Nothing if the order is oriented, as it always is by a root that the user gave. */
-export async function rootDoubt({ run, nodes }: Plan, time: Float32Array): Promise<RootDoubt | undefined> {
+export async function rootDoubt(plan: Plan, time: Float32Array): Promise<RootDoubt | undefined> {
+  const { run, nodes, root } = plan;
   const { options } = run;
   if (rootRuleOf(options) !== "inferred") return undefined;
   const tested = await testedMethod(run, referenceMethod(options));
   if (!isCalled(tested.signal.p)) return "no signal";
+  if (2 * root.filter((cell) => isTerminal(plan, nodes.ofCell[cell])).length > root.length)
+    return "in a terminal state";
   const boundaries = await flowsBetween(run, tested, labelling(run, nodes.ofCell, nodes.count));
   if (cyclesIn(boundaries, nodes.names).length > 0) return "cycle";
   const rank = run.core.normalisedRanks(time);

@@ -23,7 +23,7 @@ function medianPlaces(core: Core, { coordinates }: CellMap, set: Uint32Array, co
 
 /** What the refits do not change. */
 export function layoutOf(
-  { run: { core }, nodes }: Plan,
+  { run: { core }, nodes, tips }: Plan,
   { tree, trajectory }: Fitted,
   map: CellMap,
 ): Omit<Tree, "edges" | keyof Jaccards> {
@@ -38,6 +38,10 @@ export function layoutOf(
     clustered: nodes.clustered,
     group: nodes.ofCell,
     places: medianPlaces(core, map, nodes.ofCell, nodes.count),
+    terminals: tips.map(({ node }) => node).sort((a, b) => a - b),
+    doubts: tree.doubts
+      .map((doubt, edge) => ({ from: tree.forest.from[edge], to: tree.forest.to[edge], ...doubt }))
+      .filter(({ crossesGap, rival }) => crossesGap || rival.length > 0),
     lineages: tree.lineages.map((path, at) => {
       const time = trajectory.lineages.at(at);
       return { nodes: path, time, course: time && courseOf(time) };

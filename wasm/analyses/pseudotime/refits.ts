@@ -15,8 +15,7 @@ export interface ComparedRefit {
   forests?: { groups: Forest; cells: Forest };
 }
 
-export async function referenceOf(plan: Plan): Promise<Fitted> {
-  const { trajectory } = plan.run.options;
+export async function referenceOf(plan: Plan, trajectory = plan.run.options.trajectory): Promise<Fitted> {
   const fit = await fullFit(plan, trajectory);
   if ("failure" in fit) {
     throw new InputError(

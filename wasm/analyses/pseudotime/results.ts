@@ -3,7 +3,7 @@
 import type { Method } from "../../model/options.js";
 import type { RootRule, Trajectory } from "../../model/pseudotime-options.js";
 import type { Measure } from "../../pipeline/results.js";
-import type { EdgeCounts, RankAgreement } from "../../runtime/core.js";
+import type { EdgeCounts, EdgeDoubt, RankAgreement } from "../../runtime/core.js";
 
 export interface Root {
   rule: RootRule;
@@ -19,7 +19,13 @@ export interface Root {
 
 /** Why an inferred root does not say which end of the order comes first. */
 export type RootDoubt =
-  "no signal" | "cycle" | "flow against it" | "no flow along it" | "halves disagree" | "not tested";
+  | "no signal"
+  | "in a terminal state"
+  | "cycle"
+  | "flow against it"
+  | "no flow along it"
+  | "halves disagree"
+  | "not tested";
 
 /** Two orders, compared on the cells that have a time in both: `displacement` is the mean absolute change in normalised
  * rank, and `pairwise` the share of pairs of cells in the same order. */
@@ -105,7 +111,11 @@ export interface Tree {
   group: Uint32Array;
   /** The median place of each node's cells on the map. */
   places: [x: number, y: number][];
+  /** The path to each tip. Only one that ends in a terminal state is a lineage of cell fate. */
   lineages: Lineage[];
+  /** A report of format version 1 lacks these two. */
+  terminals?: number[];
+  doubts?: (EdgeDoubt & { from: number; to: number })[];
   edges: EdgeCounts;
   jaccard: Float32Array;
   jaccardMedian: number;

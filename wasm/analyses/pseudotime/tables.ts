@@ -5,7 +5,7 @@ import type { EdgeCounts } from "../../runtime/core.js";
 import { columnsOf, csv } from "../../write/csv.js";
 import { byName, inNameOrder, type Json, snakeKeys } from "../../write/json.js";
 import type { Agreements, Comparisons, Part, Pseudotime, Tree } from "./results.js";
-import { failureCauses, fittedRefits } from "./words.js";
+import { doubtInWords, failureCauses, fittedRefits } from "./words.js";
 
 function medians({ spearmanMedian, displacementMedian, pairwiseMedian }: Agreements): Json {
   return snakeKeys({ spearmanMedian, displacementMedian, pairwiseMedian }) as Json;
@@ -47,10 +47,12 @@ function edgeRows({ from, to, inReference, fits, of, frequency }: EdgeCounts, na
   }));
 }
 
-function groupEdgeRows({ edges, names }: Tree) {
-  const rows = edgeRows(edges, (node) => names[node]).map((row) =>
-    row.from < row.to ? row : { ...row, from: row.to, to: row.from },
-  );
+function groupEdgeRows(tree: Tree) {
+  const { edges, names } = tree;
+  const rows = edgeRows(edges, (node) => names[node]).map((row, at) => ({
+    ...(row.from < row.to ? row : { ...row, from: row.to, to: row.from }),
+    doubt: doubtInWords(tree, edges.from[at], edges.to[at]),
+  }));
   return inNameOrder(rows, ({ from, to }) => `${from}\0${to}`);
 }
 
@@ -86,6 +88,8 @@ export function pseudotimeSummary({ groups, options }: Results, findings: Findin
     within_lineages: partsSummary(tree.names, within?.lineages),
     tree: {
       nodes: tree.clustered ? "clusters" : "groups",
+      kind: tree.terminals?.length ? "lineages" : "adjacency",
+      terminal_states: tree.terminals?.map((node) => tree.names[node]).sort(),
       lineages: inNameOrder(
         tree.lineages.map(({ nodes }) => Array.from(nodes, (node) => tree.names[node])),
         String,

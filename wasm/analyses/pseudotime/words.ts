@@ -4,8 +4,9 @@ import { fewestCellsInGroup } from "../../model/groups.js";
 import { referenceMethod } from "../../model/method-traits.js";
 import { rootRuleOf, type Trajectory } from "../../model/pseudotime-options.js";
 import { percent } from "../../model/words.js";
+import { calledOutOf } from "../../pipeline/calls.js";
 import type { Findings, Results } from "../../pipeline/results.js";
-import type { Diagnostics, FittedRefit, Part, Pseudotime, Refit, RootDoubt } from "./results.js";
+import type { Diagnostics, FittedRefit, Part, Pseudotime, Refit, RootDoubt, Tree } from "./results.js";
 
 export const diagnosticWords: Record<keyof Diagnostics, string> = {
   failed: "failed",
@@ -38,6 +39,7 @@ export function leastStable(parts: Part[] = []): Part | undefined {
 
 const doubtWords: Record<RootDoubt, string> = {
   "no signal": "the velocities that its root was inferred from have no directed signal",
+  "in a terminal state": "its inferred root lies in a terminal state",
   cycle: "the flows between its groups or clusters form a cycle, which has no start",
   "flow against it": "in part of it the cells flow towards the inferred root",
   "no flow along it": "the cells do not flow along it more than they would at rest",
@@ -90,7 +92,31 @@ export function pseudotimeSentence({ options }: Results): string {
   return `${trajectoryWords[options.trajectory]}, rooted in ${root}, was refitted on ${options.refits} ${draws}, with preprocessing ${options.holdPreprocessing ? "held fixed" : "redone"}.`;
 }
 
-export function pseudotimeLines({ options, groups }: Results, pseudotime: Pseudotime): string[] {
+/** The path to each terminal state. A step has an arrow only if the order is oriented and nothing speaks against it. */
+export function lineagesInWords({ flows = [] }: Findings, { tree, oriented }: Pseudotime): string[] {
+  const { names, clustered, lineages, terminals = [] } = tree;
+  const stepTo = (from: number, to: number): string => {
+    if (!clustered && calledOutOf(flows, to).includes(from)) return ` – ${names[to]} (the flow runs the other way)`;
+    return ` ${oriented && !doubtOf(tree, from, to)?.crossesGap ? "→" : "–"} ${names[to]}`;
+  };
+  return lineages
+    .filter(({ nodes }) => terminals.includes(nodes[nodes.length - 1]))
+    .map(({ nodes }) => names[nodes[0]] + Array.from(nodes.slice(1), (to, at) => stepTo(nodes[at], to)).join(""))
+    .sort();
+}
+
+export function doubtOf({ doubts }: Tree, a: number, b: number) {
+  return doubts?.find(({ from, to }) => from === Math.min(a, b) && to === Math.max(a, b));
+}
+
+/** What speaks against an edge of the full fit's tree, if anything does. */
+export function doubtInWords(tree: Tree, a: number, b: number): string | undefined {
+  const doubt = doubtOf(tree, a, b);
+  const rival = Array.from(doubt?.rival ?? [], (node) => tree.names[node]).sort();
+  return doubt && (doubt.crossesGap ? "crosses a gap" : `has a close rival, ${rival.join(" – ")}`);
+}
+
+export function pseudotimeLines({ options, groups }: Results, findings: Findings, pseudotime: Pseudotime): string[] {
   const { root, spearmanMedian, diagnostics, unreachable, within, tree } = pseudotime;
   const group = listed([groups.names[root.group]]);
   const rule = {
@@ -116,6 +142,7 @@ export function pseudotimeLines({ options, groups }: Results, pseudotime: Pseudo
     ...(least
       ? [`  Least stable within a group: ${listed([tree.names[least.node]])}, ${least.spearmanMedian.toFixed(3)}`]
       : []),
+    ...lineagesInWords(findings, pseudotime).map((lineage) => `  Lineage: ${lineage}`),
     ...troublesOf(diagnostics).map((trouble) => `  Refits that ${trouble.what}: ${trouble.count}`),
     ...(unreachable > 0 ? [`  ${unreachable} cells are not joined to the root, and have no pseudotime`] : []),
   ];

@@ -113,6 +113,6 @@ export const signalAnalysis: Analysis = {
       "A gene was flagged as beyond rest if its excess differed from zero in a group with a directed signal, at a false discovery rate of 0.05.",
   ],
   shownIn: {
-    geneExcess: ["genes"],
+    geneExcess: ["genes", "fates"],
   },
 };

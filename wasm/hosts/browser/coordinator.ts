@@ -82,6 +82,7 @@ export function coordinate(
     portraits: (options) => data.portraits(options, { signal }),
     studies: (options) => data.studies(options, { signal }),
     cellEdges: (options) => data.cellEdges(options, { signal }),
+    trendCurves: (options, gene) => data.trend(gene, options, { signal }),
     depths: async (column) => data.depths(column),
     packed: async () => data.packed,
     verify: (stored, attached) =>

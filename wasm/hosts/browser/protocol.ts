@@ -4,6 +4,7 @@ import type { ScoredPair } from "../../analyses/fit-pair.js";
 import type { Portraits } from "../../analyses/genes/portraits.js";
 import type { Studies } from "../../analyses/genes/shared-studies.js";
 import type { GeneStudy, StudyRequest } from "../../analyses/genes/study-results.js";
+import type { TrendCurves } from "../../analyses/trends/results.js";
 import type { Experiment, ExperimentPlan } from "../../lessons/experiment.js";
 import type { Column } from "../../model/annotations.js";
 import type { SentError } from "../../model/errors.js";
@@ -57,6 +58,7 @@ export interface Coordinator {
   portraits(options: Options): Promise<Portraits>;
   studies(options: Options): Promise<Studies>;
   cellEdges(options: Options): Promise<EdgeCounts>;
+  trendCurves(options: Options, gene: number): Promise<TrendCurves>;
   depths(column?: string): Promise<GroupDepths>;
   packed(): Promise<Uint8Array>;
   verify(stored: Results, attached: Attached): Promise<Verification>;

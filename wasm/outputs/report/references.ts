@@ -16,6 +16,8 @@ const sources = {
     "Diffusion pseudotime robustly reconstructs lineage branching. Nature Methods 13, 845–848. doi:10.1038/nmeth.3971",
   "Hastie and Stuetzle 1989":
     "Principal curves. Journal of the American Statistical Association 84, 502–516. doi:10.1080/01621459.1989.10478797",
+  "Lange et al. 2022":
+    "CellRank for directed single-cell fate mapping. Nature Methods 19, 159–170. doi:10.1038/s41592-021-01346-6",
   "Subramanian et al. 2005":
     "Gene set enrichment analysis: a knowledge-based approach for interpreting genome-wide expression profiles. PNAS 102, 15545–15550. doi:10.1073/pnas.0506580102",
 };

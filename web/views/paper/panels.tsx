@@ -1,12 +1,15 @@
 // The panels that a paper's figure can have.
 import type { JSX } from "preact";
-import { type GeneStudy, sampleNames } from "../../../wasm/api.js";
+import { type GeneStudy, leadingGenes, sampleNames } from "../../../wasm/api.js";
 import { MainMap } from "../../figures/MainMap.js";
 import { TransitionMap } from "../../figures/TransitionMap.js";
 import type { Scene } from "../../state/context.js";
 import { CoherenceByGroup } from "../coherence/CoherenceView.js";
 import { LineageFigure } from "../direction/LineageFigure.js";
 import { SignalFigure } from "../direction/SignalFigure.js";
+import { BranchFigure } from "../fates/BranchFigure.js";
+import { FateMap, GraphMap } from "../fates/FateMaps.js";
+import { GeneTrend, TrendMap } from "../fates/TrendFigures.js";
 import { Approaches } from "../genes/Approaches.js";
 import { Portrait } from "../genes/Portrait.js";
 import { RankIntervals } from "../pseudotime/Orderings.js";
@@ -16,9 +19,11 @@ export const usualPanels = ["transitions", "signal", "coherence", "ranks"];
 export const genePanels = ["portrait", "gene interval"];
 
 /** By name, those that the results allow. A gene's panels are null until its study has come. */
-export function panelsOf({ results, method, data }: Scene, study?: GeneStudy): [string, JSX.Element | null][] {
-  const { map, flows, signal, coherence, pseudotime, lineage, forecast } = results.findings;
+export function panelsOf({ results, method, data, gene }: Scene, study?: GeneStudy): [string, JSX.Element | null][] {
+  const { map, flows, signal, coherence, pseudotime, lineage, forecast, fates, trends } = results.findings;
+  const branching = fates && fates.fates.length > 1 ? fates : undefined;
   const [own, split, ahead] = [signal[method], coherence[method], forecast?.[method]];
+  const trended = gene ?? trends?.genes[leadingGenes(trends)[0]] ?? -1;
   const all = {
     transitions: map && flows && <TransitionMap map={map} />,
     arrows: map && <MainMap colourBy="group" />,
@@ -31,6 +36,11 @@ export function panelsOf({ results, method, data }: Scene, study?: GeneStudy): [
     lineage: lineage && (
       <LineageFigure lineage={lineage} samples={sampleNames(results, data?.engine.contents.columns)} />
     ),
+    fates: branching && <FateMap fates={branching} />,
+    "fates without velocity": branching && <GraphMap fates={branching} />,
+    "branch point": branching && <BranchFigure fates={branching} />,
+    trends: trends && leadingGenes(trends).length > 0 && <TrendMap trends={trends} />,
+    "gene trend": trends?.curves.genes.includes(trended) && <GeneTrend trends={trends} gene={trended} />,
     forecast: ahead && <ForecastFigure forecast={ahead} measure="signal" />,
     portrait: data && (study ? <Portrait study={study} /> : null),
     "gene interval": data && (study ? <Approaches study={study} /> : null),

@@ -1,11 +1,20 @@
 import type { JSX } from "preact";
-import { computedClustersSentence, type Pseudotime, range, rootLabelOf, type Tree } from "../../../wasm/api.js";
+import {
+  computedClustersSentence,
+  doubtInWords,
+  lineagesInWords,
+  type Pseudotime,
+  range,
+  rootLabelOf,
+  type Tree,
+} from "../../../wasm/api.js";
 import { Histogram } from "../../figures/Histogram.js";
 import { MapFigure } from "../../figures/MapFigure.js";
 import { accent, byGroup } from "../../figures/palette.js";
 import { fixed, percent, whole } from "../../format.js";
 import { useAsked } from "../../state/asking.js";
 import { useLinked, useScene } from "../../state/context.js";
+import { FatesOffer } from "../fates/FatesView.js";
 import { Choice, Table } from "../parts.js";
 import { cellTreeOverlay, groupTreeOverlay } from "./tree-marks.js";
 import { nodeNoun } from "./words.js";
@@ -69,7 +78,8 @@ function TreeMap({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element | null
   );
 }
 
-function EdgeTable({ tree: { edges, names } }: { tree: Tree }): JSX.Element {
+function EdgeTable({ tree }: { tree: Tree }): JSX.Element {
+  const { edges, names } = tree;
   const order = range(edges.from.length).sort((a, b) => edges.frequency[b] - edges.frequency[a] || 0);
   return (
     <Table
@@ -77,7 +87,9 @@ function EdgeTable({ tree: { edges, names } }: { tree: Tree }): JSX.Element {
       head={["Edge", "In the full fit", "Refits with it", "With both ends", "Frequency"]}
       rows={order.map((at) => [
         `${names[edges.from[at]]} – ${names[edges.to[at]]}`,
-        edges.inReference[at] ? "yes" : "no",
+        edges.inReference[at]
+          ? ["yes", doubtInWords(tree, edges.from[at], edges.to[at]) ?? []].flat().join(", but ")
+          : "no",
         whole(edges.fits[at]),
         whole(edges.of[at]),
         percent(edges.frequency[at]),
@@ -94,6 +106,7 @@ export function Paths({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
     domain: [0, 1] as [number, number],
     bins: 20,
   });
+  const lineages = lineagesInWords(results.findings, pseudotime);
   const jaccardAxis = "Jaccard index with the full fit";
   return (
     <>
@@ -109,17 +122,17 @@ export function Paths({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
         <TreeMap pseudotime={pseudotime} />
         <div>
           <EdgeTable tree={tree} />
-          <p class="caveat">
-            A spanning tree joins whatever is closest, so it can chain sister fates one after another, in every refit.
-            Check its lineages against what you know:
+          <p>
+            {lineages.length > 0
+              ? "The terminal states are the tips, each with its own lineage:"
+              : "With no terminal states, this shows which groups lie next to each other, and not what cells become."}
           </p>
-          <ul class="caveat">
-            {tree.lineages.map(({ nodes }) => (
-              <li key={String(nodes)}>
-                {Array.from(nodes, (node) => tree.names[node]).join(pseudotime.oriented ? " → " : " – ")}
-              </li>
+          <ul class="lineages">
+            {lineages.map((lineage) => (
+              <li key={lineage}>{lineage}</li>
             ))}
           </ul>
+          {!results.findings.fates && <FatesOffer label="Find the terminal states" />}
         </div>
       </div>
       <div class="figures three">

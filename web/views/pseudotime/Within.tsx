@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { leastStable, type Part, type Pseudotime } from "../../../wasm/api.js";
+import { leastStable, type Pseudotime } from "../../../wasm/api.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { extent, groupColour } from "../../figures/palette.js";
 import { RefitStrips } from "../../figures/RefitStrips.js";
@@ -18,12 +18,11 @@ export function Within({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element 
   if (!within) return <Pending what="The order within groups and lineages" />;
 
   const noun = nodeNoun(tree);
-  const labelled = (parts: Part[], prefix: string) =>
-    parts.map((part) => ({ part, label: prefix + tree.names[part.node] }));
-  const [groups, lineages] = [
-    labelled(within.groups, ""),
-    labelled(within.lineages, pseudotime.oriented ? "Root → " : "Origin – "),
-  ];
+  const groups = within.groups.map((part) => ({ part, label: tree.names[part.node] }));
+  const lineages = within.lineages.map((part) => ({
+    part,
+    label: `${tree.terminals?.includes(part.node) ? "Lineage" : "Branch"} to ${tree.names[part.node]}`,
+  }));
   const all = [...groups, ...lineages];
   const followed = tree.clustered ? undefined : groups.find(({ part }) => part.node === picked?.group);
   const least = leastStable(within.groups);
@@ -33,8 +32,8 @@ export function Within({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element 
   return (
     <>
       <p>
-        A high overall correlation can hide a scrambled cell type, so here the cells of each {noun} and each lineage are
-        ranked again among themselves.
+        A high overall correlation can hide a scrambled cell type, so here the cells of each {noun} and each path to a
+        tip are ranked again among themselves.
       </p>
       <div class="toolbar">{measureChoice}</div>
       <div class="figures">

@@ -1,9 +1,9 @@
 // Trees, drawn over the map.
 import * as Plot from "@observablehq/plot";
-import { type CellMap, columnsOf, type EdgeCounts, range, type Tree } from "../../../wasm/api.js";
+import { type CellMap, columnsOf, doubtOf, type EdgeCounts, range, type Tree } from "../../../wasm/api.js";
 import type { Key } from "../../figures/drawing.js";
 import type { Overlay } from "../../figures/MapFigure.js";
-import { groupColour, ink } from "../../figures/palette.js";
+import { amber, groupColour, ink } from "../../figures/palette.js";
 import { percent } from "../../format.js";
 
 type Place = [x: number, y: number];
@@ -11,6 +11,8 @@ type Place = [x: number, y: number];
 const halo = { fill: ink, stroke: "var(--plot-background, white)", strokeWidth: 4, fontWeight: 600 };
 const edgeKeys = {
   kept: { label: "In the full fit", colour: ink, shape: "line" },
+  gap: { label: "Across a gap", colour: amber, shape: "dashed" },
+  rivalled: { label: "With a close rival", colour: amber, shape: "line" },
   rare: { label: "In the full fit, below the threshold", colour: "#d6336c", shape: "dashed" },
   extra: { label: "Only in refits", colour: "#8f6fd6", shape: "line" },
 } satisfies Record<string, Key>;
@@ -53,7 +55,12 @@ function nodeMarks({ names, places }: Tree): Plot.Markish {
 
 export function groupTreeOverlay(tree: Tree, threshold: number): Overlay {
   const { places, names, lineages } = tree;
-  const edges = edgesToDraw(tree.edges, threshold);
+  const edges = edgesToDraw(tree.edges, threshold).map((edge) => {
+    const doubt = doubtOf(tree, edge.from, edge.to);
+    return doubt && edge.key === edgeKeys.kept
+      ? { ...edge, key: edgeKeys[doubt.crossesGap ? "gap" : "rivalled"] }
+      : edge;
+  });
   // Edges cross near their middles, so those that only refits have are labelled nearer to one end.
   const middle =
     (axis: number) =>

@@ -150,7 +150,7 @@ export function Forecast(): JSX.Element | null {
   if (options.only.includes("forecast"))
     return results.complete && data ? <MethodChoice /> : <Pending what="The forecast" />;
   return data ? (
-    <p>
+    <p class="offer">
       <button type="button" onClick={() => store.change({ only: [...options.only, "forecast"] })}>
         Would more sequencing or more cells help?
       </button>

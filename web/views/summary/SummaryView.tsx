@@ -6,7 +6,10 @@ import {
   overallVerdict,
   recommendation,
   type Support,
+  terminalsSentence,
+  terminalVerdicts,
   transitionVerdicts,
+  type ViewName,
   type Warning,
   warningsOf,
 } from "../../../wasm/api.js";
@@ -15,6 +18,7 @@ import { TransitionMap } from "../../figures/TransitionMap.js";
 import { whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { ClockOffer } from "../direction/ClockSection.js";
+import { FatesOffer } from "../fates/FatesView.js";
 import { NotRun, Pending, Section } from "../parts.js";
 import { Forecast } from "./Forecast.js";
 
@@ -23,12 +27,12 @@ interface Row {
   verdict: Support;
   reason: string;
   group?: number;
-  cells: number;
+  cells?: number;
 }
 
-function Verdicts({ title, rows }: { title: string; rows: Row[] }): JSX.Element {
+function Verdicts({ title, rows, view = "direction" }: { title: string; rows: Row[]; view?: ViewName }): JSX.Element {
   const { results } = useScene();
-  const hasFigure = results.views?.includes("direction") ?? true;
+  const hasFigure = results.views?.includes(view) ?? true;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
     <div class="table verdicts" tabIndex={0}>
@@ -43,7 +47,7 @@ function Verdicts({ title, rows }: { title: string; rows: Row[] }): JSX.Element 
           </tr>
         </thead>
         <tbody>
-          {rows.map(({ name, verdict, reason, group, cells }) => (
+          {rows.map(({ name, verdict, reason, group, cells = 0 }) => (
             <tr key={name}>
               <th
                 scope="row"
@@ -52,7 +56,7 @@ function Verdicts({ title, rows }: { title: string; rows: Row[] }): JSX.Element 
                 {name} {group !== undefined && <span class="muted">({whole(cells)})</span>}
               </th>
               <td data-verdict={verdict}>{verdict}</td>
-              <td>{hasFigure ? <a href="#direction">{reason}</a> : reason}</td>
+              <td>{hasFigure ? <a href={`#${view}`}>{reason}</a> : reason}</td>
             </tr>
           ))}
         </tbody>
@@ -85,6 +89,7 @@ export function SummaryView(): JSX.Element {
   const { results, running } = useScene();
   const { findings, options, withoutTwins } = results;
   const [groups, transitions, advice] = [groupVerdicts(results), transitionVerdicts(results), recommendation(results)];
+  const terminals = terminalVerdicts(results);
   const untested =
     running && needsSignal(options)
       ? "Testing whether there is velocity in this data…"
@@ -100,11 +105,14 @@ export function SummaryView(): JSX.Element {
         {groups.length > 0 && <Verdicts title="Group (cells)" rows={groups} />}
         {transitions.length > 0 && <Verdicts title="Transition" rows={transitions} />}
       </div>
+      {terminals.length > 0 && <Verdicts title="Terminal state" rows={terminals} view="fates" />}
+      {findings.fates && terminals.length === 0 && <p>{terminalsSentence(results, findings.fates)}</p>}
       {advice && <p class="notice advice">{advice}</p>}
       {warningsOf(results).map((warning) => (
         <NextStep key={warning.kind} {...warning} />
       ))}
       <ClockOffer />
+      {!findings.fates && overallVerdict(results) === "supported" && <FatesOffer label="What do these cells become?" />}
       <Forecast />
       <Section title="What the verdicts mean">
         <p>
