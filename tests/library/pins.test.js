@@ -10,19 +10,19 @@ const simulation = { cells: 300, genes: 120, depth: 6, donors: 3 };
 const quick = { seeds: 2, resamples: 4, refits: 2 };
 const trained = { seeds: 1, topGenes: 30, map: "pca", only: ["coherence", "direction"] };
 const pins = [
-  [{}, "96fd70072e0f28b0"],
+  [{}, "bde81b3532002e7f"],
   [
     { methods: ["steady-state", "stochastic"], dispersion: "paper", markers: 6, leaveOut: ["Young A"] },
-    "be7c0ad0f3d928bb",
+    "fa9696e6ab6bc4be",
   ],
-  [{ lineage: ["Progenitor,Transition"], batch: "donor", trajectory: "curves", seed: 7 }, "3db471e65d6d2eb6"],
+  [{ lineage: ["Progenitor,Transition"], batch: "donor", trajectory: "curves", seed: 7 }, "5193a54c502c6074"],
   [
     { donors: "donor", perturbation: "donors", trajectory: "velocity", time: "donor", maxCells: 250 },
-    "1d3eedb44f0d1441",
+    "f740245ebde732fa",
   ],
-  [{ methods: ["dynamical"], topGenes: 40, seeds: 1, perturbation: "halves", rootGene: "gene-3" }, "2fa72f8fe972132a"],
-  [{ ...trained, methods: ["unitvelo", "sctour"], root: "Progenitor" }, "1065ae2cb7fa94f6"],
-  [{ ...trained, methods: ["velovi"] }, "470d30fcb11c3b2a"],
+  [{ methods: ["dynamical"], topGenes: 40, seeds: 1, perturbation: "halves", rootGene: "gene-3" }, "2decd82eaff92bab"],
+  [{ ...trained, methods: ["unitvelo", "sctour"], root: "Progenitor" }, "a41b063607dae4f7"],
+  [{ ...trained, methods: ["velovi"] }, "2d38c68ca25d38ae"],
 ];
 
 const inKeyOrder = (_, part) =>
