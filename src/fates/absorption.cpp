@@ -1,6 +1,8 @@
 #include "fates/absorption.hpp"
 
 #include <Eigen/IterativeLinearSolvers>
+#include <algorithm>
+#include <optional>
 
 namespace velosplit {
 namespace {

@@ -44,9 +44,11 @@ function withNames(
 
 function withoutOrphans(options: Partial<Options>): Partial<Options> {
   const { trajectory, root, end, perturbation, donors } = options;
+  const terminal = options.terminal?.filter((group) => group !== root);
   return {
     ...options,
     ...(end !== undefined && (trajectory !== "velocity" || end === root) && { end: undefined }),
+    ...(terminal && { terminal: terminal.length > 0 ? terminal : undefined }),
     ...(perturbation === "donors" && donors === undefined && { perturbation: undefined }),
   };
 }

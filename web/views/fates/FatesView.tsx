@@ -45,7 +45,12 @@ function useTerminals() {
     const name = names[(fates?.ofCell ?? cells.group)[cells.index.indexOf(cellInFile)]];
     if (name) choose(chosen.includes(name) ? chosen.filter((other) => other !== name) : [...chosen, name]);
   };
-  return { offered: names.filter((name, node) => usable(node) && name !== ungroupedName), chosen, choose, toggleAt };
+  return {
+    offered: names.filter((name, node) => usable(node) && name !== ungroupedName && name !== options.root),
+    chosen,
+    choose,
+    toggleAt,
+  };
 }
 
 function TerminalChoice(): JSX.Element | null {
