@@ -13,7 +13,7 @@ constexpr float close_rival = 1.2F * 1.2F;
 struct Candidate : Link {
   Index contact = 0;  ///< The cells with a neighbour in the other node, on the side that has fewer.
   /// Links are taken in this order before any other. A tip's come late, so that no path can run through it.
-  enum Turn : std::uint8_t { between_others, from_source, into_tip, between_tips } turn = between_others;
+  enum Turn : std::uint8_t { from_source, between_others, tip_from_source, into_tip } turn = between_others;
 
   /// Of links that compete by length alone.
   [[nodiscard]] std::pair<Turn, bool> kind() const { return {turn, contact == 0}; }
@@ -74,20 +74,9 @@ std::vector<double> spreads_towards(const Points& scores, const Nodes& nodes, co
   return spread;
 }
 
-Candidate::Turn turn_of(Index from, Index to, const std::vector<Tip>& tips) {
-  Candidate::Turn turn = Candidate::between_others;
-  for (const auto& [node, sources] : tips) {
-    if (node != from && node != to) continue;
-    if (turn != Candidate::between_others) return Candidate::between_tips;
-    turn = std::ranges::count(sources, from + to - node) > 0 ? Candidate::from_source : Candidate::into_tip;
-  }
-  return turn;
-}
-
 /// The best first.
 std::vector<Candidate> candidates_of(const Points& centres, const std::map<Index, Index>& home,
-                                     const std::vector<double>& spread, const std::vector<Index>& contacts,
-                                     const std::vector<Tip>& tips) {
+                                     const std::vector<double>& spread, const std::vector<Index>& contacts) {
   std::vector<Candidate> links;
   for (const auto& [from, here] : home) {
     for (const auto& [to, there] : home) {
@@ -97,13 +86,29 @@ std::vector<Candidate> candidates_of(const Points& centres, const std::map<Index
       const double squared = squared_distance(centres[from], centres[to], centres.dimensions);
       const double both = spread[forth] + spread[back];
       links.push_back({{both > 0 ? static_cast<float>(squared * squared / both) : infinity, from, to},
-                       std::min(contacts[forth], contacts[back]),
-                       turn_of(from, to, tips)});
+                       std::min(contacts[forth], contacts[back])});
     }
   }
   std::ranges::sort(links, std::less<Link>());
   std::ranges::stable_sort(links, {}, &Candidate::kind);
-  std::erase_if(links, [](const Candidate& link) { return link.turn == Candidate::between_tips; });
+  return links;
+}
+
+std::vector<Candidate> guided(std::vector<Candidate> links, const Guidance& guidance) {
+  const auto is_tip = [&](Index node) { return std::ranges::count(guidance.tips, node) > 0; };
+  std::erase_if(links, [&](const Link& link) { return is_tip(link.from) && is_tip(link.to); });
+  for (Candidate& link : links) {
+    if (is_tip(link.from) || is_tip(link.to)) link.turn = Candidate::into_tip;
+  }
+  for (Index node = 0; node < guidance.sources.size(); ++node) {
+    const auto nearest = std::ranges::find_if(links, [&](const Link& link) {
+      const Index other = link.from + link.to - node;
+      return (link.from == node || link.to == node) && !is_tip(other) &&
+             std::ranges::count(guidance.sources[node], other) > 0;
+    });
+    if (nearest != links.end()) nearest->turn = is_tip(node) ? Candidate::tip_from_source : Candidate::from_source;
+  }
+  std::ranges::stable_sort(links, {}, &Candidate::kind);
   return links;
 }
 
@@ -147,8 +152,7 @@ std::vector<std::vector<Index>> lineages_from(const Forest& forest, Index root) 
 }  // namespace
 
 GroupTree group_tree(const Points& scores, const Neighbours& neighbours, const std::vector<Index>& component,
-                     const Nodes& nodes, Index root_cell, const std::vector<Index>& root_region,
-                     const std::vector<Tip>& tips) {
+                     const Nodes& nodes, Index root_cell, const std::vector<Index>& root_region, Guidance guidance) {
   GroupTree tree{.centres = centres_of(scores, nodes), .node = nodes.of_cell, .root = nodes.count};
   const std::map<Index, Index> home = home_components(component, nodes, root_cell);
   std::vector<std::uint8_t> held(nodes.count);
@@ -170,10 +174,10 @@ GroupTree group_tree(const Points& scores, const Neighbours& neighbours, const s
     }
     tree.root = static_cast<Index>(std::ranges::max_element(in_region) - in_region.begin());
   }
-  std::vector<Tip> leaves = tips;
-  std::erase_if(leaves, [&](const Tip& tip) { return tip.node == tree.root; });
-  const std::vector<Candidate> links = candidates_of(tree.centres, home, spreads_towards(scores, nodes, tree.centres),
-                                                     contacts_of(neighbours, nodes), leaves);
+  std::erase(guidance.tips, tree.root);
+  const std::vector<Candidate> links = guided(
+      candidates_of(tree.centres, home, spreads_towards(scores, nodes, tree.centres), contacts_of(neighbours, nodes)),
+      guidance);
   tree.forest = spanning_forest(std::move(held), {links.begin(), links.end()});
   tree.doubts = doubts_of(tree.forest, links);
   tree.lineages = lineages_from(tree.forest, tree.root);

@@ -5,10 +5,10 @@
 
 namespace velosplit {
 
-/// A node that is to be a tip of the tree, joined to one of its sources if it has any.
-struct Tip {
-  Index node = 0;
-  std::vector<Index> sources;
+/// What the velocities say of a tree. Both are empty for a tree of adjacency alone.
+struct Guidance {
+  std::vector<Index> tips;
+  std::vector<std::vector<Index>> sources;  ///< For each node, those that flow into it.
 };
 
 /// What speaks against one edge of a tree.
@@ -31,9 +31,8 @@ struct GroupTree {
 /// A link's length is the distance between two centres over the groups' spread along it, since parallel branches can
 /// lie closer together than the stages of one. Groups that the neighbour graph links are joined before any others, so
 /// that no edge jumps a gap that the cells go round. Groups in separate `component`s of the graph are never joined.
-/// Each of `tips`, unless it is the root's node, is joined to one other node, which is no tip.
+/// Before all that, each node is joined to its nearest source. A tip, unless it is the root's node, has one edge.
 GroupTree group_tree(const Points& scores, const Neighbours& neighbours, const std::vector<Index>& component,
-                     const Nodes& nodes, Index root_cell, const std::vector<Index>& root_region,
-                     const std::vector<Tip>& tips);
+                     const Nodes& nodes, Index root_cell, const std::vector<Index>& root_region, Guidance guidance);
 
 }  // namespace velosplit

@@ -21,7 +21,7 @@ Ordering order_cells(const Points& scores, const Neighbours& neighbours, const G
   ordering.components = static_cast<Index>(std::set(component.begin(), component.end()).size());
   ordering.tree =
       group_tree(scores, neighbours, component, options.recluster ? reclustered(scores, options.nodes) : options.nodes,
-                 *root, region, options.tips);
+                 *root, region, options.guidance);
   try {
     ordering.trajectory = trajectory_method(options.trajectory)(
         {scores, neighbours, component, ordering.tree, velocity_graph, *root, end_region});

@@ -13,7 +13,7 @@ struct OrderingOptions {
   std::vector<Index> root_region;
   bool infer_root = false;  ///< From the velocity graph, in place of the region.
   std::optional<std::vector<Index>> end_region;
-  std::vector<Tip> tips;
+  Guidance guidance;
 };
 
 /// One pseudotime fit. Failing is a result: it is counted, not thrown.

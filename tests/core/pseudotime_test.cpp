@@ -165,16 +165,16 @@ TEST_CASE("A terminal group is a tip, and an edge that goes round it crosses a g
   const auto gaps = [](const GroupTree& tree) {
     return std::ranges::count(tree.doubts, true, &EdgeDoubt::crosses_gap);
   };
-  const auto tree_with = [&](const std::vector<Tip>& tips) {
-    return order_cells(fork.points, neighbours, {}, {"diffusion", fork.nodes, false, {0}, false, {}, tips}).tree;
+  const auto tree_with = [&](const Guidance& guidance) {
+    return order_cells(fork.points, neighbours, {}, {"diffusion", fork.nodes, false, {0}, false, {}, guidance}).tree;
   };
   const GroupTree plain = tree_with({});
   CHECK(gaps(plain) == 0);
-  CHECK(tree_with({{0}, {3}, {5}}).lineages == plain.lineages);
+  CHECK(tree_with({{0, 3, 5}}).lineages == plain.lineages);
   const GroupTree cut = tree_with({{2}});
   CHECK(std::ranges::count(cut.forest.from, 2) + std::ranges::count(cut.forest.to, 2) == 1);
   CHECK(gaps(cut) == 1);
-  CHECK(tree_with({{5, {0}}}).lineages.back() == std::vector<Index>{0, 5});
+  CHECK(tree_with({{5}, {{}, {}, {}, {}, {0}, {4}}}).lineages.back() == std::vector<Index>{0, 4, 5});
 }
 
 TEST_CASE("An edge has a rival if another link of about its length could take its place") {

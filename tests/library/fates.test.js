@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { analyze, openReport } from "velosplit";
+import { analyze, openReport, pack } from "velosplit";
 import { smallShares, unstructured } from "../calibration/unstructured.js";
+import { attempt } from "../support/command.js";
 import { denseCounts, using } from "../support/counts.js";
 import { parseCsv, readText, scratch } from "../support/files.js";
 import { assertAbove, assertNear, auc, mean, range, sum } from "../support/numbers.js";
@@ -25,7 +26,10 @@ test("the three ends of a branching lineage are proposed, and are the tips of it
   for (const { found_in_halves, found_in_subsamples } of states)
     assert.deepEqual([found_in_halves, found_in_subsamples], [4, 3]);
   assert.equal(summary.pseudotime.tree.kind, "lineages");
-  assert.deepEqual(summary.pseudotime.tree.lineages.map((lineage) => lineage.at(-1)).sort(), mature);
+  assert.deepEqual(
+    summary.pseudotime.tree.lineages,
+    fates.map((fate) => ["Progenitor", "Transition", `Young ${fate}`, `Mature ${fate}`]),
+  );
   assert.ok(mature.every((name) => `lineage_${name}_rank` in cells[0]));
 });
 
@@ -44,7 +48,7 @@ test("young cells' true fates are recovered, with chances that add up to 1 and l
 
 test("cells before the branch have not parted, and a group that holds two branches has", async () => {
   assert.ok(Object.values(summary.fates.groups).every(({ splits }) => !splits));
-  assert.match(readText(out, "fates.txt"), /no evidence that the cells of Transition have already parted/);
+  assert.match(readText(out, "fates.txt"), /no evidence that Transition has already split/);
   const counts = await denseCounts({ simulation });
   const groups = counts.groups.map((group) => (/^Young [AB]/.test(group) ? "Young" : group));
   const mixed = scratch();
@@ -126,3 +130,18 @@ test("terminal states that do not suit the data are refused before any work", ()
       await assert.rejects(data.analyze(options), { name: "InputError", message });
     assert.equal(data.timings.preprocess, undefined);
   }));
+
+test("a lineage has no arrow against a called flow, and no group's name takes another's column", async () => {
+  const counts = await denseCounts({ simulation });
+  const renamed = { "Mature A": "A", "Mature C": "A_low" };
+  const groups = counts.groups.map((group) => renamed[group] ?? group);
+  const [file, folder] = [scratch("renamed.velosplit"), scratch()];
+  await pack({ counts: { ...counts, groups } }, { out: file });
+  const flags = "--only pseudotime --seeds 1 --refits 2 --map pca --terminal A,A_low".split(" ");
+  const { stdout, stderr } = attempt("analyze", file, ...flags, "--root", "Mature B", "--out", folder);
+  assert.match(stdout + stderr, /Lineage: Mature B – Young B \(the flow runs the other way\)/);
+  const row = parseCsv(readText(folder, "cells.csv")).find(
+    (cell) => cell.group === "A_low" && cell.fate_A_low !== null,
+  );
+  assert.deepEqual([row.fate_A_low, row["fate_(A_low)"]], [0, 1]);
+});

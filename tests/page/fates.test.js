@@ -30,7 +30,7 @@ test("the Summary leads to the fates, which then give the tree its lineages", as
   await tab.view("Summary");
   assert.match(await tab.text('[aria-label="Terminal state"]'), /Mature A.*supported.*2 of 2 halves/);
   await tab.view("Pseudotime");
-  assert.match(await tab.text(".lineages"), /Progenitor → Transition → .*Young A → Mature A/);
+  assert.match(await tab.text(".lineages"), /Progenitor → Transition → Young A → Mature A/);
 });
 
 test("a click chooses a terminal state, and the page then gives the command's files", async () => {

@@ -11,7 +11,7 @@ namespace {
 void bind_paths() {
   RECORD(Nodes, of_cell, count);
   RECORD(Forest, held, from, to);
-  RECORD(Tip, node, sources);
+  RECORD(Guidance, tips, sources);
   RECORD(EdgeDoubt, crosses_gap, rival);
   RECORD(GroupTree, forest, doubts, node, root, lineages);
   RECORD(EdgeCounts, from, to, in_reference, fits, of, frequency);
@@ -25,7 +25,7 @@ void bind_paths() {
 void bind_orderings() {
   emscripten::register_optional<Index>();
   emscripten::register_optional<tasks::Directed>();
-  RECORD(OrderingOptions, trajectory, nodes, recluster, root_region, infer_root, end_region, tips);
+  RECORD(OrderingOptions, trajectory, nodes, recluster, root_region, infer_root, end_region, guidance);
   RECORD(Trajectory, time, lineages, end);
   RECORD(Ordering, failure, trajectory, root, components, unreachable, tree, cell_forest);
   RECORD(Subsampling, seed, refit, fraction);

@@ -27,6 +27,14 @@ export function calledOutOf(flows: Boundary[], node: number): number[] {
   return calledSteps(flows).flatMap(({ from, to }) => (from === node ? [to] : []));
 }
 
+/** The groups that a chain of boundaries, called or not, joins to this one. */
+export function joinedTo(flows: Boundary[], start: number): Set<number> {
+  const joined = new Set([start]);
+  for (const group of joined)
+    for (const { from, to } of flows) if (from === group || to === group) joined.add(from).add(to);
+  return joined;
+}
+
 /** The search for a longest loop can take exponential time. This many steps cover any likely set of groups. */
 const mostSteps = 100_000;
 

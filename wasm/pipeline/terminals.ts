@@ -3,7 +3,7 @@ import { positionsWhere } from "../model/arrays.js";
 import { InputError, listed } from "../model/errors.js";
 import { cellsPerGroup, fewestCellsInGroup, groupNamed, namesIn } from "../model/groups.js";
 import { needsFates } from "../model/options.js";
-import type { Boundary, Graph, Tip } from "../runtime/core.js";
+import type { Boundary, Graph, Guidance } from "../runtime/core.js";
 import { calledInto, calledOutOf, isCalled } from "./calls.js";
 import { wholeDirected } from "./fit.js";
 import { groupNodes, type NamedNodes, nodesOf } from "./nodes.js";
@@ -32,13 +32,13 @@ export function chosenTerminals(run: Run, { names, ofCell, count }: NamedNodes):
   };
   const lacking = named.filter((node) => !chosen.includes(node));
   if (lacking.length > 0 && !run.scope.isReduced)
-    refuse(lacking, `a terminal state needs ${fewestCellsInGroup} analysed cells`);
+    refuse(lacking, `it is left out or too small, and a terminal state needs ${fewestCellsInGroup} analysed cells`);
   const start = chosen.filter(
     (node) => root !== undefined && names[node] === run.groups.names[groupNamed(run.groups, root)],
   );
   if (start.length > 0) refuse(start, "it is the root");
-  if (ofCell.every((node) => chosen.includes(node))) refuse(chosen, "no cells would be left to reach them");
-  return chosen;
+  if (ofCell.some((node) => !chosen.includes(node))) return chosen;
+  return run.scope.isReduced ? [] : refuse(chosen, "no cells would be left to reach them");
 }
 
 /** Refuses terminal states that do not suit the data. */
@@ -74,19 +74,17 @@ export async function terminalsAmong(run: Run, nodes: NamedNodes): Promise<numbe
   return run.options.terminal?.length ? chosenTerminals(run, nodes) : (await endingsOf(run, nodes)).proposed;
 }
 
-/** The nodes of a tree that hold most of each terminal state's cells. None unless fates are asked for. */
-export async function tipsOf(run: Run, tree: NamedNodes): Promise<Tip[]> {
-  if (!needsFates(run.options)) return [];
+/** The nodes of a tree that hold most of each terminal state's cells, and its called flows. Nothing without such states. */
+export async function guidanceOf(run: Run, tree: NamedNodes): Promise<Guidance> {
   const nodes = await terminalNodes(run);
-  const [terminals, { flows }] = await Promise.all([terminalsAmong(run, nodes), endingsOf(run, nodes)]);
-  const inTree = (own: number): number => {
+  const terminals = needsFates(run.options) ? await terminalsAmong(run, nodes) : [];
+  const tips = terminals.map((own) => {
     const members = positionsWhere(nodes.ofCell, (node) => node === own).map((cell) => tree.ofCell[cell]);
     const cells = cellsPerGroup(members, tree.count + 1);
     return cells.indexOf(Math.max(...cells));
-  };
-  const tips = terminals.map((node) => ({
-    node: inTree(node),
-    sources: Uint32Array.from(calledInto(flows, node), inTree),
-  }));
-  return tips.filter(({ node }, at) => tips.findIndex((tip) => tip.node === node) === at);
+  });
+  if (tips.length === 0) return { tips: new Uint32Array(), sources: [] };
+  const { flows } = await endingsOf(run, tree);
+  const sources = tree.names.map((_, node) => Uint32Array.from(calledInto(flows, node)));
+  return { tips: Uint32Array.from(new Set(tips)).sort(), sources };
 }

@@ -4,7 +4,7 @@ import { isTrained, methodLabel } from "../../model/method-traits.js";
 import type { Method, Options, ViewName } from "../../model/options.js";
 import { hasInformative, usualMarkers } from "../../model/selection-options.js";
 import { firstInWords, geneList, inWords, percent } from "../../model/words.js";
-import { isCalled, isClear } from "../../pipeline/calls.js";
+import { isCalled, isClear, joinedTo } from "../../pipeline/calls.js";
 import type { Results } from "../../pipeline/results.js";
 import { fewUnsplicedSentence, setAsideSentence } from "../../pipeline/words.js";
 import { inNameOrder } from "../../write/json.js";
@@ -67,9 +67,7 @@ function gap(results: Results): Earned {
   const largest = inNameOrder(named, ({ name }) => name).sort(
     (a, b) => cells.perGroup[b.group] - cells.perGroup[a.group],
   );
-  const joined = new Set(largest.slice(0, 1).map(({ group }) => group));
-  for (const group of joined)
-    for (const { from, to } of flows) if (from === group || to === group) joined.add(from).add(to);
+  const joined = joinedTo(flows, largest[0]?.group);
   const apart = named
     .filter(({ group }) => !joined.has(group))
     .map(({ name }) => name)

@@ -4,7 +4,7 @@ import { counted, firstInWords, inWords, pText } from "../../model/words.js";
 import { cyclesIn, isCalled } from "../../pipeline/calls.js";
 import type { Results } from "../../pipeline/results.js";
 import { given } from "../analysis.js";
-import { addedSentence, terminalsSentence } from "../fates/words.js";
+import { addedSentence, fateWarnings, terminalsSentence } from "../fates/words.js";
 import { fullDepthSentence } from "../forecast/words.js";
 import { unorientedSentence } from "../pseudotime/words.js";
 import { trendsSentence } from "../trends/words.js";
@@ -145,7 +145,7 @@ export function resultsParagraph(results: Results): string {
       `Pseudotime ranks had a median Spearman correlation of ${pseudotime.spearmanMedian.toFixed(3)} with those of ${counted(pseudotime.spearman.length, "refit")}.`,
     pseudotime && unorientedSentence(pseudotime),
     fates && terminalsSentence(results, fates),
-    fates && addedSentence(fates),
+    ...(fates ? [fates.fates.length > 1 && addedSentence(fates), ...fateWarnings(results, fates)] : []),
     trends && trendsSentence(results, trends),
     ...warningsOf(results).map(({ sentence }) => sentence),
   ]).join(" ");

@@ -23,7 +23,10 @@ import {
 
 function paragraphs(results: Results, fates: Fates): string {
   const own = branchPoints(results, fates).map((node) => splitParagraph(results, fates, node));
-  return own.join("\n\n") || `We asked whether any group splits. ${terminalsSentence(results, fates)}`;
+  return (
+    own.join("\n\n") ||
+    ["We asked whether any group splits.", terminalsSentence(results, fates), ...fateWarnings(results, fates)].join(" ")
+  );
 }
 
 function details(results: Results, { drivers }: Findings, fates: Fates) {

@@ -55,9 +55,10 @@ export interface Fates {
   refits: Record<RefitKind | "failed", number>;
   /** The share of a cell's walks that end otherwise than on the graph alone, as a mean over the cells that are not terminal. */
   added: number;
-  addedAtRest: number;
-  /** For each node, how many others it has a boundary with. */
-  neighbours: number[];
+  /** For each node, how many called flows leave it. */
+  outflows: number[];
+  /** The terminal states that no chain of boundaries joins to the first. */
+  apart: number[];
 }
 
 export function nodeNames({ groups, findings }: Results): string[] {

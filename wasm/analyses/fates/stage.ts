@@ -3,7 +3,7 @@ import { positionsWhere, range } from "../../model/arrays.js";
 import { cellsPerGroup } from "../../model/groups.js";
 import { traits } from "../../model/method-traits.js";
 import type { Options } from "../../model/options.js";
-import { calledInto, calledOutOf } from "../../pipeline/calls.js";
+import { calledInto, calledOutOf, joinedTo } from "../../pipeline/calls.js";
 import { allCells, subsampleOf } from "../../pipeline/draws.js";
 import { halfOf, type Run } from "../../pipeline/run.js";
 import { testedMethod } from "../../pipeline/signal-test.js";
@@ -54,8 +54,7 @@ function fateOf({ run: { core }, nodes, terminals }: Plan, at: number, rows: Flo
 
 function shiftFrom({ run, nodes, terminals }: Plan, graph: Float32Array[], chances: Float32Array[]): number {
   const cells = positionsWhere(nodes.ofCell, (node) => !terminals.includes(node));
-  const shift = (cell: number) =>
-    graph.reduce((sum, row, at) => sum + Math.abs(row[cell] - chances[at]?.[cell]) / 2, 0);
+  const shift = (cell: number) => graph.reduce((sum, row, at) => sum + Math.abs(row[cell] - chances[at][cell]) / 2, 0);
   return run.core.mean(Float32Array.from(cells, shift));
 }
 
@@ -84,8 +83,8 @@ export async function fatesOf(run: Run, advance: (share: number) => void): Promi
     fates: [],
     refits: { halves: 0, subsamples: 0, failed: 0 },
     added: Number.NaN,
-    addedAtRest: Number.NaN,
-    neighbours: range(nodes.count).map((node) => flows.filter(({ from, to }) => from === node || to === node).length),
+    outflows: range(nodes.count).map((node) => calledOutOf(flows, node).length),
+    apart: terminals.filter((node) => !joinedTo(flows, terminals[0]).has(node)),
   };
   if (terminals.length === 0) return known;
   if (!transitions) return { ...known, failure: "Too few genes fit the velocity model to give a walk." };
@@ -94,8 +93,8 @@ export async function fatesOf(run: Run, advance: (share: number) => void): Promi
     run.cachedTask(priority.checks, "evenTransitions", neighbours),
     run.cachedTask(priority.checks, "restingTransitions", own, neighbours),
   ]);
-  const [[chances, graph, atRest], endsAtRest, refits] = await Promise.all([
-    Promise.all([transitions, even, resting].map((steps) => chancesUnder(plan, steps))),
+  const [[chances, graph], endsAtRest, refits] = await Promise.all([
+    Promise.all([transitions, even].map((steps) => chancesUnder(plan, steps))),
     run.cachedTask(priority.checks, "endsOfWalks", resting, { ofCell: nodes.ofCell, count: nodes.count }),
     refitsOf(plan, advance),
   ]);
@@ -114,6 +113,5 @@ export async function fatesOf(run: Run, advance: (share: number) => void): Promi
     ...found,
     fates: terminals.map((_, at) => fateOf(plan, at, [chances[at], graph[at]], refits)),
     added: shiftFrom(plan, graph, chances),
-    addedAtRest: shiftFrom(plan, graph, atRest),
   };
 }

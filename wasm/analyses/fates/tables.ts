@@ -7,7 +7,7 @@ import { columnsOf, csv } from "../../write/csv.js";
 import { byName, type Json } from "../../write/json.js";
 import type { NumberColumns } from "../analysis.js";
 import { beyondRest, type Chances, type Fates, isCommitted, leadingGenes, nodeNames } from "./results.js";
-import { branchPoints, splits, terminalsSentence, terminalVerdicts } from "./words.js";
+import { branchPoints, otherEnds, splits, terminalsSentence, terminalVerdicts } from "./words.js";
 
 /** By the end of their names. The plain range is that over subsamples. */
 function chanceColumns({ chance, graph, halves, subsamples }: Chances): [string, Float32Array][] {
@@ -22,11 +22,17 @@ function chanceColumns({ chance, graph, halves, subsamples }: Chances): [string,
 }
 
 export function fateColumns(results: Results): NumberColumns {
-  const columns = (results.findings.fates?.fates ?? []).flatMap((fate) =>
-    [...chanceColumns(fate), ["_committed", fate.chance.map((_, cell) => Number(isCommitted(fate, cell)))]].map(
-      ([suffix, values]) => [`fate_${nodeNames(results)[fate.node]}${suffix}`, values],
-    ),
-  );
+  const { fates = [] } = results.findings.fates ?? {};
+  const names = fates.map(({ node }) => nodeNames(results)[node]);
+  const columns = fates.flatMap((fate, at) => {
+    const own = chanceColumns(fate);
+    if (fates.length > 1) own.push(["_committed", fate.chance.map((_, cell) => Number(isCommitted(fate, cell)))]);
+    // A group's name may be another's with the end of a column's.
+    const clashes = names.some(
+      (other) => names[at] === `${other}_halves` || own.some(([end]) => end && names[at] === other + end),
+    );
+    return own.map(([end, values]) => [`fate_${clashes ? `(${names[at]})` : names[at]}${end}`, values]);
+  });
   return Object.fromEntries(columns);
 }
 
@@ -67,11 +73,10 @@ export function fatesSummary(results: Results, fates: Fates): Json {
       flow_from: named(end.inflow),
       flow_to: named(end.outflow),
     })),
-    other_ends: named(fates.ends.map(({ node }) => node).filter((node) => !fates.terminals.includes(node))),
+    other_ends: named(otherEnds(fates)),
     failure: fates.failure,
     refits: fates.refits,
     changed_by_velocity: fates.added,
-    changed_at_rest: fates.addedAtRest,
     groups: byName(branchPoints(results, fates).map((node) => [names[node], ofNode(node)])),
     drivers:
       results.findings.drivers &&

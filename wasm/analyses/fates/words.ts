@@ -33,9 +33,14 @@ export function terminalVerdicts(results: Results) {
     .map((end) => ({ ...end, name: nodeNames(results)[end.node], ...endVerdict(results, fates, end) }));
 }
 
+/** Where walks collect, though the node is not terminal. */
+export function otherEnds({ ends, terminals }: Fates): number[] {
+  return ends.map(({ node }) => node).filter((node) => !terminals.includes(node));
+}
+
 export function terminalsSentence(results: Results, fates: Fates): string {
   const { terminals, isDirected, failure } = fates;
-  const names = namesOf(results, terminals);
+  const [names, others] = [namesOf(results, terminals), otherEnds(fates)];
   if (terminals.length === 0)
     return isDirected
       ? "No terminal state is proposed: no group both collects the walks along the velocities and has a supported flow into it and none out."
@@ -43,28 +48,31 @@ export function terminalsSentence(results: Results, fates: Fates): string {
   if (failure) return `There are no fate probabilities for ${names}. ${failure}`;
   if (!isDirected)
     return `The velocities have no directed signal, so the chances of reaching ${names} say where cells lie, and not where they go.`;
-  if (!results.options.terminal?.length) return `The velocities end in ${names}.`;
+  if (!results.options.terminal?.length)
+    return `The velocities end in ${names}${others.length > 0 ? `, and perhaps in ${namesOf(results, others)}` : ""}.`;
   const supported = terminalVerdicts(results).flatMap(({ node, verdict }) => (verdict === "supported" ? [node] : []));
   const support = { 0: "no such end", [terminals.length]: "that" };
   return `${names} ${terminals.length > 1 ? "were" : "was"} chosen as terminal, and the velocities support ${support[supported.length] ?? `only ${namesOf(results, supported)}`}.`;
 }
 
-export function addedSentence({ fates, added, addedAtRest }: Fates): string | undefined {
-  if (fates.length < 2)
-    return fates.length === 1
-      ? "With one terminal state, every cell has the same fate, so add any others that you know of."
-      : undefined;
-  const atRest = Number.isNaN(addedAtRest) ? "" : `; a twin with no velocity shifts ${percent(addedAtRest)}`;
-  return `Velocity shifts ${percent(added)} of a cell’s chances from what the neighbour graph alone gives${atRest}.`;
+export function addedSentence({ fates, added, isDirected }: Fates): string | undefined {
+  if (fates.length === 1) return "One terminal state leaves no choice of fate, so add any others that you know of.";
+  return fates.length > 1 && isDirected
+    ? `Velocity shifts ${percent(added)} of a cell’s chances from what the neighbour graph alone gives.`
+    : undefined;
 }
 
-export function fateWarnings(results: Results, { ends, terminals, refits, fates, isDirected }: Fates): string[] {
-  const others = ends.filter(({ node }) => !terminals.includes(node)).map(({ node }) => node);
+export function fateWarnings(results: Results, found: Fates): string[] {
+  const { terminals, refits, fates, isDirected, apart } = found;
+  const others = otherEnds(found);
   const unreached = fates.at(0)?.chance.filter(Number.isNaN).length;
   return given([
     isDirected &&
       others.length > 0 &&
-      `Walks also collect in ${namesOf(results, others)}, but are counted as if they went on to a terminal state.`,
+      `Walks also collect in ${namesOf(results, others)}, which the fates leave out, so the other chances are too high.`,
+    apart.length > 0 &&
+      `A gap parts ${namesOf(results, apart)} from ${namesOf(results, terminals.slice(0, 1))}. ` +
+        "Position alone decides between them, and an end at a gap may only be where cells are missing.",
     unreached && `The neighbour graph joins ${counted(unreached, "cell")} to no terminal state, so they have no fate.`,
     refits.failed > 0 && `${counted(refits.failed, "refit")} gave no fates.`,
   ]);
@@ -74,19 +82,25 @@ function committedFates({ fates }: Fates, node: number): Fate[] {
   return fates.filter(({ committed }) => committed[node] >= fewestCellsInGroup);
 }
 
-/** Whether different cells of a node keep to different fates. */
-export function splits(fates: Fates, node: number): boolean {
-  return fates.isDirected && committedFates(fates, node).length > 1;
+function isFlowing({ ends, terminals }: Fates): boolean {
+  return ends.some(({ node, inflow }) => terminals.includes(node) && inflow.length > 0);
 }
 
-/** The nodes that are not terminal, the likeliest branch point first. */
+/** Whether different cells of a node keep to different fates. */
+export function splits(fates: Fates, node: number): boolean {
+  return isFlowing(fates) && committedFates(fates, node).length > 1;
+}
+
+/** The nodes that are no end, the likeliest branch point first. */
 export function branchPoints(results: Results, fates: Fates): number[] {
-  const nodes = range(fates.neighbours.length).filter(
+  const nodes = range(fates.outflows.length).filter(
     (node) =>
-      fates.fates.length > 1 && !fates.terminals.includes(node) && !Number.isNaN(fates.fates[0].byNode.chance[node]),
+      fates.fates.length > 1 &&
+      !fates.ends.some((end) => end.node === node) &&
+      !Number.isNaN(fates.fates[0].byNode.chance[node]),
   );
   return inNameOrder(nodes, (node) => nodeNames(results)[node]).sort(
-    (a, b) => Number(splits(fates, b)) - Number(splits(fates, a)) || fates.neighbours[b] - fates.neighbours[a],
+    (a, b) => Number(splits(fates, b)) - Number(splits(fates, a)) || fates.outflows[b] - fates.outflows[a],
   );
 }
 
@@ -96,13 +110,14 @@ export function splitSentence(results: Results, fates: Fates, node: number): str
   const committed = committedFates(fates, node).map(
     (fate, at) => `${fate.committed[node]} ${at === 0 ? "stay committed " : ""}to ${names[fate.node]}`,
   );
-  if (!fates.isDirected) return `With no directed signal, the velocities cannot say whether ${names[node]} splits.`;
+  if (!isFlowing(fates))
+    return `With no supported flow into a terminal state, the velocities cannot say whether ${names[node]} splits.`;
   if (splits(fates, node)) return `${names[node]} splits: of its ${cells}, ${inWords(committed)} in every refit.`;
   const found =
     committed.length > 0
       ? `${committed[0]} in every refit, and fewer than ${fewestCellsInGroup} to any other fate`
       : `fewer than ${fewestCellsInGroup} stay committed to any one fate in every refit`;
-  return `There is no evidence that the cells of ${names[node]} have already parted: of its ${cells}, ${found}.`;
+  return `There is no evidence that ${names[node]} has already split: of its ${cells}, ${found}.`;
 }
 
 /** For a reviewer who asks whether a population really splits. */
@@ -139,6 +154,6 @@ export function driversSentence(results: Results, fate: number): string | undefi
   const [tests, name] = [drivers[fate], nodeNames(results)[fates.terminals[fate]]];
   const leading = Uint32Array.from(leadingGenes(tests), (at) => tests.genes[at]);
   return leading.length > 0
-    ? `The genes that rise with the fate ${name} are ${geneList(results, leading)}.`
-    : `No gene can be shown to rise with the fate ${name}.`;
+    ? `The genes that rise towards ${name} are ${geneList(results, leading)}.`
+    : `No gene can be shown to rise towards ${name}.`;
 }

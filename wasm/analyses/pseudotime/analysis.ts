@@ -82,7 +82,7 @@ export const pseudotimeAnalysis: Analysis = {
     findings.pseudotimeFailure,
     ...(findings.pseudotime
       ? [
-          ...pseudotimeLines(results, findings, findings.pseudotime),
+          ...pseudotimeLines(results, findings.pseudotime),
           indented(computedClustersSentence(results, findings.pseudotime)),
         ]
       : []),

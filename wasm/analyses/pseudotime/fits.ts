@@ -22,16 +22,15 @@ import { rootRegion } from "../../pipeline/roots.js";
 import { type Run, wholeSample } from "../../pipeline/run.js";
 import { prepared, type Sample } from "../../pipeline/samples.js";
 import { priority, step, type Work } from "../../pipeline/step.js";
-import { tipsOf } from "../../pipeline/terminals.js";
-import type { KeptFit, Ordering, Prepared, Tip } from "../../runtime/core.js";
+import { guidanceOf } from "../../pipeline/terminals.js";
+import type { Guidance, KeptFit, Ordering, Prepared } from "../../runtime/core.js";
 
 /** What all fits of one analysis share. Cells are positions among the analysed cells. */
 export interface Plan {
   run: Run;
   root: Uint32Array;
   nodes: NamedNodes;
-  /** The terminal states. */
-  tips: Tip[];
+  guidance: Guidance;
   /** With a root cell: the cells that stand in for it where it is not drawn, nearest first. */
   standIns?: Uint32Array;
 }
@@ -52,11 +51,11 @@ export type Fitted = Omit<Ordering, "failure">;
 export async function planOf(run: Run, map: Promise<CellMap>): Promise<Plan> {
   const [root, nodes, { preprocessed }] = await Promise.all([rootRegion(run, map), nodesOf(run), wholeSample(run)]);
   const standIns = run.options.rootCell === undefined ? undefined : run.core.cellsAround(preprocessed.scores, root[0]);
-  return { run, root, nodes, tips: await tipsOf(run, nodes), standIns };
+  return { run, root, nodes, guidance: await guidanceOf(run, nodes), standIns };
 }
 
-export function isTerminal({ tips }: Plan, node?: number): boolean {
-  return tips.some((tip) => tip.node === node);
+export function isTerminal({ guidance }: Plan, node = -1): boolean {
+  return guidance.tips.includes(node);
 }
 
 export function redoesRoot({ options }: Run): boolean {
@@ -118,7 +117,7 @@ export async function ordered(
   order: number,
   whole?: KeptFit,
 ): Promise<Fitted> {
-  const { trajectory, nodes, tips, standIns, ownRoot, end, model } = rules;
+  const { trajectory, nodes, guidance, standIns, ownRoot, end, model } = rules;
   const drawnOf = (region: Uint32Array): Uint32Array => {
     const members = new Set(region);
     return positionsWhere(cells, (cell) => members.has(cell));
@@ -132,7 +131,7 @@ export async function ordered(
     rootRegion: typeof ownRoot === "number" ? await work.task(order, "markerRegion", sample, ownRoot) : drawnOf(root),
     inferRoot: ownRoot === "inferred",
     endRegion: end && drawnOf(end),
-    tips,
+    guidance,
   };
   const fit = model && (whole ?? (await fitOf(work, sample, model, { order })));
   if (fit) requireVelocityGenes(fit);

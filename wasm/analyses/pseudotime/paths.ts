@@ -23,7 +23,7 @@ function medianPlaces(core: Core, { coordinates }: CellMap, set: Uint32Array, co
 
 /** What the refits do not change. */
 export function layoutOf(
-  { run: { core }, nodes, tips }: Plan,
+  { run: { core }, nodes, guidance }: Plan,
   { tree, trajectory }: Fitted,
   map: CellMap,
 ): Omit<Tree, "edges" | keyof Jaccards> {
@@ -38,7 +38,7 @@ export function layoutOf(
     clustered: nodes.clustered,
     group: nodes.ofCell,
     places: medianPlaces(core, map, nodes.ofCell, nodes.count),
-    terminals: tips.map(({ node }) => node).sort((a, b) => a - b),
+    guidance,
     doubts: tree.doubts
       .map((doubt, edge) => ({ from: tree.forest.from[edge], to: tree.forest.to[edge], ...doubt }))
       .filter(({ crossesGap, rival }) => crossesGap || rival.length > 0),

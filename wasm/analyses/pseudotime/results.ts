@@ -3,7 +3,7 @@
 import type { Method } from "../../model/options.js";
 import type { RootRule, Trajectory } from "../../model/pseudotime-options.js";
 import type { Measure } from "../../pipeline/results.js";
-import type { EdgeCounts, EdgeDoubt, RankAgreement } from "../../runtime/core.js";
+import type { EdgeCounts, EdgeDoubt, Guidance, RankAgreement } from "../../runtime/core.js";
 
 export interface Root {
   rule: RootRule;
@@ -114,7 +114,7 @@ export interface Tree {
   /** The path to each tip. Only one that ends in a terminal state is a lineage of cell fate. */
   lineages: Lineage[];
   /** A report of format version 1 lacks these two. */
-  terminals?: number[];
+  guidance?: Guidance;
   doubts?: (EdgeDoubt & { from: number; to: number })[];
   edges: EdgeCounts;
   jaccard: Float32Array;

@@ -88,8 +88,8 @@ export function pseudotimeSummary({ groups, options }: Results, findings: Findin
     within_lineages: partsSummary(tree.names, within?.lineages),
     tree: {
       nodes: tree.clustered ? "clusters" : "groups",
-      kind: tree.terminals?.length ? "lineages" : "adjacency",
-      terminal_states: tree.terminals?.map((node) => tree.names[node]).sort(),
+      kind: tree.guidance?.tips.length ? "lineages" : "adjacency",
+      terminal_states: Array.from(tree.guidance?.tips ?? [], (node) => tree.names[node]).sort(),
       lineages: inNameOrder(
         tree.lineages.map(({ nodes }) => Array.from(nodes, (node) => tree.names[node])),
         String,

@@ -4,7 +4,6 @@ import { fewestCellsInGroup } from "../../model/groups.js";
 import { referenceMethod } from "../../model/method-traits.js";
 import { rootRuleOf, type Trajectory } from "../../model/pseudotime-options.js";
 import { percent } from "../../model/words.js";
-import { calledOutOf } from "../../pipeline/calls.js";
 import type { Findings, Results } from "../../pipeline/results.js";
 import type { Diagnostics, FittedRefit, Part, Pseudotime, Refit, RootDoubt, Tree } from "./results.js";
 
@@ -93,16 +92,19 @@ export function pseudotimeSentence({ options }: Results): string {
 }
 
 /** The path to each terminal state. A step has an arrow only if the order is oriented and nothing speaks against it. */
-export function lineagesInWords({ flows = [] }: Findings, { tree, oriented }: Pseudotime): string[] {
-  const { names, clustered, lineages, terminals = [] } = tree;
+export function lineagesInWords({ tree, oriented }: Pseudotime): string[] {
+  const { names, lineages, guidance } = tree;
   const stepTo = (from: number, to: number): string => {
-    if (!clustered && calledOutOf(flows, to).includes(from)) return ` – ${names[to]} (the flow runs the other way)`;
-    return ` ${oriented && !doubtOf(tree, from, to)?.crossesGap ? "→" : "–"} ${names[to]}`;
+    if (guidance?.sources[from].includes(to)) return ` – ${names[to]} (the flow runs the other way)`;
+    const isClear = guidance?.sources[to].includes(from) || !doubtOf(tree, from, to);
+    return ` ${oriented && isClear ? "→" : "–"} ${names[to]}`;
   };
-  return lineages
-    .filter(({ nodes }) => terminals.includes(nodes[nodes.length - 1]))
-    .map(({ nodes }) => names[nodes[0]] + Array.from(nodes.slice(1), (to, at) => stepTo(nodes[at], to)).join(""))
-    .sort();
+  return Array.from(guidance?.tips ?? [], (tip) => {
+    const nodes = lineages.find((lineage) => lineage.nodes.at(-1) === tip)?.nodes;
+    return nodes
+      ? names[nodes[0]] + Array.from(nodes.slice(1), (to, at) => stepTo(nodes[at], to)).join("")
+      : `None leads to ${names[tip]}, which holds the root or is not joined to it`;
+  }).sort();
 }
 
 export function doubtOf({ doubts }: Tree, a: number, b: number) {
@@ -116,7 +118,7 @@ export function doubtInWords(tree: Tree, a: number, b: number): string | undefin
   return doubt && (doubt.crossesGap ? "crosses a gap" : `has a close rival, ${rival.join(" – ")}`);
 }
 
-export function pseudotimeLines({ options, groups }: Results, findings: Findings, pseudotime: Pseudotime): string[] {
+export function pseudotimeLines({ options, groups }: Results, pseudotime: Pseudotime): string[] {
   const { root, spearmanMedian, diagnostics, unreachable, within, tree } = pseudotime;
   const group = listed([groups.names[root.group]]);
   const rule = {
@@ -142,7 +144,7 @@ export function pseudotimeLines({ options, groups }: Results, findings: Findings
     ...(least
       ? [`  Least stable within a group: ${listed([tree.names[least.node]])}, ${least.spearmanMedian.toFixed(3)}`]
       : []),
-    ...lineagesInWords(findings, pseudotime).map((lineage) => `  Lineage: ${lineage}`),
+    ...lineagesInWords(pseudotime).map((lineage) => `  Lineage: ${lineage}`),
     ...troublesOf(diagnostics).map((trouble) => `  Refits that ${trouble.what}: ${trouble.count}`),
     ...(unreachable > 0 ? [`  ${unreachable} cells are not joined to the root, and have no pseudotime`] : []),
   ];

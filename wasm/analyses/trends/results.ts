@@ -10,6 +10,8 @@ export interface TrendCurves {
 export interface Trends extends GeneTests {
   /** As `Pseudotime.oriented`. */
   oriented: boolean;
+  /** The cells that are not joined to the root, and take no part. */
+  unreachable: number;
   /** Set if the tree's nodes are not the groups. */
   clusters?: string[];
   /** Of the leading genes, the leading drivers and the picked genes. */

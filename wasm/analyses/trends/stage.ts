@@ -52,7 +52,10 @@ function leading(tests: GeneTests, most: number): number[] {
 export async function trendsOf(run: Run, map: Promise<CellMap>, advance: (share: number) => void): Promise<Trends> {
   const { core, options, shared } = run;
   const plan = await planOf(run, map);
-  const { time } = (await referenceOf(plan, trajectory)).trajectory;
+  const {
+    trajectory: { time },
+    unreachable,
+  } = await referenceOf(plan, trajectory);
   const ofHalf = async (half: number) => core.powersOfRank(await timeInHalf(plan, half));
   const [found, drivers, doubt] = await Promise.all([
     crossTested(run, { ofHalf, ofWhole: core.powersOfRank(time), jointly: true }, advance),
@@ -66,5 +69,5 @@ export async function trendsOf(run: Run, map: Promise<CellMap>, advance: (share:
     ...(options.pick ?? []).map((name) => geneNamed(shared.annotations, name)),
   ];
   const clusters = plan.nodes.clustered ? plan.nodes.names : undefined;
-  return { ...tests, oriented: doubt === undefined, clusters, curves: await curvesOf(run, map, drawn) };
+  return { ...tests, oriented: doubt === undefined, unreachable, clusters, curves: await curvesOf(run, map, drawn) };
 }

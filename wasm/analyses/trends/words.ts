@@ -11,7 +11,9 @@ export function trendsSentence(results: Results, trends: Trends): string {
     trends.usualCalled > called
       ? ` The usual test, which orders and tests the same counts, would call ${counted(trends.usualCalled, "gene")}.`
       : "";
+  const apart =
+    trends.unreachable > 0 ? ` That leaves out ${counted(trends.unreachable, "cell")} not joined to the root.` : "";
   return called > 0
-    ? `Of ${tested}, ${called.toLocaleString("en-US")} ${called > 1 ? "change" : "changes"} along the order of the cells, led by ${geneList(results, leading.slice(0, 5))}.${usual}`
-    : `None of ${tested} can be shown to change along the order of the cells.${usual}`;
+    ? `Of ${tested}, ${called.toLocaleString("en-US")} ${called > 1 ? "change" : "changes"} along the order of the cells, led by ${geneList(results, leading.slice(0, 5))}.${apart}${usual}`
+    : `None of ${tested} can be shown to change along the order of the cells.${apart}${usual}`;
 }

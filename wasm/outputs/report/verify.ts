@@ -88,7 +88,7 @@ export async function verify(
   // An earlier release's report has no doubts of its tree, and no flows of the other methods.
   for (const own of stored.findings.pseudotime?.tree.doubts ? [] : [again, again.without]) {
     const { tree } = own?.findings.pseudotime ?? {};
-    if (tree) Object.assign(tree, { doubts: undefined, terminals: undefined });
+    if (tree) Object.assign(tree, { doubts: undefined, guidance: undefined });
   }
   const partsOf = ({ findings, without, groups, options }: Results): Record<string, unknown> => ({
     ...findings,

@@ -90,7 +90,7 @@ export function FateMap({
   });
   const figure = {
     chance: () => ({
-      title: `Chance of becoming ${name}`,
+      title: `Chance of reaching ${name}`,
       caption: `The share of walks along the velocities that reach ${name} before any other terminal state.`,
       colouring: byValue(`Chance of ${name}`, fate.chance, [0, 1]),
     }),

@@ -18,7 +18,8 @@ import {
   terminalVerdicts,
   ungroupedName,
 } from "../../../wasm/api.js";
-import { MainMap } from "../../figures/MainMap.js";
+import { MapFigure } from "../../figures/MapFigure.js";
+import { byGroup } from "../../figures/palette.js";
 import { Fields } from "../../shell/Fields.js";
 import { useScene } from "../../state/context.js";
 import { Pending, Quotable, Section, Table, Warnings } from "../parts.js";
@@ -70,7 +71,7 @@ function TerminalChoice(): JSX.Element | null {
 function TerminalTable({ fates: { refits } }: { fates: Fates }): JSX.Element | null {
   const rows = terminalVerdicts(useScene().results).map((end) => [
     end.name,
-    end.verdict,
+    end.verdict === "supported" ? end.verdict : `${end.verdict}: ${end.reason.split(";")[0]}`,
     `${end.halves} of ${refits.halves}`,
     `${end.subsamples} of ${refits.subsamples}`,
     end.collectsAtRest ? "yes" : "no",
@@ -81,7 +82,8 @@ function TerminalTable({ fates: { refits } }: { fates: Fates }): JSX.Element | n
 
 /** A click on a cell can make its group terminal, or no longer so. */
 function Figures({ fates }: { fates?: Fates }): JSX.Element {
-  const { data } = useScene();
+  const { data, results } = useScene();
+  const { cells, map } = results.findings;
   const { offered, toggleAt } = useTerminals();
   const [choosing, setChoosing] = useState(false);
   const choose = (cell: number): void => {
@@ -108,7 +110,16 @@ function Figures({ fates }: { fates?: Fates }): JSX.Element {
             <BranchFigure fates={branching} />
           </>
         ) : (
-          data && <MainMap colourBy="group" onCellClick={onCellClick} />
+          data &&
+          map && (
+            <MapFigure
+              id="map"
+              key={String(fates?.clusters)}
+              title={fates?.clusters ? "Computed clusters" : "Cells by group"}
+              colouring={fates?.clusters && byGroup(fates.clusters, fates.ofCell, false)}
+              {...{ cells, map, onCellClick }}
+            />
+          )
         )}
         {fates && <TerminalTable fates={fates} />}
       </div>

@@ -106,7 +106,7 @@ export function Paths({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
     domain: [0, 1] as [number, number],
     bins: 20,
   });
-  const lineages = lineagesInWords(results.findings, pseudotime);
+  const lineages = lineagesInWords(pseudotime);
   const jaccardAxis = "Jaccard index with the full fit";
   return (
     <>

@@ -21,7 +21,7 @@ export function Within({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element 
   const groups = within.groups.map((part) => ({ part, label: tree.names[part.node] }));
   const lineages = within.lineages.map((part) => ({
     part,
-    label: `${tree.terminals?.includes(part.node) ? "Lineage" : "Branch"} to ${tree.names[part.node]}`,
+    label: `${tree.guidance?.tips.includes(part.node) ? "Lineage" : "Branch"} to ${tree.names[part.node]}`,
   }));
   const all = [...groups, ...lineages];
   const followed = tree.clustered ? undefined : groups.find(({ part }) => part.node === picked?.group);
