@@ -70,20 +70,19 @@ export async function asCommand(name, input, flags) {
   return withPeak(running.child.pid, timed).finally(() => rmSync(folder, { recursive: true }));
 }
 
-/** Clicks every view, fold and key in turn. Returns the longest wait for the next frame, and what was clicked. */
+/** Clicks every view, fold and key in turn. Returns the longest wait for a frame after any, and what was clicked. */
 async function slowestClick(tab) {
   return tab.page.evaluate(async () => {
     let slowest = { seconds: 0 };
-    const frames = async (count) => {
-      for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
-    };
     const click = async (element) => {
-      const clicked = performance.now();
-      element.click();
-      await frames(2);
-      const seconds = (performance.now() - clicked) / 1000;
-      if (seconds > slowest.seconds) slowest = { seconds, on: element.textContent };
-      await frames(30);
+      let before = performance.now();
+      element.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+      for (let frame = 0; frame < 30; frame++) {
+        await new Promise(requestAnimationFrame);
+        const seconds = (performance.now() - before) / 1000;
+        if (seconds > slowest.seconds) slowest = { seconds, on: element.textContent };
+        before = performance.now();
+      }
     };
     for (const view of document.querySelectorAll("nav a")) {
       await click(view);
