@@ -22,8 +22,8 @@ VELOSPLIT_KERNEL void add_strip(Matrix& sum, const Sparse<float>& a, const Matri
       const Float4* next = start + inner * stride;
       for (Float4& four : part) four += value * *next++;
     });
-    Float4* target = &sum.row(row)[first];
-    for (const Float4 four : part) *target++ += four;
+    const std::span target = sum.row(row).subspan(first);
+    for (Index at = 0; at < part.size(); ++at) target[at] += part[at];
   }
 }
 

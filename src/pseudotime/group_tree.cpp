@@ -89,7 +89,7 @@ std::vector<Candidate> candidates_of(const Points& centres, const std::map<Index
                        std::min(contacts[forth], contacts[back])});
     }
   }
-  std::ranges::sort(links, std::less<Link>());
+  std::ranges::sort(links, {}, [](const Link& link) { return link; });
   std::ranges::stable_sort(links, {}, &Candidate::kind);
   return links;
 }
