@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, renameSync, rmSync } from "node:fs";
 import { access, constants, mkdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
@@ -16,8 +16,12 @@ export async function onDisk<Result>(action: string, path: string, operation: Pr
 /** What must go if the program ends before its work does. */
 const unfinished = new Set<string>();
 
+/** Workers still run at this point, so a folder is first moved out of their reach. */
 function removeUnfinished(): void {
-  for (const path of unfinished) rmSync(path, { recursive: true, force: true });
+  for (const path of [...unfinished].filter((own) => existsSync(own))) {
+    renameSync(path, `${path}.old`);
+    rmSync(`${path}.old`, { recursive: true });
+  }
 }
 
 /** Removes the paths afterwards, however the work ends. */

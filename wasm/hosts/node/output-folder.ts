@@ -1,6 +1,6 @@
 // A folder that holds one run of one command, and is replaced all or nothing.
 import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { InputError, listed } from "../../model/errors.js";
 import { draftFor, onDisk, withTemporary } from "./files.js";
@@ -60,7 +60,11 @@ export class OutputFolder {
     const spare = draftFor(folder);
     const [drafts, removed] = [join(spare, "new"), join(spare, "old")];
     return withTemporary([spare], async () => {
-      await onDisk("create", folder, mkdir(drafts, { recursive: true }));
+      // All at once and on this thread: an interrupt's clean-up cannot stop another thread from making them again.
+      const create = async (): Promise<void> => {
+        for (const path of this.planned) mkdirSync(dirname(join(drafts, path)), { recursive: true });
+      };
+      await onDisk("create", folder, create());
       const result = await write(drafts);
       const earlier = await this.requireOwn();
       const written = this.planned.filter((path) => existsSync(join(drafts, path)));

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, open, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parentPort, workerData } from "node:worker_threads";
 import { answerer } from "../../pipeline/worker.js";
@@ -28,7 +28,6 @@ const files: Files = {
   },
   hdf5: async (stored) => ({ library: await import("h5wasm/node"), path: String(stored) }),
   async writeHdf5(path, fill) {
-    await onDisk("create", dirname(path), mkdir(dirname(path), { recursive: true }));
     await withFile(await import("h5wasm/node"), path, "w", fill);
     return path;
   },
