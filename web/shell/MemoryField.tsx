@@ -9,7 +9,7 @@ const memory = {
   default: usual,
   choices: [usual, ...[2, 4, 8, 16, 32, 64].map((gigabytes) => `${gigabytes} GB`)],
   label: "This computer’s memory",
-  help: "a browser admits to 8 GB at most; more allows more cells and more workers",
+  help: "a browser may not tell; more allows more cells and more workers",
 } as const;
 
 export function MemoryField({ onChange }: { onChange?(): void }): JSX.Element {
