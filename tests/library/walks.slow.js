@@ -8,5 +8,7 @@ const starts = [
   { methods: ["sctour", "unitvelo"], seeds: 1, topGenes: 20, only: ["direction"] },
 ];
 
+// Terminal states would add their refits to every later step. The walk in cache.test.js keeps them.
 for (const [seed, from] of starts.entries())
-  test(`from ${JSON.stringify(from)}, a cached result is always a fresh one`, () => walk(seed + 2, isQuick, from));
+  test(`from ${JSON.stringify(from)}, a cached result is always a fresh one`, () =>
+    walk(seed + 2, isQuick, from, ["terminal"]));

@@ -71,8 +71,8 @@ function valuesOf(name, spec) {
 const outcomeOf = (promise) =>
   promise.catch((error) => (error instanceof InputError ? undefined : Promise.reject(error)));
 
-/** Changes each option once, in a random order. `allows` keeps out what would take too long. */
-export async function walk(seed, allows, from = {}) {
+/** Changes each option once, in a random order. `allows` keeps out what would take too long, and `once` names options that are set back. */
+export async function walk(seed, allows, from = {}, once = []) {
   const { pick, uniform } = generator(seed);
   const choices = [
     ...Object.entries({ ...optionTable, ...readOptionTable }).map(([name, spec]) => [name, valuesOf(name, spec)]),
@@ -104,7 +104,7 @@ export async function walk(seed, allows, from = {}) {
       assert.deepEqual(await outcomeOf(data.analyze(next)), fresh, `after ${name} in ${JSON.stringify(next)}`);
       compared += Number(fresh !== undefined);
       // Outside fits belong to one split, so keeping them would refuse most later changes.
-      if (fresh && name !== "external") [options, reading] = [next, nextReading];
+      if (fresh && !["external", ...once].includes(name)) [options, reading] = [next, nextReading];
     }
   } finally {
     data.close();
