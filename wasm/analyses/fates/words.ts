@@ -21,7 +21,10 @@ function endVerdict(results: Results, fates: Fates, end: End): { verdict: Suppor
   if (end.outflow.length > 0) return { verdict: "conflicting", reason: `flows on to ${namesOf(results, end.outflow)}` };
   if (end.inflow.length === 0) return { verdict: "no evidence", reason: "no supported flow into it" };
   if (!end.collects) return { verdict: "no evidence", reason: `walks pass on; an end in ${found}` };
-  return { verdict: "supported", reason: `an end in ${found}${end.collectsAtRest ? ", and at rest" : ""}` };
+  return {
+    verdict: "supported",
+    reason: `an end in ${found}${end.collectsAtRest ? ", but also in a twin with no velocity" : ""}`,
+  };
 }
 
 /** Whether the velocities end in each terminal state. */

@@ -76,7 +76,7 @@ function TerminalTable({ fates: { refits } }: { fates: Fates }): JSX.Element | n
     `${end.subsamples} of ${refits.subsamples}`,
     end.collectsAtRest ? "yes" : "no",
   ]);
-  const head = ["Terminal state", "Verdict", "An end in halves", "In subsamples", "At rest"];
+  const head = ["Terminal state", "Verdict", "An end in halves", "In subsamples", "Without velocity"];
   return rows.length > 0 ? <Table label="Terminal states" head={head} rows={rows} /> : null;
 }
 
