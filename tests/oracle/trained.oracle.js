@@ -13,9 +13,6 @@ import { needsShared, shared } from "../support/shared.js";
 const betweenOriginalRuns = { velovi: { cosine: 0.892, spearman: 0.987 }, sctour: { cosine: 0.979, spearman: 0.9985 } };
 const allowed = { published: 0.05, quick: 0.1 };
 
-/** The quick velovi-raw time is 0.103 below the original's own agreement, just outside the aim. */
-const quickTimeMiss = 0.01;
-
 async function measured(context, method, options) {
   const found = await using(shared("data/pancreas.h5ad"), (data) =>
     againstReference(data, method, { minDepth: 0, ...options }),
@@ -54,6 +51,6 @@ test("velovi-raw agrees with scvi-tools nearly as its runs do", needsShared, asy
   context.diagnostic(JSON.stringify({ between, ours }));
   for (const [at, slack] of Object.values(allowed).entries()) {
     assertAbove(ours[at][0], between[0] - slack, "cosine");
-    assertAbove(ours[at][1], between[1] - slack - (at === 1 ? quickTimeMiss : 0), "Spearman");
+    assertAbove(ours[at][1], between[1] - slack, "Spearman");
   }
 });
