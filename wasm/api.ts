@@ -1,6 +1,9 @@
 // All that the page may import.
 
 export type { Watching } from "./analyses/analyze.js";
+export type { CellValues, FieldKind, GeneQuantity, Region } from "./analyses/colouring.js";
+export { likelyConditionColumns, usableAsConditions } from "./analyses/conditions/design.js";
+export { comparedRows } from "./analyses/conditions/tables.js";
 export { directedFlows } from "./analyses/direction/tables.js";
 export type { Portraits } from "./analyses/genes/portraits.js";
 export type { Studies } from "./analyses/genes/shared-studies.js";
@@ -25,8 +28,11 @@ export {
   type WorkerStart,
 } from "./hosts/browser/protocol.js";
 export type { Experiment, ExperimentPlan } from "./lessons/experiment.js";
-export { joined, picked, positionsWhere, range } from "./model/arrays.js";
+export { joined, picked, positionsIn, positionsWhere, range } from "./model/arrays.js";
+export { fromBase64 } from "./model/base64.js";
+export { drawnEntry, drawnGroups, drawnName } from "./model/drawn-groups.js";
 export { InputError, listed, type Remedy, received, type SampleMatch } from "./model/errors.js";
+export { presetGenes, presetNames } from "./model/excluded-genes.js";
 export { parseGeneList } from "./model/gene-list.js";
 export { cellsPerGroup, named, namesIn, ungroupedName } from "./model/groups.js";
 export { type Layer, layers, type PerLayer } from "./model/layers.js";
@@ -53,7 +59,7 @@ export { type SimulationOptions, simulationOptions, simulationOptionTable } from
 export { halfPath } from "./model/split-mark.js";
 export { counted, inWords, percent, pText, withoutFlags } from "./model/words.js";
 export { analysisFiles } from "./outputs/files.js";
-export { type About, fromBase64, type Report, type StoredReport, storedIn } from "./outputs/report/format.js";
+export { type About, type Report, type StoredReport, storedIn } from "./outputs/report/format.js";
 export { aboutOf, aboutOptionTable, reportHtml, singleFileName } from "./outputs/report/html.js";
 export { publishable } from "./outputs/report/private.js";
 export { storedOptions, storedReading, storedRecipe } from "./outputs/report/recipe.js";
@@ -61,8 +67,9 @@ export { referencesOf } from "./outputs/report/references.js";
 export type { Verification } from "./outputs/report/verify.js";
 export { withOnlyViews } from "./outputs/report/views.js";
 export { methodsParagraph, reportContents } from "./outputs/report/words.js";
-export { geneColumns } from "./outputs/tables.js";
-export { isCalled, isClear } from "./pipeline/calls.js";
+export { cellMeasures, geneColumns } from "./outputs/tables.js";
+export { flowAlong, isCalled, isClear } from "./pipeline/calls.js";
+export { restrictedMap } from "./pipeline/map.js";
 export {
   type CellMap,
   type Distribution,

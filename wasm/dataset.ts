@@ -9,6 +9,7 @@ import type { TrendCurves } from "./analyses/trends/results.js";
 import { curvesOf } from "./analyses/trends/stage.js";
 import type { Annotations } from "./model/annotations.js";
 import { InputError } from "./model/errors.js";
+import { chooseGroups } from "./model/groups.js";
 import type { Layer } from "./model/layers.js";
 import { geneNamed } from "./model/names.js";
 import { withDefaults } from "./model/option-table.js";
@@ -216,13 +217,14 @@ export class Dataset {
   /** A gene's spliced and unspliced expression along each lineage. */
   async trend(name: string | number, options: Partial<Options> = {}, { signal }: Stoppable = {}): Promise<TrendCurves> {
     const run = this.request(options, signal);
-    const [map, gene] = [cellMap(run), typeof name === "number" ? name : geneNamed(this.annotations, name)];
+    const gene = run.included(typeof name === "number" ? name : geneNamed(this.annotations, name));
+    const map = cellMap(run);
     return structuredClone((await Promise.all([curvesOf(run, map, [gene]), map]))[0]);
   }
 
   /** Depth and unspliced share in each group of a column, or of the default one. */
   depths(column?: string): GroupDepths {
-    return groupDepths(this.shared, column);
+    return groupDepths(this.shared, chooseGroups(this.annotations, column));
   }
 
   async portraits(options: Partial<Options> = {}, { signal }: Stoppable = {}): Promise<Portraits> {

@@ -18,6 +18,8 @@ Sample::Sample(const PackedCounts& counts, Selection selection)
       half_(std::move(selection.half)),
       twin_(std::move(selection.twin)),
       thinned_(std::move(selection.thinned)),
+      diluted_(std::move(selection.diluted)),
+      excluded_genes_(std::move(selection.excluded_genes).value_or(std::vector<Index>())),
       cells_(counts.header().cells),
       position_(sequence(0, counts.header().cells)) {
   if (!selection.cells) return;
@@ -55,10 +57,31 @@ VELOSPLIT_KERNEL GeneCounts Sample::compact(GeneCounts counts) const {
   return counts;
 }
 
+VELOSPLIT_KERNEL void Sample::dilute(GeneCounts& counts, Layer layer, std::span<const Index> genes,
+                                     const Dilution& dilution) const {
+  const Random streams = Random(dilution.seed, Purpose::dilution).at(dilution.replicate).at(static_cast<Index>(layer));
+  for (Index list = 0; list < counts.lists(); ++list) {
+    const Random stream = streams.at(genes[list]);
+    for (Index at = counts.start[list]; at < counts.start[list + 1]; ++at) {
+      const Index cell = counts.index[at];
+      const float kept = dilution.kept[layer].at(position_[cell]);
+      if (kept < 1) counts.value[at] = stream.at(cell).binomial(counts.value[at], kept);
+    }
+  }
+}
+
 GeneCounts Sample::molecules(Layer layer, std::span<const Index> genes) const {
   GeneCounts counts = counts_->read(layer, genes);
+  bool has_zeros = false;
+  for (Index list = 0; list < counts.lists(); ++list) {
+    if (!excludes(genes[list])) continue;
+    std::fill(counts.value.begin() + counts.start[list], counts.value.begin() + counts.start[list + 1], 0);
+    has_zeros = true;
+  }
   // With few cells selected, the others are not worth their draws.
-  if ((thinned_ || twin_ || half_) && 2 * cells_ <= position_.size()) counts = compact<false>(std::move(counts));
+  const bool has_few_cells = (thinned_ || twin_ || half_) && 2 * cells_ <= position_.size();
+  if (has_zeros || has_few_cells || diluted_) counts = compact<false>(std::move(counts));
+  if (diluted_) dilute(counts, layer, genes, *diluted_);
   if (!thinned_) return counts;
   Split split = thinned_->split;
   for (Index time = 0; time < thinned_->times; ++time, ++split.replicate)
@@ -81,7 +104,7 @@ GeneCounts Sample::selected(GeneCounts counts, Layer layer, std::span<const Inde
       subtract(counts.value, parts);
     }
   }
-  if (!half_ && !twin_ && !thinned_ && cells_ == position_.size()) return counts;
+  if (!half_ && !twin_ && !thinned_ && !diluted_ && cells_ == position_.size()) return counts;
   return compact(std::move(counts));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "counts/packed_counts.hpp"
@@ -19,12 +20,21 @@ struct Thinning {
   Index times = 1;
 };
 
+/// Keeps each molecule by the toss of a coin, as shallower sequencing would.
+struct Dilution {
+  std::uint32_t seed = 0;
+  Index replicate = 0;
+  PerLayer<std::vector<float>> kept;  ///< The chance, for each selected cell.
+};
+
 /// Which of the file's molecules an analysis sees.
 struct Selection {
   std::optional<std::vector<Index>> cells;  ///< Ascending; all cells if absent.
   std::optional<Half> half;                 ///< Whole counts if absent.
   std::optional<Twin> twin;                 ///< The file's own labels if absent. A half is then a half of the twin.
   std::optional<Thinning> thinned;          ///< Comes first: a twin or a half is then one of what is left.
+  std::optional<Dilution> diluted;          ///< Likewise.
+  std::optional<std::vector<Index>> excluded_genes;  ///< Ascending. They have no molecules.
 };
 
 /// The counts of a selection, generated on request. Its cells are numbered from 0.
@@ -36,6 +46,7 @@ class Sample {
   [[nodiscard]] Index genes() const { return counts_->header().genes; }
   /// Each cell's position in the file.
   [[nodiscard]] std::vector<Index> origins() const;
+  [[nodiscard]] bool excludes(Index gene) const { return std::ranges::binary_search(excluded_genes_, gene); }
   /// Differs between the whole counts and every half, so that their fits share no random draw.
   [[nodiscard]] Index stream() const { return half_ ? 1 + 2 * half_->split.replicate + half_->side : 0; }
   [[nodiscard]] GeneCounts read(Layer layer, std::span<const Index> genes) const;
@@ -46,6 +57,7 @@ class Sample {
 
  private:
   [[nodiscard]] GeneCounts molecules(Layer layer, std::span<const Index> genes) const;
+  void dilute(GeneCounts& counts, Layer layer, std::span<const Index> genes, const Dilution& dilution) const;
   /// Before any split, with the cells numbered as in the file.
   [[nodiscard]] PerLayer<GeneCounts> labelled(std::span<const Index> genes) const;
   [[nodiscard]] GeneCounts selected(GeneCounts counts, Layer layer, std::span<const Index> genes) const;
@@ -57,6 +69,8 @@ class Sample {
   std::optional<Half> half_;
   std::optional<Twin> twin_;
   std::optional<Thinning> thinned_;
+  std::optional<Dilution> diluted_;
+  std::vector<Index> excluded_genes_;
   Index cells_;
   std::vector<Index> position_;
 };

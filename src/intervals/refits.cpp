@@ -73,9 +73,11 @@ std::vector<Index> drawn_positions(const std::vector<float>& times) {
   return drawn;
 }
 
-Sample sample_of(const PackedCounts& counts, const std::vector<Index>& cells, std::vector<Index> positions) {
-  for (Index& at : positions) at = cells[at];
-  return Sample(counts, {std::move(positions), {}});
+Sample sample_of(const PackedCounts& counts, Selection selection, std::vector<Index> positions) {
+  if (const auto& cells = selection.cells)
+    for (Index& at : positions) at = (*cells)[at];
+  selection.cells = std::move(positions);
+  return Sample(counts, std::move(selection));
 }
 
 }  // namespace
@@ -120,7 +122,7 @@ Refits refit_on_graph(const GeneBlock& block, const Graph& neighbourhoods, const
   return recorder.finish();
 }
 
-std::optional<Preprocessed> preprocess_resample(const PackedCounts& counts, const std::vector<Index>& cells,
+std::optional<Preprocessed> preprocess_resample(const PackedCounts& counts, const Selection& cells,
                                                 PreprocessOptions options, const Resampling& resampling,
                                                 Index resample) {
   const std::vector<float> times = resampling.draws(resample);
@@ -137,11 +139,11 @@ std::optional<Preprocessed> preprocess_resample(const PackedCounts& counts, cons
   }
 }
 
-Refits refit_on_own_graphs(const PackedCounts& counts, const std::vector<Index>& cells, const Preprocessed& whole,
+Refits refit_on_own_graphs(const PackedCounts& counts, const Selection& cells, const Preprocessed& whole,
                            const GeneMethod& method, const BootstrapJob& job, Index first,
                            const std::vector<std::optional<Preprocessed>>& preprocessed) {
-  Recorder recorder(normalised_block(Sample(counts, {cells, {}}), job.genes, whole.depth),
-                    neighbourhoods(whole.neighbours), job);
+  Recorder recorder(normalised_block(Sample(counts, cells), job.genes, whole.depth), neighbourhoods(whole.neighbours),
+                    job);
   for (const std::optional<Preprocessed>& own : preprocessed) {
     const std::vector<float> times = job.resampling.draws(first++);
     const std::vector<float> none(job.genes.size(), missing);

@@ -43,13 +43,13 @@ Refits refit_on_graph(const GeneBlock& block, const Graph& neighbourhoods, const
                       const BootstrapJob& job, Index first, Index end);
 
 /// A resample's own preprocessing, of its distinct cells; none if that failed. `cells` are positions in the file.
-std::optional<Preprocessed> preprocess_resample(const PackedCounts& counts, const std::vector<Index>& cells,
+std::optional<Preprocessed> preprocess_resample(const PackedCounts& counts, const Selection& cells,
                                                 PreprocessOptions options, const Resampling& resampling,
                                                 Index resample);
 
 /// The same as on the fixed graph, but with the resamples from `first` on normalised and smoothed as each one's own
 /// preprocessing says. A cell then has a velocity only in the resamples that drew it.
-Refits refit_on_own_graphs(const PackedCounts& counts, const std::vector<Index>& cells, const Preprocessed& whole,
+Refits refit_on_own_graphs(const PackedCounts& counts, const Selection& cells, const Preprocessed& whole,
                            const GeneMethod& method, const BootstrapJob& job, Index first,
                            const std::vector<std::optional<Preprocessed>>& preprocessed);
 

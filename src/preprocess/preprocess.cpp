@@ -41,7 +41,8 @@ Preprocessed filter_genes(const Sample& sample, Index min_shared_counts, Spliced
     if (genes.empty()) continue;
     PerLayer<GeneCounts> block = sample.read(genes);
     for (Index list = 0; list < genes.size(); ++list) {
-      if (tally(block, list, depth, scratch.data()) >= min_shared_counts) result.genes.push_back(genes[list]);
+      if (tally(block, list, depth, scratch.data()) >= min_shared_counts && !sample.excludes(genes[list]))
+        result.genes.push_back(genes[list]);
     }
     if (only == nullptr) spliced.offer(std::move(block.spliced));
   }

@@ -14,6 +14,8 @@ constexpr double donor_spread = 0.2;
 constexpr double ramp_rate = 2;
 constexpr double boost_factor = 6;
 constexpr double gap_time = 0.3;
+/// In stalled, the knockout's cells come to rest halfway through their third stage.
+constexpr double stall_time = 0.625;
 constexpr Index bridge_cells = 3;
 constexpr Index batch_count = 3;
 constexpr double batch_spread = 0.5;
@@ -44,6 +46,8 @@ Simulation::Simulation(const SimulationOptions& options)
     cells_.fate.push_back(random.below(fates_));
     cells_.depth.push_back(static_cast<float>(log_normal(random, 1, 0.3)));
     cells_.donor.push_back(cell % options.donors);
+    if (options.scenario == "stalled")
+      cells_.condition.push_back((options.donors > 1 ? cells_.donor.back() : cell) % 2);
     if (options.scenario == "batches") cells_.batch.push_back(cell % batch_count);
     if (options.scenario == "stages")
       cells_.batch.push_back(
@@ -129,6 +133,10 @@ Simulation::Gene Simulation::in_donor(Index number, Index cell) const {
   return gene;
 }
 
+bool Simulation::rests(Index cell) const {
+  return at_rest_ || (!cells_.condition.empty() && cells_.condition[cell] == 1 && cells_.time[cell] > stall_time);
+}
+
 Abundance Simulation::state(const Gene& gene, Index number, Index cell) const {
   if (uniform_ && gene.low != gene.high) {
     // Each cell has its own constant rate. That ties the layers together, as a velocity gene needs, with no structure.
@@ -136,7 +144,7 @@ Abundance Simulation::state(const Gene& gene, Index number, Index cell) const {
     return gene.kinetics.steady_state(gene.high / 2.5 * random.gamma(1));
   }
   const Abundance moving = along_lineage(gene, cell);
-  return at_rest_ ? gene.kinetics.steady_state(gene.kinetics.gamma * moving.spliced) : moving;
+  return rests(cell) ? gene.kinetics.steady_state(gene.kinetics.gamma * moving.spliced) : moving;
 }
 
 std::vector<float> Simulation::slopes() const {
@@ -157,7 +165,7 @@ std::vector<float> Simulation::velocity(Index first_gene, Index end_gene) const 
   for (Index number = first_gene; number < end_gene; ++number) {
     for (Index cell = 0; cell < options_.cells; ++cell) {
       const Gene gene = in_donor(number, cell);
-      const double rate = at_rest_ || gene.low == gene.high ? 0 : gene.kinetics.velocity(state(gene, number, cell));
+      const double rate = rests(cell) || gene.low == gene.high ? 0 : gene.kinetics.velocity(state(gene, number, cell));
       result.push_back(static_cast<float>(rate / gene.kinetics.beta));
     }
   }

@@ -23,7 +23,9 @@ struct SimulatedCells {
   std::vector<Index> fate;  ///< Cells differ by fate only after the branch time.
   std::vector<float> depth;
   std::vector<Index> donor;
-  std::vector<Index> batch;  ///< Empty in most scenarios.
+  /// These two are empty in most scenarios.
+  std::vector<Index> batch;
+  std::vector<Index> condition;
 };
 
 /// Cells on a trunk that branches into fates, with genes that follow the splicing equations along it.
@@ -59,6 +61,7 @@ class Simulation {
   [[nodiscard]] Gene draw_gene(Index number) const;
   [[nodiscard]] Abundance along_lineage(const Gene& gene, Index cell) const;
   [[nodiscard]] Gene in_donor(Index number, Index cell) const;
+  [[nodiscard]] bool rests(Index cell) const;
   [[nodiscard]] Abundance state(const Gene& gene, Index number, Index cell) const;
   /// For the first sample, the stream of the purpose itself.
   [[nodiscard]] Random stream(Purpose purpose) const;

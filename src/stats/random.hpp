@@ -35,6 +35,8 @@ enum class Purpose : std::uint8_t {
   training,
   neighbours,
   twin,
+  conditions,
+  dilution,
 };
 
 /// A counter-based stream: its draws depend only on the keys that named it, never on what else was drawn.

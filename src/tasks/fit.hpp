@@ -40,7 +40,9 @@ inline Preprocessed preprocess(const PackedCounts& counts, const Selection& sele
 
 inline Preprocessed held_for_half(const PackedCounts& counts, const Selection& half, const Preprocessed& whole,
                                   Index neighbours) {
-  return velosplit::held_for_half(Sample(counts, {half.cells, {}}), whole, Sample(counts, half), neighbours);
+  Selection unsplit = half;
+  unsplit.half.reset();
+  return velosplit::held_for_half(Sample(counts, unsplit), whole, Sample(counts, half), neighbours);
 }
 
 inline std::vector<KeptFit> kept_fits(const PackedCounts& counts, const Prepared& cells, const GeneBlocks& blocks,

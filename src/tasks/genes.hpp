@@ -15,9 +15,9 @@ inline Refits refit_on_graph(const PackedCounts& counts, const Prepared& cells, 
                                    end);
 }
 
-inline Refits refit_on_own_graphs(const PackedCounts& counts, const std::vector<Index>& cells,
-                                  const Preprocessed& whole, const MethodOptions& method, const BootstrapJob& job,
-                                  Index first, const std::vector<std::optional<Preprocessed>>& own) {
+inline Refits refit_on_own_graphs(const PackedCounts& counts, const Selection& cells, const Preprocessed& whole,
+                                  const MethodOptions& method, const BootstrapJob& job, Index first,
+                                  const std::vector<std::optional<Preprocessed>>& own) {
   return velosplit::refit_on_own_graphs(counts, cells, whole, *make_gene_method(method), job, first, own);
 }
 

@@ -1,3 +1,4 @@
+import { drawnEntry, drawnGroups } from "../model/drawn-groups.js";
 import { InputError } from "../model/errors.js";
 import { chooseMap } from "../model/maps.js";
 import { preprocessingOperations } from "../model/method-traits.js";
@@ -58,6 +59,15 @@ function stagesOf(run: Run, map: Promise<CellMap>, attached: Attached): Stage[] 
   );
 }
 
+function withoutBarcodes({ annotations, input }: Shared, options: Options): Options {
+  const { rootCell, drawn } = options;
+  return {
+    ...options,
+    rootCell: rootCell && `#${cellNamed(annotations, rootCell) + 1}`,
+    drawn: drawn && drawnGroups(drawn, input, annotations.cells).map((group) => drawnEntry(group, input)),
+  };
+}
+
 export async function estimatedSeconds(run: Run, attached: Attached): Promise<number> {
   const { shared, options } = run;
   const unmade = new Promise<CellMap>(() => {});
@@ -91,7 +101,7 @@ export async function analyze(
 
   const results: Results = {
     version: VELOSPLIT_VERSION,
-    options: { ...options, rootCell: options.rootCell && `#${cellNamed(shared.annotations, options.rootCell) + 1}` },
+    options: withoutBarcodes(shared, options),
     methods: [...options.methods, ...outside.map(({ name }) => name)],
     input: shared.input,
     reading: shared.annotations.reading,

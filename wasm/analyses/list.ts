@@ -3,7 +3,10 @@ import type { Findings, Results } from "../pipeline/results.js";
 import type { Analysis } from "./analysis.js";
 import { answerAnalysis } from "./answer/analysis.js";
 import { coherenceAnalysis } from "./coherence/analysis.js";
+import { conditionsAnalysis } from "./conditions/analysis.js";
 import { directionAnalysis } from "./direction/analysis.js";
+import { drawnAnalysis } from "./drawn/analysis.js";
+import { exclusionAnalysis } from "./exclusion/analysis.js";
 import { fatesAnalysis } from "./fates/analysis.js";
 import { forecastAnalysis } from "./forecast/analysis.js";
 import { genesAnalysis } from "./genes/analysis.js";
@@ -15,6 +18,9 @@ import { trendsAnalysis } from "./trends/analysis.js";
 /** Their columns, lines and sentences come in this order. The gene table's intervals must follow the fit's slopes. */
 export const analyses: Analysis[] = [
   answerAnalysis,
+  drawnAnalysis,
+  exclusionAnalysis,
+  conditionsAnalysis,
   genesAnalysis,
   coherenceAnalysis,
   signalAnalysis,
@@ -40,8 +46,12 @@ export * from "./answer/warnings.js";
 export * from "./answer/words.js";
 export * from "./coherence/results.js";
 export * from "./coherence/words.js";
+export * from "./conditions/results.js";
+export * from "./conditions/words.js";
 export * from "./direction/results.js";
 export * from "./direction/words.js";
+export * from "./exclusion/results.js";
+export * from "./exclusion/words.js";
 export * from "./fates/results.js";
 export * from "./fates/words.js";
 export * from "./forecast/results.js";

@@ -86,7 +86,7 @@ EMSCRIPTEN_BINDINGS(counts) {
           });
 
   RECORD(SimulationOptions, cells, genes, scenario, depth, size, seed, replicate, sample, donors);
-  RECORD(SimulatedCells, time, fate, depth, donor, batch);
+  RECORD(SimulatedCells, time, fate, depth, donor, batch, condition);
   emscripten::constant("branchTime", Simulation::branch_time);
   class_<Simulation>("Simulation")
       .constructor<SimulationOptions>()

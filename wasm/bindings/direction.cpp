@@ -1,6 +1,7 @@
 // Resting twins, and the tests of direction against them.
 #include "tasks/direction.hpp"
 #include "containers.hpp"
+#include "direction/contrast.hpp"
 #include "direction/correctness.hpp"
 
 namespace velosplit {
@@ -27,6 +28,15 @@ void bind_tests() {
   function("geneEvidence", &gene_evidence);
 }
 
+void bind_contrasts() {
+  RECORD(ContrastDesign, condition, group, sample, depth, seed);
+  RECORD(MatchedHalf, cells, kept);
+  function("matchedHalves", &matched_halves);
+  RECORD(Contrast, first, second, difference, low, high, p, adjusted_p);
+  RECORD(FlowInHalves, flows, units);
+  function("contrasts", &contrasts);
+}
+
 EMSCRIPTEN_BINDINGS(direction) {
   on_counts().function("restingOdds", &tasks::resting_odds);
   on_counts().function("labelCorrelations", &tasks::label_correlations);
@@ -43,6 +53,7 @@ EMSCRIPTEN_BINDINGS(direction) {
   function("signTally", &sign_tally);
   function("arrowGrid", &arrow_grid);
   bind_tests();
+  bind_contrasts();
 }
 
 }  // namespace

@@ -17,7 +17,9 @@ void bind_preprocessing() {
   RECORD(Twin, seed, replicate, model);
   emscripten::register_optional<Thinning>();
   RECORD(Thinning, split, times);
-  RECORD(Selection, cells, half, twin, thinned);
+  emscripten::register_optional<Dilution>();
+  RECORD(Dilution, seed, replicate, kept);
+  RECORD(Selection, cells, half, twin, thinned, diluted, excluded_genes);
   RECORD(Points, dimensions, coordinates);
   RECORD(PreprocessOptions, min_shared_counts, top_genes, listed_genes, components, neighbours, only_listed, batch,
          reduction);

@@ -1,3 +1,4 @@
+import { fromBase64, toBase64 } from "./base64.js";
 import type { AmbiguousRule, ReadOptions } from "./read-options.js";
 
 /** A way of grouping the cells. A code of -1 is a missing value. */
@@ -9,8 +10,16 @@ export interface Column {
   perFile?: true;
   /** Set while reading, in place of levels, on a column that is named like groups but has too many. */
   tooMany?: true;
+  /** Set while reading, in place of levels, on a column of measurements. */
+  numbers?: Float32Array;
   /** Set on the column of stacked samples: whether any level is still the name of a file. */
   namesFiles?: boolean;
+}
+
+/** A column of numbers, which can only colour a map. They are 32-bit floats in base 64, since most are never read. */
+export interface Measurement {
+  name: string;
+  values: string;
 }
 
 /** Each cell's x and y, cell after cell. They are NaN for a cell that has no place. */
@@ -41,6 +50,7 @@ export interface Annotations {
   columns: Column[];
   embeddings: Embedding[];
   simulated: boolean;
+  measurements?: Measurement[];
   /** Supplied by the user, to take the place of the principal components. */
   reduction?: Reduction;
   /** Where the file has ids as well as symbols. */
@@ -91,23 +101,49 @@ export const likelyGroupColumns = [
   /^(cell.?cycle.?)?phase$/i,
 ];
 
-function tooManyLevels(name: string, cells: number): Column | undefined {
-  const isLikely = likelyGroupColumns.some((pattern) => pattern.test(name));
-  return isLikely ? { name, levels: [], codes: new Array(cells).fill(-1), tooMany: true } : undefined;
+export function numericColumn(name: string, numbers: ArrayLike<number>): Column {
+  const codes = new Array(numbers.length).fill(-1);
+  return { name: name.normalize(), levels: [], codes, numbers: Float32Array.from(numbers) };
+}
+
+/** NaN where a cell has no number. */
+export function numbersOf({ levels, codes, numbers }: Column): Float32Array {
+  return numbers ?? Float32Array.from(codes, (code) => Number(levels[code]));
+}
+
+export function asMeasurement(column: Column): Measurement {
+  return { name: column.name, values: toBase64(new Uint8Array(numbersOf(column).buffer)) };
+}
+
+export function asColumn({ name, values }: Measurement): Column {
+  return numericColumn(name, new Float32Array(fromBase64(values).buffer));
+}
+
+function tooManyLevels(name: string, labels: (string | undefined)[]): Column | undefined {
+  if (likelyGroupColumns.some((pattern) => pattern.test(name)))
+    return { name, levels: [], codes: new Array(labels.length).fill(-1), tooMany: true };
+  const numbers = labels.map((label) => Number(label || Number.NaN));
+  return labels.every((label, cell) => !label || Number.isFinite(numbers[cell]))
+    ? numericColumn(name, numbers)
+    : undefined;
 }
 
 /** Drops unused and blank levels, and merges those that differ only in Unicode form. */
 export function codedColumn(name: string, levels: string[], codes: ArrayLike<number>): Column | undefined {
   const used = [...new Set(Array.from(codes))].filter((code) => levels[code]).sort((a, b) => a - b);
   const merged = [...new Set(used.map((code) => levels[code].normalize()))];
-  if (merged.length > mostGroups) return tooManyLevels(name, codes.length);
+  if (merged.length > mostGroups)
+    return tooManyLevels(
+      name,
+      Array.from(codes, (code) => levels[code]),
+    );
   const position = new Map(used.map((code) => [code, merged.indexOf(levels[code].normalize())]));
   return { name: name.normalize(), levels: merged, codes: Array.from(codes, (code) => position.get(code) ?? -1) };
 }
 
 export function labelledColumn(name: string, labels: (string | undefined)[]): Column | undefined {
   const levels = [...new Set(labels)].filter((label): label is string => Boolean(label));
-  if (levels.length > 2 * mostGroups) return tooManyLevels(name, labels.length);
+  if (levels.length > 2 * mostGroups) return tooManyLevels(name, labels);
   levels.sort(new Intl.Collator("en", { numeric: true }).compare);
   const position = new Map<string | undefined, number>(levels.map((level, at) => [level, at]));
   return codedColumn(

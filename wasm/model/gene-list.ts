@@ -20,7 +20,7 @@ export interface MatchedGenes {
   unmatched: string[];
 }
 
-type GeneNames = Pick<Annotations, "genes" | "geneIds" | "geneSymbols">;
+export type GeneNames = Pick<Annotations, "genes" | "geneIds" | "geneSymbols">;
 
 export const unversioned = (name: string): string => name.toLowerCase().replace(/^(ens[a-z]*\d+)\.\d+$/, "$1");
 
@@ -39,8 +39,7 @@ export function geneFinder({ genes, geneIds = [], geneSymbols = [] }: GeneNames)
   };
 }
 
-export function matchGenes(entries: string[], known: GeneNames): MatchedGenes {
-  if (entries.length === 0) throw new InputError("The gene list is empty.");
+export function genesAmong(entries: string[], known: GeneNames): MatchedGenes {
   const [names, candidatesOf] = [known.genes, geneFinder(known)];
   const find = (entry: string): number | undefined => {
     const candidates = candidatesOf(entry);
@@ -61,12 +60,17 @@ export function matchGenes(entries: string[], known: GeneNames): MatchedGenes {
     for (const word of isProse ? [entry] : unknown) unmatched.add(word);
     for (const gene of isProse ? [] : words.map(find)) if (gene !== undefined) genes.add(gene);
   }
-  if (genes.size === 0) {
-    throw new InputError(
-      `None of the listed genes (${listed(entries, 4)}) is in the file, whose genes are named like ${listed(names.slice(0, 4))}.`,
-    );
-  }
   return { genes: Uint32Array.from(genes).sort(), unmatched: [...unmatched] };
+}
+
+/** Refuses a list that names no gene of the file. */
+export function matchGenes(entries: string[], known: GeneNames): MatchedGenes {
+  if (entries.length === 0) throw new InputError("The gene list is empty.");
+  const matched = genesAmong(entries, known);
+  if (matched.genes.length > 0) return matched;
+  throw new InputError(
+    `None of the listed genes (${listed(entries, 4)}) is in the file, whose genes are named like ${listed(known.genes.slice(0, 4))}.`,
+  );
 }
 
 export function unmatchedLines(genes: string[]): string[] {

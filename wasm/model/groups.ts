@@ -9,6 +9,8 @@ export interface Groups {
   codes: Uint32Array;
   /** The last group, if it stands for the cells that have none. */
   ungrouped?: number;
+  /** Those that the user drew on a map. */
+  drawn?: number[];
 }
 
 export const ungroupedName = "(no group)";
@@ -60,8 +62,9 @@ function chooseColumn(columns: Column[], wanted: string | undefined): Column | u
     const byName = likelyGroupColumns.flatMap((pattern) => usable.filter(({ name }) => pattern.test(name)));
     return byName[0] ?? usable.find(numbersClusters);
   }
-  const names = columns.map(({ name }) => name);
-  const column = columns[named(wanted, names)];
+  const grouping = columns.filter(({ numbers }) => !numbers);
+  const names = grouping.map(({ name }) => name);
+  const column = grouping[named(wanted, names)];
   if (!column) {
     throw new InputError(
       `No column named ${listed([wanted])} holds up to ${mostGroups} groups. The columns that do: ${listed(names)}.`,
@@ -87,9 +90,9 @@ export function groupNamed({ column, names }: Groups, wanted: string): number {
   const group = [named(wanted, names), numbered.indexOf(wanted)].find((place) => place >= 0);
   if (group !== undefined) return group;
   const known =
-    column === undefined
+    column === undefined && names.length < 2
       ? "No column of groups is chosen (--groups); one is chosen unasked only if it has a usual name"
-      : `The groups in ${listed([column])} are ${listed(names, 30)}`;
+      : `The groups${column === undefined ? "" : ` in ${listed([column])}`} are ${listed(names, 30)}`;
   throw new InputError(`There is no group named ${listed([wanted])}. ${known}.`);
 }
 

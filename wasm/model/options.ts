@@ -1,3 +1,4 @@
+import { presetNames } from "./excluded-genes.js";
 import type { OptionTable } from "./option-table.js";
 import { type PseudotimeOptions, pseudotimeOptionTable, rootRuleOf } from "./pseudotime-options.js";
 import { hasInformative, type SelectionOptions, selectionOptionTable } from "./selection-options.js";
@@ -20,6 +21,7 @@ export const viewNames = [
   "genes",
   "pseudotime",
   "fates",
+  "conditions",
   "methods",
   "data",
   "paper",
@@ -37,6 +39,7 @@ export interface FitOptions {
   minSharedCounts: number;
   topGenes: number;
   genes?: string[];
+  excludeGenes?: string[];
   components: number;
   neighbours: number;
   minR2: number;
@@ -55,6 +58,7 @@ export interface Options extends FitOptions, TrainingOptions, PseudotimeOptions,
   only: (typeof analysisNames)[number][];
   seed: number;
   groups?: string;
+  drawn?: string[];
   map?: string;
   keep?: string[];
   drop?: string[];
@@ -74,6 +78,8 @@ export interface Options extends FitOptions, TrainingOptions, PseudotimeOptions,
   terminal?: string[];
   samples?: string;
   time?: string;
+  conditions?: string;
+  baseline?: string;
 }
 
 export const defaultMethod: Method = "stochastic";
@@ -126,6 +132,13 @@ export const fitOptionTable: OptionTable<FitOptions> = {
     placeholder: "file",
     label: "Gene list",
     help: "fit these genes in place of the most variable ones",
+  },
+  excludeGenes: {
+    kind: "names",
+    default: undefined,
+    placeholder: "genes",
+    label: "Excluded genes",
+    help: `analyse as if these genes were not there: names with commas, a file of them, or ${presetNames.join(", ")}; may be repeated`,
   },
   components: {
     kind: "integer",
@@ -205,6 +218,13 @@ export const optionTable: OptionTable<Options> = {
     placeholder: "column",
     label: "Groups",
     help: "column of the cells' metadata that groups the cells (default: one named like a cell type or cluster)",
+  },
+  drawn: {
+    kind: "names",
+    default: undefined,
+    placeholder: "table",
+    label: "Drawn groups",
+    help: "groups that were drawn on the map, as the page saves them: a table with the columns cell and drawn_group",
   },
   map: {
     kind: "name",
@@ -333,6 +353,20 @@ export const optionTable: OptionTable<Options> = {
     label: "Clock",
     help: "column of the days or stages of collection: test flows and times against it, and by default start from its earliest",
   },
+  conditions: {
+    kind: "name",
+    default: undefined,
+    placeholder: "column",
+    label: "Conditions",
+    help: "column of the conditions, such as genotypes: analyse each alone, and compare their flows",
+  },
+  baseline: {
+    kind: "name",
+    default: undefined,
+    placeholder: "condition",
+    label: "Baseline",
+    help: "the condition that the others are compared with (default: one named like a control, else the first by name)",
+  },
   ...trainingOptionTable,
   ...pseudotimeOptionTable,
   ...selectionOptionTable,
@@ -358,6 +392,7 @@ export function needsSignal(options: Options): boolean {
     needsFates(options) ||
     Boolean(lineage?.length) ||
     time !== undefined ||
+    options.conditions !== undefined ||
     hasInformative(options)
   );
 }

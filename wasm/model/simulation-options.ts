@@ -3,7 +3,7 @@ import { type OptionTable, withDefaults } from "./option-table.js";
 import { optionTable } from "./options.js";
 
 const scenarios = [
-  ...(["branching", "lineage", "bridge", "islands", "boost"] as const),
+  ...(["branching", "lineage", "bridge", "islands", "boost", "stalled"] as const),
   ...(["no-dynamics", "resting-states", "resting-types", "batches", "stages"] as const),
 ];
 

@@ -19,7 +19,7 @@ function fitColumns(findings: Findings, method: string): NumberColumns {
   };
 }
 
-function cellMeasures(results: Results, findings: Findings): Record<string, ArrayLike<number>> {
+export function cellMeasures(results: Results, findings: Findings): Record<string, ArrayLike<number>> {
   const ofMethods = results.methods.flatMap((method) => [
     ...analyses.map(({ methodColumns }) => methodColumns?.(findings, method)),
     fitColumns(findings, method),

@@ -83,12 +83,12 @@ const bootstrapped = step(
     const whole = await prepared(work, sample, priority.fit);
     const perTask = traits[method.name].slow || redone ? resamplesPerSlowTask : resampling.resamples;
     const ownGraph = (resample: number) =>
-      work.cachedTask(order, "preprocessResample", sample.cells, sample.preprocessing, resampling, resample);
+      work.cachedTask(order, "preprocessResample", whole.selection, sample.preprocessing, resampling, resample);
     const share = async (first: number): Promise<Refits> => {
       const end = Math.min(resampling.resamples, first + perTask);
       if (!redone) return work.task(order, "refitOnGraph", whole, method, job, first, end);
       const own = await Promise.all(range(end - first).map((at) => ownGraph(first + at)));
-      return work.task(order, "refitOnOwnGraphs", sample.cells, whole.preprocessed, method, job, first, own);
+      return work.task(order, "refitOnOwnGraphs", whole.selection, whole.preprocessed, method, job, first, own);
     };
     const pending = range(Math.ceil(resampling.resamples / perTask)).map((at) => share(at * perTask));
     const shares = await (ticks?.all(pending) ?? Promise.all(pending));

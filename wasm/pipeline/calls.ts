@@ -14,6 +14,12 @@ export function isClear({ net, null: bound }: Flow): boolean {
   return Math.abs(net) > bound;
 }
 
+/** The flow from one group to another, if they share a boundary. */
+export function flowAlong(flows: Boundary[] | undefined, from: number, to: number): Boundary | undefined {
+  const found = flows?.find((own) => own.from === Math.min(from, to) && own.to === Math.max(from, to));
+  return found && (from < to ? found : { ...found, from, to, net: -found.net, raw: -found.raw });
+}
+
 /** Each called flow, the way that it runs. */
 export function calledSteps(flows: Boundary[]): { from: number; to: number }[] {
   return flows.filter(isClear).map(({ from, to, net }) => (net > 0 ? { from, to } : { from: to, to: from }));

@@ -1,16 +1,10 @@
 // Which of the input's cells are analysed.
 import { isPlaced } from "../model/annotations.js";
 import { picked, positionsWhere } from "../model/arrays.js";
+import { drawnGroups } from "../model/drawn-groups.js";
 import { InputError, listed } from "../model/errors.js";
-import {
-  cellsPerGroup,
-  chooseGroups,
-  fewestCellsInGroup,
-  type Groups,
-  groupNamed,
-  sampleGroups,
-} from "../model/groups.js";
-import { keptByGroup } from "../model/kept-groups.js";
+import { cellsPerGroup, fewestCellsInGroup, type Groups, groupNamed, sampleGroups } from "../model/groups.js";
+import { keptGroups } from "../model/kept-groups.js";
 import { perLayer } from "../model/layers.js";
 import { chooseMap } from "../model/maps.js";
 import type { Options } from "../model/options.js";
@@ -29,9 +23,12 @@ export interface AnalysedCells extends Pick<Results, "leftOut"> {
 /** `without` names the groups that `leaveOut` takes from the cells of the full analysis. */
 export function chooseCells(shared: Shared, options: Options, without?: string[]): AnalysedCells {
   const { core, annotations } = shared;
-  const groups = chooseGroups(annotations, options.groups);
+  const { groups, isKept } = keptGroups(
+    options,
+    annotations,
+    drawnGroups(options.drawn, shared.input, annotations.cells),
+  );
   const { codes, names } = groups;
-  const isKept = keptByGroup(options, annotations, groups);
   const inGroups = positionsWhere(codes, (_, cell) => isKept(cell));
   const map = annotations.embeddings.find(({ name }) => name === chooseMap(annotations, options.map));
   const kept = inGroups.filter((cell) => !map || isPlaced(map, cell));
@@ -54,17 +51,13 @@ export function chooseCells(shared: Shared, options: Options, without?: string[]
     );
   if (without && index.length === drawn.length)
     throw new InputError(`No analysed cell is in ${listed(without)}, so there is nothing to leave out (--leave-out).`);
-  const group = index.map((cell) => codes[cell]);
-  const perGroup = cellsPerGroup(group, names.length);
-  const isSmall = (cells: number): boolean => cells > 0 && cells < fewestCellsInGroup;
-  const small = perGroup.every((cells) => cells < fewestCellsInGroup) ? [] : [...positionsWhere(perGroup, isSmall)];
   const losses = [
     ...(groups.column === undefined || groups.column === samples?.column ? [] : lossesIn(groups, kept, deep, false)),
     ...(samples ? lossesIn(samples, kept, deep, true) : []),
   ];
   return {
     groups,
-    cells: { index, group, perGroup, setAside: small.length > 0 ? small : undefined },
+    cells: cellsIn(groups, index),
     leftOut: {
       byGroup: codes.length - inGroups.length,
       shallow: kept.length - deep.length,
@@ -73,6 +66,15 @@ export function chooseCells(shared: Shared, options: Options, without?: string[]
       ...(losses.length > 0 && { shallowFrom: losses }),
     },
   };
+}
+
+/** `index` holds positions in the file. */
+export function cellsIn({ codes, names }: Groups, index: Uint32Array): Findings["cells"] {
+  const group = index.map((cell) => codes[cell]);
+  const perGroup = cellsPerGroup(group, names.length);
+  const isSmall = (cells: number): boolean => cells > 0 && cells < fewestCellsInGroup;
+  const small = perGroup.every((cells) => cells < fewestCellsInGroup) ? [] : [...positionsWhere(perGroup, isSmall)];
+  return { index, group, perGroup, setAside: small.length > 0 ? small : undefined };
 }
 
 function lossesIn({ names, codes }: Groups, before: Uint32Array, after: Uint32Array, isSample: boolean): Loss[] {

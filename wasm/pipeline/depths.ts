@@ -1,4 +1,4 @@
-import { chooseGroups } from "../model/groups.js";
+import type { Groups } from "../model/groups.js";
 import { boxProbabilities, type Distribution } from "./results.js";
 import type { Shared } from "./step.js";
 
@@ -8,8 +8,7 @@ export interface GroupDepths {
 }
 
 /** Over all of the input's cells, whether an analysis keeps them or not. */
-export function groupDepths({ core, annotations, depth }: Shared, column: string | undefined): GroupDepths {
-  const { codes, names } = chooseGroups(annotations, column);
+export function groupDepths({ core, depth }: Shared, { codes, names }: Groups): GroupDepths {
   const summarised = (values: Float32Array): Distribution => ({
     median: core.quantile(values, 0.5),
     byGroup: core.quantilesByGroup(values, codes, names.length, boxProbabilities),

@@ -18,7 +18,7 @@ export function namedRootRegion(run: Run): Uint32Array | undefined {
   const { root, rootCell, rootGene } = run.options;
   if (rootRuleOf(run.options) === "time")
     return positionsWhere(timePointsOf(run)?.ofCell ?? [], (point) => point === 0);
-  if (rootGene !== undefined) geneNamed(run.shared.annotations, rootGene);
+  if (rootGene !== undefined) run.included(geneNamed(run.shared.annotations, rootGene));
   if (rootCell === undefined) return root === undefined ? undefined : keptGroup(run, root, "root");
   const cell = run.cells.index.indexOf(cellNamed(run.shared.annotations, rootCell));
   if (cell < 0)

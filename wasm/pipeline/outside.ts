@@ -39,12 +39,13 @@ interface FitFile {
   path: string;
   cells: Uint32Array;
   cut?: Cut;
+  excludedGenes?: Uint32Array;
   options: Pick<Options, "externalGenes" | "seed" | "dispersion">;
 }
 
 function requireMark(
   { shared }: Work,
-  { file, path, cut, options }: FitFile,
+  { file, path, cut, excludedGenes, options }: FitFile,
   { mark }: OutsideFit,
   { genes }: Aligned,
 ): void {
@@ -58,6 +59,8 @@ function requireMark(
     wrong(
       `It was split with the random seed ${Number(mark.seed)} and the dispersion ${listed([mark.dispersion])}. Analyse with the same (--seed, --dispersion).`,
     );
+  if (excludedGenes?.some((gene) => genes.includes(gene)))
+    wrong("It has genes that this analysis excludes. Give split and analyze the same (--exclude-genes).");
   const allowed = new Set(cut?.genes);
   if (cut && genes.some((gene) => !allowed.has(gene)))
     wrong(`Its genes are not this analysis's ${cut.subset} genes. Give split and analyze the same options.`);
@@ -210,9 +213,19 @@ export class OutsideMethod implements Contender {
     return found[0];
   }
 
-  private fitFile({ cells, scope, options: { externalGenes, seed, dispersion } }: Run, path: string): FitFile {
+  private fitFile(
+    { cells, scope, excluded, options: { externalGenes, seed, dispersion } }: Run,
+    path: string,
+  ): FitFile {
     const file = this.fileAt(path);
     if (!file) throw new InputError(`Its fits lack ${path}.`);
-    return { file, path, cells: cells.index, cut: scope.cut, options: { externalGenes, seed, dispersion } };
+    return {
+      file,
+      path,
+      cells: cells.index,
+      cut: scope.cut,
+      excludedGenes: excluded?.genes,
+      options: { externalGenes, seed, dispersion },
+    };
   }
 }

@@ -128,8 +128,8 @@ export interface Results {
   geneSymbols?: string[];
   /** Entries of the gene list that the file does not have. */
   unmatchedGenes: string[];
-  /** `codes` covers every cell of the file. */
-  groups: { column?: string; names: string[]; codes: Uint32Array };
+  /** `codes` covers every cell of the file. `drawn` has the groups that were drawn on a map, after seeing the data. */
+  groups: { column?: string; names: string[]; codes: Uint32Array; drawn?: number[] };
   /** How many of the input's cells are not analysed, for their group, for their depth, or by the subsample. */
   leftOut: {
     byGroup: number;

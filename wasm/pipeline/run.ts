@@ -1,5 +1,6 @@
 import { positionsWhere } from "../model/arrays.js";
-import { InputError } from "../model/errors.js";
+import { InputError, listed } from "../model/errors.js";
+import { excludedGenes } from "../model/excluded-genes.js";
 import { type MatchedGenes, matchGenes } from "../model/gene-list.js";
 import { cellsPerGroup, chooseGroups, type Groups } from "../model/groups.js";
 import { geneMethod, preprocessingOperations, traits } from "../model/method-traits.js";
@@ -23,6 +24,7 @@ export interface Cut {
 
 interface Scope extends Pace, Pick<Sample, "twin" | "thinned"> {
   chosen?: AnalysedCells;
+  excluded?: MatchedGenes;
   isReduced?: boolean;
   cut?: Cut;
 }
@@ -33,6 +35,7 @@ export class Run extends Work {
   readonly cells: Findings["cells"];
   readonly leftOut: Results["leftOut"];
   readonly listedGenes?: MatchedGenes;
+  readonly excluded?: MatchedGenes;
   /** All counts of its cells: with every gene, and with the genes of its cut if it has one. */
   readonly uncut: Sample;
   readonly whole: Sample;
@@ -45,8 +48,9 @@ export class Run extends Work {
   ) {
     super(shared, signal, { fixed: scope.fixed, delay: scope.delay, ofTwin: scope.twin !== undefined });
     ({ groups: this.groups, cells: this.cells, leftOut: this.leftOut } = scope.chosen ?? chooseCells(shared, options));
-    const { minSharedCounts, topGenes, genes, components, neighbours, batch } = options;
+    const { minSharedCounts, topGenes, genes, excludeGenes, components, neighbours, batch } = options;
     this.listedGenes = genes && matchGenes(genes, shared.annotations);
+    if (excludeGenes?.length) this.excluded = scope.excluded ?? excludedGenes(excludeGenes, shared.annotations);
     const preprocessing = {
       ...{ minSharedCounts, topGenes, components, neighbours },
       listedGenes: this.listedGenes?.genes,
@@ -55,7 +59,7 @@ export class Run extends Work {
       reduction: shared.reduction ?? { dimensions: 0, coordinates: new Float32Array() },
     };
     const { twin, thinned, cut } = scope;
-    this.uncut = { cells: this.cells.index, preprocessing, twin, thinned };
+    this.uncut = { cells: this.cells.index, preprocessing, excludedGenes: this.excluded?.genes, twin, thinned };
     this.whole = cut ? preprocessedWith(this.uncut, { listedGenes: cut.genes, onlyListed: true }) : this.uncut;
   }
 
@@ -88,8 +92,15 @@ export class Run extends Work {
     return new Run(this.shared, { ...this.options, ...changes }, this.signal, {
       ...this.scope,
       chosen: this,
+      excluded: this.excluded,
       ...scope,
     });
+  }
+
+  /** Refuses a gene that is excluded. */
+  included(gene: number): number {
+    if (!this.excluded?.genes.includes(gene)) return gene;
+    throw new InputError(`The gene ${listed([this.shared.annotations.genes[gene]])} is excluded (--exclude-genes).`);
   }
 
   method(name: Method): MethodOptions & { name: Method } {

@@ -2,7 +2,15 @@
 import { joined, joinedFields, positionsIn, range } from "../model/arrays.js";
 import { layers, perLayer } from "../model/layers.js";
 import type { Dispersion } from "../model/options.js";
-import type { Prepared, Preprocessed, PreprocessOptions, RestingModel, Selection, Split } from "../runtime/core.js";
+import type {
+  Dilution,
+  Prepared,
+  Preprocessed,
+  PreprocessOptions,
+  RestingModel,
+  Selection,
+  Split,
+} from "../runtime/core.js";
 import { priority, step, type Work } from "./step.js";
 
 export interface SplitPlan {
@@ -18,6 +26,8 @@ export interface Sample {
   /** Positions in the file. */
   cells: Uint32Array;
   preprocessing: PreprocessOptions;
+  excludedGenes?: Uint32Array;
+  diluted?: Dilution;
   thinned?: { split: SplitPlan; times: number };
   twin?: { of: Sample; seed: number; replicate: number };
   half?: { split: SplitPlan; side: number };
@@ -67,9 +77,12 @@ export async function splitFor(work: Work, { of, dispersion, seed, replicate }: 
 }
 
 /** What a worker needs to make the sample's counts. */
-export async function selectionOf(work: Work, { cells, thinned, twin, half }: Sample): Promise<Selection> {
+export async function selectionOf(work: Work, sample: Sample): Promise<Selection> {
+  const { cells, excludedGenes, diluted, thinned, twin, half } = sample;
   return {
     cells,
+    excludedGenes,
+    diluted,
     thinned: thinned && { split: await splitFor(work, thinned.split), times: thinned.times },
     twin: twin && { seed: twin.seed, replicate: twin.replicate, model: await restingModel(work, twin.of) },
     half: half && { split: await splitFor(work, half.split), side: half.side },

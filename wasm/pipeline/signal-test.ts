@@ -107,3 +107,9 @@ export function restingArrows(
 ): Promise<Points> {
   return work.cachedTask(priority.signal, "restingArrows", own, neighbours, asPoints(map), method, ofExcess);
 }
+
+/** At each node of the map's grid, the share of the cells nearby whose group has a signal. */
+export function supportOnMap({ core, cells }: Run, { groups }: Signal, map: CellMap): Float32Array {
+  const coordinates = map.coordinates.map((_, at) => Number(isCalled(groups[cells.group[at >> 1]].adjustedP)));
+  return core.arrowGrid(asPoints(map), { dimensions: 2, coordinates }).dx;
+}

@@ -11,8 +11,8 @@ import type { Run } from "./run.js";
 import { flowsBetween, labelling, testedMethod } from "./signal-test.js";
 import { priority } from "./step.js";
 
-/** Computed clusters are known only once the cells are preprocessed. */
-function namesClusters({ options }: Run): boolean {
+/** Whether no group of the user's is chosen. Computed clusters are known only once the cells are preprocessed. */
+export function namesClusters({ options }: Run): boolean {
   return (options.terminal ?? []).every((entry) => /^k-means/i.test(entry));
 }
 

@@ -1,5 +1,5 @@
 // The parts of a source that can be renamed or left out, and doing so.
-import { sampleColumnOf } from "../model/annotations.js";
+import { type Annotations, sampleColumnOf } from "../model/annotations.js";
 import type { Edits, SourcePart } from "../model/recipe.js";
 import { baseName, type Entry } from "./entries.js";
 import type { Candidate, SampleCounts } from "./sample.js";
@@ -7,7 +7,7 @@ import type { Staged } from "./staged.js";
 
 export type Edited = Staged & { parts: SourcePart[] };
 
-type Kept = Pick<SampleCounts, "cells" | "columns" | "embeddings">;
+type Kept = Pick<SampleCounts, "cells" | "columns" | "embeddings"> & Pick<Annotations, "measurements">;
 
 export function editedName(edits: Edits, id: string, name: string): string | null {
   return Object.hasOwn(edits, id) ? edits[id] : name;
@@ -37,7 +37,7 @@ export function partsOfSample(
   const namesOf = (named: { name: string }[] = []) => named.filter((own) => own !== samples).map((own) => own.name);
   return [
     ...(samples ? inside("sample", samples.levels) : [whole]),
-    ...inside("column", namesOf(kept.columns)),
+    ...inside("column", [...new Set([...namesOf(kept.columns), ...namesOf(kept.measurements)])]),
     ...inside("map", namesOf(kept.embeddings)),
   ];
 }

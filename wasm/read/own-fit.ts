@@ -93,7 +93,12 @@ export function readOwnFit(access: Access, entry: Entry, reduction?: string): Pr
         names: fit.cells,
         columns: fit.columns
           .filter(({ tooMany }) => !tooMany)
-          .map(({ name, levels, codes }) => ({ name, values: codes.map((code) => levels[code]) })),
+          .map(({ name, levels, codes, numbers }) => ({
+            name,
+            values: numbers
+              ? Array.from(numbers, (number) => (Number.isFinite(number) ? String(number) : undefined))
+              : codes.map((code) => levels[code]),
+          })),
         embeddings: fit.embeddings.map(({ name, coordinates }) => ({
           name,
           axes: [0, 1].map((axis) => coordinates.filter((_, at) => at % 2 === axis)),

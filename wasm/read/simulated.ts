@@ -6,7 +6,7 @@ import { type Core, type Simulation, using } from "../runtime/core.js";
 
 /** Names the cells and genes, and groups the cells by their true stage and fate. */
 export function simulatedAnnotations(core: Core, simulation: Simulation, options: SimulationOptions): Annotations {
-  const { time, fate, donor, batch } = simulation.cells();
+  const { time, fate, donor, batch, condition } = simulation.cells();
   const fates = options.scenario === "branching" ? [" A", " B", " C"] : [""];
   const levels =
     options.scenario === "resting-types"
@@ -19,6 +19,7 @@ export function simulatedAnnotations(core: Core, simulation: Simulation, options
   const columns = [
     options.scenario === "no-dynamics" ? undefined : codedColumn("cell_type", levels, codes),
     batch.length > 0 ? codedColumn("sample", ["Batch 1", "Batch 2", "Batch 3"], batch) : undefined,
+    condition.length > 0 ? codedColumn("condition", ["Control", "Knockout"], condition) : undefined,
     options.donors === 1
       ? undefined
       : codedColumn(

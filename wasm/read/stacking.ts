@@ -1,6 +1,14 @@
 // Several samples as one: their shared genes, their cells' names, and their columns.
-import { type Annotations, type Column, codedColumn, labelledColumn, uniqueNames } from "../model/annotations.js";
-import { range } from "../model/arrays.js";
+import {
+  type Annotations,
+  type Column,
+  codedColumn,
+  labelledColumn,
+  numbersOf,
+  numericColumn,
+  uniqueNames,
+} from "../model/annotations.js";
+import { joined, picked, range } from "../model/arrays.js";
 import { InputError, listed } from "../model/errors.js";
 import { unversioned } from "../model/gene-list.js";
 import { nowhere } from "../model/layers.js";
@@ -83,6 +91,10 @@ function mergedColumn(name: string, samples: Staged[], kept: Uint32Array[]): Col
   const parts = samples.map(({ sample }) => sample.columns?.find((column) => column.name === name));
   const excessive = parts.find((part) => part?.tooMany);
   if (excessive) return excessive;
+  if (parts.some((part) => part?.numbers)) {
+    const numbers = parts.map((part, at) => picked(part ? numbersOf(part) : [], kept[at]));
+    return numericColumn(name, joined(Float32Array, numbers));
+  }
   const levels = [...new Set(parts.flatMap((part) => part?.levels ?? []))];
   const codes = parts.flatMap((part, at) => {
     const place = part?.levels.map((level) => levels.indexOf(level));
@@ -93,7 +105,7 @@ function mergedColumn(name: string, samples: Staged[], kept: Uint32Array[]): Col
   return column && (isNumbered || parts.some((part) => part?.perFile) ? { ...column, perFile: true } : column);
 }
 
-/** The first of each name keeps it. */
+/** The first of each name keeps it, and groups go before numbers. */
 export function stackColumns(samples: Staged[], kept: Uint32Array[], names: string[], fromTables: Column[]): Column[] {
   const own = [...new Set(samples.flatMap(({ sample }) => sample.columns?.map(({ name }) => name) ?? []))];
   const isStacked = samples.length > 1 || samples[0].inner;
@@ -102,7 +114,9 @@ export function stackColumns(samples: Staged[], kept: Uint32Array[], names: stri
     ...fromTables,
     ...own.map((name) => mergedColumn(name, samples, kept)),
     isStacked ? undefined : prefixColumn(samples, names),
-  ].filter((column) => column !== undefined);
+  ]
+    .filter((column) => column !== undefined)
+    .sort((a, b) => Number("numbers" in a) - Number("numbers" in b));
   const unique = uniqueNames(columns.map(({ name }) => name));
   return columns.map((column, at) => ({ ...column, name: unique[at] }));
 }

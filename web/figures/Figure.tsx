@@ -21,6 +21,7 @@ export interface FigureProps {
   /** The figure is drawn again only when one of these, its width or the selection changes. */
   inputs: unknown[];
   draw(width: number): Drawing;
+  onDrawn?(figure: Drawn): void;
   /** The plotted values. */
   table(): Columns;
 }
@@ -69,7 +70,17 @@ export function Figure(props: FigureProps): JSX.Element | null {
   return scene.onPanel ? null : <ShownFigure {...props} subject={subject} />;
 }
 
-function ShownFigure({ id, title, subject, caption, controls, inputs, draw, table }: FigureProps & Panel): JSX.Element {
+function ShownFigure({
+  id,
+  title,
+  subject,
+  caption,
+  controls,
+  inputs,
+  draw,
+  onDrawn,
+  table,
+}: FigureProps & Panel): JSX.Element {
   const { results, still, data, cellNames } = useScene();
   const [frame, canvas, holder] = [
     useRef<HTMLElement>(null),
@@ -89,6 +100,7 @@ function ShownFigure({ id, title, subject, caption, controls, inputs, draw, tabl
     if (!figure || !canvas.current) return;
     holder.current?.replaceChildren(figure.svg);
     paintDots(canvas.current, figure.dots, figure.width, figure.height);
+    onDrawn?.(figure);
   }, [figure]);
 
   if (still && figure) {
@@ -124,7 +136,7 @@ function ShownFigure({ id, title, subject, caption, controls, inputs, draw, tabl
         </span>
       </header>
       {controls && <div class="figure-controls">{controls}</div>}
-      <Pointer points={figure?.points} dots={figure?.dots ?? []} width={width}>
+      <Pointer figure={figure}>
         <canvas ref={canvas} />
         <div ref={holder} role="img" aria-label={title} />
       </Pointer>

@@ -1,108 +1,106 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useScene } from "../state/context.js";
-import { type Dot, nearestDot, type Points } from "./points.js";
+import type { Drawn } from "./drawing.js";
+import { encloses, type Spot } from "./lasso.js";
+import { type Dot, nearestDot } from "./points.js";
+import { useGestures } from "./useGestures.js";
+import { useMove } from "./useMove.js";
 
-interface Spot {
-  x: number;
-  y: number;
-}
+const mapKeys = {
+  tabIndex: 0,
+  role: "application",
+  "aria-label": "Map. Plus and minus zoom, the arrow keys pan, 0 shows all, and Enter selects the cells in view.",
+} as const;
 
-const leastDrag = 5;
-
-/** Hovering describes a point, clicking picks its group or gene, and dragging picks the cells in a rectangle. */
-export function Pointer({
-  points,
-  dots,
-  width,
-  children,
-}: {
-  points?: Points;
-  dots: Dot[];
-  width: number;
-  children: ComponentChildren;
-}): JSX.Element {
+/** Hovering describes a point, clicking picks its group or gene, and a lasso picks cells. A map also zooms and pans. */
+export function Pointer({ figure, children }: { figure?: Drawn; children: ComponentChildren }): JSX.Element {
   const { results, data, pickCells, pickGroup, pickGene, gene } = useScene();
-  const [at, setAt] = useState<Spot>();
-  const [from, setFrom] = useState<Spot>();
-  const spot = (event: PointerEvent): Spot => {
-    const { left, top } = (event.currentTarget as HTMLElement).getBoundingClientRect();
-    return { x: event.clientX - left, y: event.clientY - top };
-  };
-  const rectangle = (a: Spot, b: Spot) => ({
-    left: Math.min(a.x, b.x),
-    top: Math.min(a.y, b.y),
-    width: Math.abs(a.x - b.x),
-    height: Math.abs(a.y - b.y),
-  });
-  const dragged =
-    from && at && points?.cells && Math.hypot(at.x - from.x, at.y - from.y) > leastDrag
-      ? rectangle(from, at)
-      : undefined;
-  const hovered = at && !dragged ? nearestDot(dots, at.x, at.y) : undefined;
+  const { points, zooming, dots = [], width = 0, height = 0 } = figure ?? {};
+  const { cells, genes } = points ?? {};
+  const [isLassoing, setLassoing] = useState(false);
+  const moving = useMove(zooming);
+  const middle = { x: width / 2, y: height / 2 };
 
-  const release = (event: PointerEvent): void => {
-    const { cells, genes } = points ?? {};
-    const clicked = nearestDot(dots, spot(event).x, spot(event).y);
-    if (dragged && cells) {
-      const { left, top, width, height } = dragged;
-      const inside = dots.filter(({ x, y }) => x >= left && x <= left + width && y >= top && y <= top + height);
-      pickCells([...new Set(inside.map(({ point }) => cells[point]))]);
-    } else if (from && cells) {
-      if (!clicked) pickCells(undefined);
-      else if (points?.onCellClick) points.onCellClick(cells[clicked.point]);
-      else pickGroup(results.groups.codes[cells[clicked.point]]);
-    } else if (from && genes && clicked) {
-      pickGene(genes[clicked.point]);
-    }
-    setFrom(undefined);
+  const onClick = ({ x, y }: Spot): void => {
+    const clicked = nearestDot(dots, x, y);
+    if (genes && clicked) pickGene(genes[clicked.point]);
+    if (!cells) return;
+    if (!clicked) pickCells(undefined);
+    else if (points?.onCellClick) points.onCellClick(cells[clicked.point]);
+    else pickGroup(results.groups.codes[cells[clicked.point]]);
   };
+  const onLasso =
+    cells &&
+    ((around?: Spot[]): void => {
+      pickCells([...new Set(dots.filter((dot) => !around || encloses(around, dot)).map(({ point }) => cells[point]))]);
+      setLassoing(false);
+    });
+  const { hover, outline, handlers } = useGestures({ moving: zooming && moving, middle, isLassoing, onClick, onLasso });
 
   const heading = ({ point }: Dot): string => {
-    if (!points?.cells) return points?.genes ? results.geneNames[points.genes[point]] : "";
-    const cell = points.cells[point];
+    if (!cells) return genes ? results.geneNames[genes[point]] : "";
+    const cell = cells[point];
     return `${data?.engine.contents.cellNames[cell] ?? `Cell ${cell + 1}`} · ${results.groups.names[results.groups.codes[cell]]}`;
   };
-  const marked = points?.genes ? dots.filter(({ point }) => points.genes?.[point] === gene) : [];
+  const { pending } = moving;
+  const hovered = hover && !pending ? nearestDot(dots, hover.x, hover.y) : undefined;
+  const marked = genes ? dots.filter(({ point }) => genes[point] === gene) : [];
+  const isZoomed = moving.factor() > 1.001;
+  const zoomBy = (scale: number) => (): void => {
+    moving.move(scale, middle);
+    moving.finish();
+  };
 
   return (
-    <div
-      class={points?.cells ? "plot brushable" : "plot"}
-      onPointerMove={(event) => points && setAt(spot(event))}
-      onPointerLeave={({ pointerType }) => pointerType === "mouse" && setAt(undefined)}
-      onPointerDown={(event) => {
-        if (!points || event.button !== 0) return;
-        event.currentTarget.setPointerCapture(event.pointerId);
-        setFrom(spot(event));
-        setAt(spot(event));
-      }}
-      onPointerUp={release}
-      onPointerCancel={() => {
-        setFrom(undefined);
-        setAt(undefined);
-      }}
-    >
-      {children}
-      {dragged && (
-        <div
-          class="brush"
-          style={Object.entries(dragged)
-            .map(([side, pixels]) => `${side}:${pixels}px`)
-            .join(";")}
-        />
-      )}
-      {[...marked, ...(hovered ? [hovered] : [])].map(({ x, y }, ring) => (
-        <div key={`${ring}`} class="ring" style={`left:${x}px;top:${y}px`} />
-      ))}
-      {hovered && (
-        <div
-          class="tooltip"
-          style={`top:${hovered.y + 12}px;${hovered.x < width / 2 ? `left:${hovered.x + 12}px` : `right:${width - hovered.x + 12}px`}`}
-        >
-          <strong>{heading(hovered)}</strong>
-          {points?.describe(hovered.point).map((line) => (
-            <div key={line}>{line}</div>
-          ))}
+    <div class="pointed">
+      <div
+        class={cells ? "plot brushable" : "plot"}
+        data-drag={isLassoing ? "lasso" : isZoomed ? "pan" : zooming && "scroll"}
+        data-moving={pending && ""}
+        style={pending && `--move:matrix(${pending.scale},0,0,${pending.scale},${pending.dx},${pending.dy})`}
+        {...(points && handlers)}
+        {...(zooming && mapKeys)}
+      >
+        {children}
+        {outline && (
+          <svg class="lasso" aria-hidden="true">
+            <polygon points={outline.map(({ x, y }) => `${x},${y}`).join(" ")} />
+          </svg>
+        )}
+        {[...marked, ...(hovered ? [hovered] : [])].map(({ x, y }, ring) => (
+          <div key={`${ring}`} class="ring" style={`left:${x}px;top:${y}px`} />
+        ))}
+        {hovered && (
+          <div
+            class="tooltip"
+            style={`top:${hovered.y + 12}px;${hovered.x < width / 2 ? `left:${hovered.x + 12}px` : `right:${width - hovered.x + 12}px`}`}
+          >
+            <strong>{heading(hovered)}</strong>
+            {points?.describe(hovered.point).map((line) => (
+              <div key={line}>{line}</div>
+            ))}
+          </div>
+        )}
+      </div>
+      {zooming && (
+        <div class="map-tools">
+          {isZoomed && (
+            <>
+              <button type="button" onClick={zoomBy(0)}>
+                Show all
+              </button>
+              <button type="button" aria-label="Zoom out" onClick={zoomBy(0.5)}>
+                −
+              </button>
+            </>
+          )}
+          <button type="button" aria-label="Zoom in" onClick={zoomBy(2)}>
+            +
+          </button>
+          <button type="button" aria-pressed={isLassoing} onClick={() => setLassoing(!isLassoing)}>
+            Lasso
+          </button>
         </div>
       )}
     </div>

@@ -5,6 +5,7 @@ import {
   columnsOf,
   directedFlows,
   isClear,
+  positionsWhere,
   range,
   type Support,
   transitionVerdicts,
@@ -21,11 +22,10 @@ const keys = {
   "no evidence": { label: "No evidence", colour: ink, shape: "dashed" },
 } satisfies Partial<Record<Support, Key>>;
 
-function middleOf({ coordinates }: CellMap, groupOf: Uint32Array, group: number): number[] {
-  return [0, 1].map((axis) => {
-    const values = coordinates.filter((_, at) => at % 2 === axis && groupOf[at >> 1] === group).sort();
-    return values[values.length >> 1];
-  });
+function middleOf({ coordinates }: CellMap, cells: Uint32Array): number[] {
+  return [0, 1].map(
+    (axis) => Float32Array.from(cells, (cell) => coordinates[2 * cell + axis]).sort()[cells.length >> 1],
+  );
 }
 
 interface Place {
@@ -84,12 +84,13 @@ export function TransitionMap({ map, all }: { map: CellMap; all?: boolean }): JS
   });
   type Edge = (typeof edges)[0];
   const shown = edges.filter((edge) => all || isClear(edge));
-  const marks = (pixels: number): Plot.Markish => {
-    const middles = names.map((_, group) => middleOf(map, cells.group, group));
+  const marks = (pixels: number, isInView: (cell: number) => boolean): Plot.Markish => {
+    // A group's name moves to those of its cells that are in view.
+    const members = names.map((_, group) => positionsWhere(cells.group, (own) => own === group));
+    const seen = members.map((own) => own.filter(isInView));
+    const middles = seen.map((own, group) => middleOf(map, own.length > 0 ? own : members[group]));
     const places = names.flatMap((name, group) =>
-      cells.perGroup[group] > 0 && names.length > 1
-        ? [{ group, name, x: middles[group][0], y: middles[group][1] }]
-        : [],
+      seen[group].length > 0 && names.length > 1 ? [{ group, name, x: middles[group][0], y: middles[group][1] }] : [],
     );
     const ends = {
       x1: ({ from }: Edge) => middles[from][0],

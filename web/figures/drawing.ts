@@ -1,6 +1,7 @@
 // From a figure's description to its SVG and its dots, at one width.
 import * as Plot from "@observablehq/plot";
 import { type Dot, type Picked, type Points, placeDots } from "./points.js";
+import type { Zooming } from "./useMove.js";
 
 export interface Key {
   label: string;
@@ -10,12 +11,13 @@ export interface Key {
   group?: number;
 }
 
-export type Legend = { keys: Key[] } | { label: string; colours: string[]; ends: [string, string] };
+export type Legend = { keys: Key[] } | { label: string; colours: string[]; ends: [string, string]; keys?: Key[] };
 
 export interface Drawing {
   plot: Plot.PlotOptions & { height: number };
   points?: Points;
   legend?: Legend;
+  zooming?: Zooming;
   /** Gets the datum of the mark under the pointer. */
   onClick?(datum: never): void;
 }

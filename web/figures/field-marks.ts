@@ -1,7 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import { type ArrowGrid, needsSignal, type Results, range } from "../../wasm/api.js";
+import type { Position } from "./grids.js";
 import { ink } from "./palette.js";
-import { type Position, streamLines } from "./streams.js";
+import { streamLines } from "./streams.js";
 
 export type FieldStyle = "arrows" | "streams" | "none";
 

@@ -29,23 +29,21 @@ function Ramp({ colours }: { colours: string[] }): JSX.Element {
 
 export function PageLegend({ legend }: { legend: Legend }): JSX.Element {
   const { picked, pickGroup } = useScene();
-  if ("colours" in legend) {
-    return (
-      <div class="legend">
-        <span>{legend.label}</span>
-        <span>
-          {legend.ends[0]}
-          <svg width={rampWidth} height={12} aria-hidden="true">
-            <Ramp colours={legend.colours} />
-          </svg>
-          {legend.ends[1]}
-        </span>
-      </div>
-    );
-  }
   return (
     <div class="legend">
-      {legend.keys.map((key) => {
+      {"colours" in legend && (
+        <>
+          <span>{legend.label}</span>
+          <span>
+            {legend.ends[0]}
+            <svg width={rampWidth} height={12} aria-hidden="true">
+              <Ramp colours={legend.colours} />
+            </svg>
+            {legend.ends[1]}
+          </span>
+        </>
+      )}
+      {legend.keys?.map((key) => {
         const { group, label } = key;
         const swatch = (
           <svg width={16} height={12} aria-hidden="true">
@@ -80,8 +78,10 @@ export function savedLegend(
   if ("colours" in legend) {
     const start = `${legend.label}:  ${legend.ends[0]}`;
     const left = textWidth(start) + 6;
+    const below = savedLegend(legend.keys?.length ? { keys: legend.keys } : undefined, width, textWidth);
     const drawing = (
       <g>
+        <g transform={`translate(0,${lineHeight})`}>{below.drawing}</g>
         <text y={10}>{start}</text>
         <g transform={`translate(${left})`}>
           <Ramp colours={legend.colours} />
@@ -91,7 +91,7 @@ export function savedLegend(
         </text>
       </g>
     );
-    return { drawing, height: lineHeight };
+    return { drawing, height: lineHeight + below.height };
   }
   let [x, y] = [0, 0];
   const keys = legend.keys.map((key) => {

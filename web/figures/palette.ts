@@ -55,10 +55,11 @@ export function byGroup(names: string[], group: ArrayLike<number>, pickable = tr
 }
 
 const rampSteps = 64;
-/** The first two are for dots, so no end of theirs is lost in either theme. */
-const ramps: Record<"score" | "doubt" | "darker" | "lighter", Plot.ScaleOptions> = {
+/** The first three are for dots, so no end of theirs is lost in either theme. */
+const ramps: Record<"score" | "doubt" | "signed" | "darker" | "lighter", Plot.ScaleOptions> = {
   score: { scheme: "viridis", domain: [-0.25, 1.06] },
   doubt: { range: ["#56b4e9", "#e6b800", "#d7263d"], domain: [0, 0.5, 1] },
+  signed: { range: [accent, "#b9bec6", "#d55e00"], domain: [0, 0.5, 1] },
   darker: { scheme: "blues", domain: [0, 1] },
   lighter: { scheme: "blues", domain: [1, 0] },
 };
@@ -80,7 +81,7 @@ export function byValue(
       [label
         .toLowerCase()
         .replace(/[^a-z\d]+/g, "_")
-        .replace(/_$/, "")]: values,
+        .replace(/_$/, "") || "value"]: values,
     },
     colour: (cell) => (Number.isNaN(values[cell]) ? noValue : colours[step(values[cell])]),
     describe: (cell) => `${label}: ${significant(values[cell])}`,

@@ -50,14 +50,19 @@ export function intervalOpacity(dots: Dot[]): number {
 
 const fadedOpacity = 0.07;
 
+export function dotRadius(width: number, count: number): number {
+  return Math.min(3.5, Math.max(0.7, width / 4.4 / Math.sqrt(count)));
+}
+
 export function placeDots(points: Points, plot: Plot.Plot, width: number, picked?: Picked): Dot[] {
   const [x, y, fx, fy] = (["x", "y", "fx", "fy"] as const).map((name) => plot.scale(name));
   const shift = (scale: Plot.Scale | undefined, panel: string | undefined): number =>
     scale ? scale.apply(panel) - scale.apply([...(scale.domain ?? [])][0]) : 0;
   const count = points.x.length;
-  const radius = points.radius ?? Math.min(3.5, Math.max(0.7, width / 4.4 / Math.sqrt(count)));
+  const radius = points.radius ?? dotRadius(width, count);
   const dots: Dot[] = [];
   for (let point = 0; point < count; point++) {
+    if (Number.isNaN(points.x[point])) continue;
     const isFaded = picked && points.cells && !picked.cells[points.cells[point]];
     const dot = {
       point,

@@ -143,7 +143,7 @@ export function panelLetter(panel: number): string {
 
 /** Lettered panels of one width, in rows. A key that several have is drawn once, below them all. */
 export function composedSvg(panels: { title: string; figure: Drawn }[], columns: number): string {
-  const keysOf = (legend?: Legend): Key[] => (legend && "keys" in legend ? legend.keys : []);
+  const keysOf = (legend?: Legend): Key[] => (legend && !("colours" in legend) ? legend.keys : []);
   const all = panels.flatMap(({ figure }) => keysOf(figure.legend));
   const alike = (key: Key): Key[] =>
     all.filter(({ label, colour, shape }) => label === key.label && colour === key.colour && shape === key.shape);

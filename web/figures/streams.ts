@@ -1,7 +1,6 @@
 // Traces lines along a grid of arrows, in grid units.
 import type { ArrowGrid } from "../../wasm/api.js";
-
-export type Position = [x: number, y: number];
+import { between, type Position } from "./grids.js";
 
 const stepLength = 0.2;
 const mostSteps = 45;
@@ -10,17 +9,8 @@ const fewestSteps = 8;
 const spacing = 1.15;
 
 /** A unit vector, or nothing outside the cells. */
-function direction({ columns, rows, dx, dy }: ArrowGrid, [x, y]: Position): Position | undefined {
-  if (x < 0 || y < 0 || x >= columns - 1 || y >= rows - 1) return undefined;
-  let [u, v, covered] = [0, 0, 0];
-  for (const column of [Math.floor(x), Math.floor(x) + 1]) {
-    for (const row of [Math.floor(y), Math.floor(y) + 1]) {
-      const node = row * columns + column;
-      if (Number.isNaN(dx[node])) continue;
-      const weight = (1 - Math.abs(x - column)) * (1 - Math.abs(y - row));
-      [u, v, covered] = [u + weight * dx[node], v + weight * dy[node], covered + weight];
-    }
-  }
+function direction(grid: ArrowGrid, position: Position): Position | undefined {
+  const [[u, covered], [v]] = [grid.dx, grid.dy].map((values) => between(grid, values, position));
   const speed = Math.hypot(u, v);
   return covered > 0.55 && speed > 0 ? [u / speed, v / speed] : undefined;
 }

@@ -39,7 +39,7 @@ export function AgainstTruth({ axes, x, estimate, truth, ...figure }: TruthProps
         describe: (cell) => [`Estimated ${significant(estimate[cell])}`, `True ${significant(truth[cell])}`],
       },
       legend: {
-        keys: [{ label: "Truth", colour: truthColour, shape: "line" }, ...("keys" in legend ? legend.keys : [])],
+        keys: [{ label: "Truth", colour: truthColour, shape: "line" }, ...(legend.keys ?? [])],
       },
     };
   };

@@ -44,7 +44,7 @@ export function Field({
   field?: FieldStyle;
 }): JSX.Element | null {
   const { cells, map } = useScene().results.findings;
-  return map ? <MapFigure {...{ id, title, caption, cells, map, grid }} field={field} /> : null;
+  return map ? <MapFigure {...{ id, title, caption, cells, map, grid }} field={field} isFixed /> : null;
 }
 
 export const splittingLesson: Lesson = {

@@ -2,6 +2,8 @@ import type { JSX } from "preact";
 import {
   balancingSentence,
   counted,
+  excludedSentence,
+  exclusionChangeSentence,
   fewUnsplicedSentence,
   inWords,
   isTrained,
@@ -33,6 +35,16 @@ function LeftOut(): JSX.Element | null {
   return parts.length > 0 ? (
     <p class="notice quiet-notice">
       Every analysis leaves out {inWords(parts)}. <a href="#data">The Data view</a> has the details.
+    </p>
+  ) : null;
+}
+
+function Excluded(): JSX.Element | null {
+  const { results } = useScene();
+  const { exclusion } = results.findings;
+  return exclusion ? (
+    <p class="notice quiet-notice">
+      {excludedSentence(results, exclusion)} {exclusionChangeSentence(results, exclusion)}
     </p>
   ) : null;
 }
@@ -114,6 +126,7 @@ export function Notices({ isSummary }: { isSummary: boolean }): JSX.Element {
       {quick.length > 0 && (
         <p class="notice">The training schedule of {inWords(quick)} is a quick one, not the published one.</p>
       )}
+      <Excluded />
       <LeftOut />
     </>
   );

@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { counted } from "../../wasm/api.js";
 import { SceneContext } from "../state/context.js";
 import { useNewScene } from "../state/scene.js";
 import type { Shown } from "../state/state.js";
@@ -7,13 +6,14 @@ import type { Store } from "../state/store.js";
 import { shownViews, views, viewTitle } from "../views/index.js";
 import { Notices } from "./Notices.js";
 import { ReportHeader } from "./ReportHeader.js";
+import { Selection } from "./Selection.js";
 
 export function Workspace({ shown, store }: { shown: Shown; store: Store }): JSX.Element {
   const { link } = store;
   const { report } = shown;
   const scene = useNewScene(shown, store, link);
-  const { picked, results } = scene;
-  const names = shownViews(results, shown.data !== undefined, store.isReport ? report?.about.views : undefined);
+  const { results } = scene;
+  const names = shownViews(results, shown.data?.engine.contents, store.isReport ? report?.about.views : undefined);
   const current = names.find((name) => name === link.view) ?? names[0];
   const View = views[current];
   return (
@@ -25,12 +25,7 @@ export function Workspace({ shown, store }: { shown: Shown; store: Store }): JSX
             {viewTitle(name)}
           </a>
         ))}
-        {picked && (
-          <button type="button" class="picked" onClick={() => scene.pickCells(undefined)}>
-            {picked.group === undefined ? "" : `${results.groups.names[picked.group]}: `}
-            {counted(picked.count, "cell")} selected · Clear
-          </button>
-        )}
+        <Selection />
       </nav>
       <main class="view">
         {!report && <h1 class="unseen">{viewTitle(current)}</h1>}

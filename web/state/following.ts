@@ -72,10 +72,11 @@ export async function analyse(job: Job, data: Data, given: Recipe, before?: Show
   let latest = before?.results;
   const show = (results: Results): void => {
     latest = reuse(latest, results);
-    // Results name the root cell by its row, as an address should.
+    // Results name cells by their rows, as an address should.
+    const { rootCell, drawn } = latest.options;
     recipe = {
       ...recipe,
-      options: withDefaults(optionTable, { ...recipe.options, rootCell: latest.options.rootCell }),
+      options: withDefaults(optionTable, { ...recipe.options, rootCell, drawn }),
     };
     job.show({ data, recipe, results: latest, report: isSameData ? before.report : undefined });
   };

@@ -1,6 +1,9 @@
 // What a change makes meaningless is cleared, so that nothing is refused over a setting that is not on screen.
 import {
   type Contents,
+  drawnEntry,
+  drawnGroups,
+  drawnName,
   fitOptionTable,
   informativeOptionTable,
   namesIn,
@@ -43,13 +46,14 @@ function withNames(
 }
 
 function withoutOrphans(options: Partial<Options>): Partial<Options> {
-  const { trajectory, root, end, perturbation, donors } = options;
+  const { trajectory, root, end, perturbation, donors, conditions, groups } = options;
   const terminal = options.terminal?.filter((group) => group !== root);
   return {
     ...options,
     ...(end !== undefined && (trajectory !== "velocity" || end === root) && { end: undefined }),
     ...(terminal && { terminal: terminal.length > 0 ? terminal : undefined }),
     ...(perturbation === "donors" && donors === undefined && { perturbation: undefined }),
+    ...((conditions === undefined || conditions === groups) && { conditions: undefined, baseline: undefined }),
   };
 }
 
@@ -62,14 +66,37 @@ export function reconciled(
   const cleared = [
     ...exclusive.filter(touches).flat(),
     ...(touches(["groups"]) ? amongKeptGroups : []),
+    ...(changes.keep?.length ? [...amongKeptGroups, "rootCell"] : []),
+    ...(touches(["conditions"]) ? ["baseline"] : []),
     ...(touches(changingTheFit) ? ["pick"] : []),
   ];
   const given = { ...options, ...Object.fromEntries(cleared.map((name) => [name, undefined])), ...changes };
+  const [wereDrawn, areDrawn] = [options, given].map(({ drawn = [] }) => drawn.map(drawnName));
+  const lasting = withNames(given, groupOptions, (name) =>
+    wereDrawn.includes(name) && !areDrawn.includes(name) ? undefined : name,
+  );
   // An address cannot tell an empty list from none.
-  const changed = withNames(given, optionsNaming("group", "set", "gene"), (name) => name);
-  const isDropped = (group: string): boolean => changed.drop?.includes(`${groups.column}=${group}`) ?? false;
+  const changed = withNames(lasting, optionsNaming("group", "set", "gene", "genes", "table"), (name) => name);
+  const isDropped = (group: string): boolean =>
+    [group, `${groups.column}=${group}`].some((entry) => changed.drop?.includes(entry));
   if (isDropped(groups.names[groups.codes[Number(changed.rootCell?.slice(1)) - 1]])) changed.rootCell = undefined;
   return withoutOrphans(withNames(changed, amongKeptGroups, (group) => (isDropped(group) ? undefined : group)));
+}
+
+/** The same cells among those that were read again. Adding a sample puts its name before each of the first one's barcodes. */
+function redrawn(drawn: string[] | undefined, before: Contents, after: Contents): string[] | undefined {
+  if (!drawn || before.checksum === after.checksum) return drawn;
+  const [earlier, later] = [before, after].map(({ checksum, cellNames }) => ({ checksum, cells: cellNames.length }));
+  const rows = new Map(
+    [/^[^:]*:/, /^/].flatMap((prefix) =>
+      after.cellNames.map((name, cell) => [name.replace(prefix, ""), cell] as const).reverse(),
+    ),
+  );
+  const entries = drawnGroups(drawn, earlier, before.cellNames).flatMap(({ name, cells }) => {
+    const left = Uint32Array.from([...cells].flatMap((cell) => rows.get(before.cellNames[cell]) ?? []));
+    return left.length > 0 ? [drawnEntry({ name, cells: left }, later)] : [];
+  });
+  return entries.length > 0 ? entries : undefined;
 }
 
 /** The options, less any that name what the data no longer has now that it was read again. */
@@ -88,14 +115,18 @@ export function carriedOver(given: Partial<Options>, before: Contents, after: Co
     options.groups ??= before.usualGroups;
   const column = options.groups ?? after.usualGroups;
   const levels = after.columns.find(({ name }) => name === column)?.levels ?? [];
+  const drawn = redrawn(options.drawn, before, after);
   const isGroup = (entry: string): boolean =>
     holds(column, entry) ||
+    drawn?.some((own) => drawnName(own) === entry) ||
     after.columns.some(({ name }) => entry.startsWith(`${name}=`) && holds(name, entry.slice(name.length + 1)));
   const rootCell = after.cellNames.indexOf(before.cellNames[Number(options.rootCell?.slice(1)) - 1]);
   return withoutOrphans({
     ...withNames(options, groupOptions, (entry) =>
       isGroup(entry) || namesIn(entry, levels).every(isGroup) ? entry : undefined,
     ),
+    drawn,
+    baseline: holds(options.conditions, options.baseline) ? options.baseline : undefined,
     rootCell: rootCell < 0 ? undefined : `#${rootCell + 1}`,
     ...(!after.maps.includes(options.map ?? "umap") && { map: undefined }),
     ...(column === undefined && { markers: undefined }),
@@ -115,7 +146,7 @@ export function withPartRenamed(
       .map((word) => (word === part.name ? name : word))
       .join("=");
   const naming = {
-    sample: groupOptions,
+    sample: [...groupOptions, "baseline"],
     table: [],
     column: [...optionsNaming("column"), "keep", "drop"],
     map: ["map"],

@@ -6,7 +6,7 @@ import type { Link } from "./link.js";
 import type { Shown } from "./state.js";
 import type { Store } from "./store.js";
 
-/** The link holds every choice except regions of cells, which are too long for it. */
+/** The link holds every choice except a region of cells that has not been named. */
 export function useNewScene(shown: Shown, store: Store, link: Link): Scene {
   const { findings, groups, options, methods, geneNames } = shown.results;
   const { running } = store.state;
@@ -26,7 +26,7 @@ export function useNewScene(shown: Shown, store: Store, link: Link): Scene {
     const mask = new Uint8Array(groups.codes.length);
     for (const cell of cells) mask[cell] = 1;
     return cells.length > 0 ? { cells: mask, count: cells.length, group } : undefined;
-  }, [group, region, groups.column, findings.cells.index.length]);
+  }, [group, region, groups.codes, findings.cells.index.length]);
   const cell = Number(link.get("cell")) - 1;
   return {
     ...shown,

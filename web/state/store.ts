@@ -155,7 +155,7 @@ export class Store {
     void this.apply({
       source: { files: [], reading: {}, simulation },
       attached: { geneSets: earlier?.attached.geneSets },
-      options: earlier?.options ?? {},
+      options: { ...earlier?.options, drawn: undefined },
     });
   }
 

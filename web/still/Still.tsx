@@ -19,7 +19,7 @@ interface StillProps extends Report {
 
 function Still({ about, results, portraits, studies, withCounts, store, document }: StillProps): JSX.Element {
   const scene = useNewScene({ results, portraits, studies }, store, store.link);
-  const names = shownViews(results, false, about.views).filter((name) => name !== "paper");
+  const names = shownViews(results, undefined, about.views).filter((name) => name !== "paper");
   return (
     <SceneContext.Provider value={{ ...scene, still: document }}>
       <AuthorsWords {...about} />

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
-import { type Results, type ViewName, viewNames } from "../../wasm/api.js";
+import { type Contents, type Results, usableAsConditions, type ViewName, viewNames } from "../../wasm/api.js";
 import { CoherenceView } from "./coherence/CoherenceView.js";
+import { ConditionsView } from "./conditions/ConditionsView.js";
 import { InputView } from "./data/InputView.js";
 import { DirectionView } from "./direction/DirectionView.js";
 import { FatesView } from "./fates/FatesView.js";
@@ -19,6 +20,7 @@ export const views: Record<ViewName, () => JSX.Element> = {
   genes: GenesView,
   pseudotime: PseudotimeView,
   fates: FatesView,
+  conditions: ConditionsView,
   methods: MethodsView,
 };
 
@@ -26,12 +28,15 @@ export function viewTitle(name: ViewName): string {
   return name[0].toUpperCase() + name.slice(1);
 }
 
-/** With no counts to find fates from, their view is left out unless the results have some. */
+/** The views of fates and of conditions are left out unless the results have some, or the counts could give some. */
 export function shownViews(
-  { fitsOnly, findings, views: held = [...viewNames] }: Results,
-  hasCounts: boolean,
+  { fitsOnly, findings, groups, views: held = [...viewNames] }: Results,
+  contents: Contents | undefined,
   chosen: readonly ViewName[] = held,
 ): ViewName[] {
-  const hasFates = hasCounts || findings.fates || findings.trends;
-  return fitsOnly ? ["coherence"] : viewNames.filter((name) => chosen.includes(name) && (name !== "fates" || hasFates));
+  const lacking: Partial<Record<ViewName, boolean>> = {
+    fates: !(contents || findings.fates || findings.trends),
+    conditions: !findings.conditions && usableAsConditions(contents?.columns ?? [], groups.column).length === 0,
+  };
+  return fitsOnly ? ["coherence"] : viewNames.filter((name) => chosen.includes(name) && !lacking[name]);
 }

@@ -1,7 +1,7 @@
 // The pieces that every view is built from.
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { type Options, optionTable } from "../../wasm/api.js";
+import { type Options, optionTable, type Results, ungroupedName, usableAsConditions } from "../../wasm/api.js";
 import { download } from "../download.js";
 import { Fields } from "../shell/Fields.js";
 import { useScene } from "../state/context.js";
@@ -86,19 +86,27 @@ export function MethodChoice(): JSX.Element | null {
   ) : null;
 }
 
+/** The names of those that have analysed cells. */
+export function choosableGroups({ groups: { column, names, drawn }, findings }: Results): string[] {
+  return column === undefined && !drawn
+    ? []
+    : names.filter((name, group) => name !== ungroupedName && findings.cells.perGroup[group] > 0);
+}
+
 /** Fields for some options. A report without counts cannot rerun, and shows none. */
 export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element | null {
   const { data, results, options, store, reading, pickCell } = useScene();
   if (!data) return null;
   const { columns, maps } = data.engine.contents;
-  const levels = columns.find(({ name }) => name === results.groups.column)?.levels ?? [];
-  const groups = levels.filter((name) => results.findings.cells.perGroup[results.groups.names.indexOf(name)] > 0);
+  const groups = choosableGroups(results);
+  const conditions = results.findings.conditions?.each.map(({ name }) => name) ?? [];
   return (
     <Fields<Options>
       table={Object.fromEntries(names.map((name) => [name, optionTable[name]]))}
       values={{
         ...options,
         groups: options.groups ?? results.groups.column,
+        baseline: options.baseline ?? conditions[0],
         map: options.map ?? results.findings.map?.name,
       }}
       offered={{
@@ -123,6 +131,8 @@ export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element |
           names: columns.map(({ name }) => name),
           unset: options.samples ? "by its name" : (results.findings.samples?.column ?? "none"),
         },
+        conditions: { names: usableAsConditions(columns, results.groups.column), unset: "none" },
+        baseline: { names: conditions },
         time: { names: columns.map(({ name }) => name), unset: "none" },
         strata: { names: columns.map(({ name }) => name), unset: "none" },
         donors: { names: columns.map(({ name }) => name), unset: "none" },

@@ -1,4 +1,5 @@
 // The warnings that a data set has earned, each with its next step.
+import { drawnName } from "../../model/drawn-groups.js";
 import { ungroupedName } from "../../model/groups.js";
 import { isTrained, methodLabel } from "../../model/method-traits.js";
 import type { Method, Options, ViewName } from "../../model/options.js";
@@ -132,18 +133,28 @@ function oneMethod(results: Results): Earned {
   };
 }
 
+function drawn({ options }: Results): Earned {
+  const names = options.drawn?.map(drawnName) ?? [];
+  const [was, its] = names.length === 1 ? ["was", "it"] : ["were", "them"];
+  const sentence = `${firstInWords(names, 4)} ${was} drawn after seeing the data, which no p-value allows for. What rests on ${its} needs other data to confirm it.`;
+  return shownIn(names.length > 0 ? sentence : undefined, "See the groups", "data");
+}
+
 const checks: Record<string, (results: Results) => Earned> = {
   unspliced: ({ input }) => shownIn(fewUnsplicedSentence(input), "See the data", "data"),
   reads: ({ findings }) => shownIn(readsSentence(findings), "See the data", "data"),
   clock,
   methods: methodsDisagree,
+  drawn_groups: drawn,
   batch,
   gap,
   lost_cells: lostCells,
   small_groups: (results) => shownIn(setAsideSentence(results), "Choose other groups", "data"),
   no_groups: ({ groups }) =>
     shownIn(
-      groups.column === undefined ? "The cells have no groups, so nothing can be said of transitions." : undefined,
+      groups.column === undefined && !groups.drawn
+        ? "The cells have no groups, so nothing can be said of transitions."
+        : undefined,
       "Choose or add groups",
       "data",
     ),

@@ -4,6 +4,8 @@ import { counted, firstInWords, inWords, pText } from "../../model/words.js";
 import { cyclesIn, isCalled } from "../../pipeline/calls.js";
 import type { Results } from "../../pipeline/results.js";
 import { given } from "../analysis.js";
+import { batchCaveat, conditionsSentence } from "../conditions/words.js";
+import { excludedSentence, exclusionChangeSentence } from "../exclusion/words.js";
 import { addedSentence, fateWarnings, terminalsSentence } from "../fates/words.js";
 import { fullDepthSentence } from "../forecast/words.js";
 import { unorientedSentence } from "../pseudotime/words.js";
@@ -108,7 +110,7 @@ export function resultsParagraph(results: Results): string {
     findings.coherence[method],
     findings.restingCoherence[method],
   ];
-  const { pseudotime, geneExcess, fates, trends } = findings;
+  const { pseudotime, geneExcess, fates, trends, conditions, exclusion } = findings;
   const groups = groupVerdicts(results);
   const transitions = transitionVerdicts(results);
   const [moving, called, disputed] = [
@@ -147,6 +149,8 @@ export function resultsParagraph(results: Results): string {
     fates && terminalsSentence(results, fates),
     ...(fates ? [fates.fates.length > 1 && addedSentence(fates), ...fateWarnings(results, fates)] : []),
     trends && trendsSentence(results, trends),
+    ...(conditions ? [conditionsSentence(results, conditions), batchCaveat(conditions)] : []),
+    ...(exclusion ? [excludedSentence(results, exclusion), exclusionChangeSentence(results, exclusion)] : []),
     ...warningsOf(results).map(({ sentence }) => sentence),
   ]).join(" ");
 }

@@ -1,6 +1,7 @@
 // Net flow between groups, and whether it keeps its sign along one lineage.
 import { InputError, listed } from "../../model/errors.js";
 import { fewestCellsInGroup, groupNamed, namesIn } from "../../model/groups.js";
+import { flowAlong } from "../../pipeline/calls.js";
 import type { ByMethod } from "../../pipeline/results.js";
 import type { Run } from "../../pipeline/run.js";
 import {
@@ -67,10 +68,9 @@ export function lineageOf({ options, groups, cells }: Run): number[] {
 
 function along(lineage: number[], boundaries: Boundary[]): Flow[] {
   return stepsOf(lineage).map(([from, to]) => {
-    const found = boundaries.find((own) => own.from === Math.min(from, to) && own.to === Math.max(from, to));
+    const found = flowAlong(boundaries, from, to);
     if (!found) return { net: Number.NaN, raw: Number.NaN, p: Number.NaN, adjustedP: Number.NaN, null: Number.NaN };
-    const sign = from < to ? 1 : -1;
-    return { net: sign * found.net, raw: sign * found.raw, p: found.p, adjustedP: found.adjustedP, null: found.null };
+    return { net: found.net, raw: found.raw, p: found.p, adjustedP: found.adjustedP, null: found.null };
   });
 }
 

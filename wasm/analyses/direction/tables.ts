@@ -52,7 +52,7 @@ export function directedFlows({ findings, groups }: Results) {
   return inNameOrder(flows, ({ from, to }) => `${groups.names[from]}\0${groups.names[to]}`);
 }
 
-function boundarySummary(flow: Boundary, names: string[]): Json {
+export function boundarySummary(flow: Boundary, names: string[]): Json {
   return { from: names[flow.from], to: names[flow.to], cells: flow.cells, ...flowFields(flow) };
 }
 

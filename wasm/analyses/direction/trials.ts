@@ -1,16 +1,13 @@
 // The refits that a lineage's direction is tried on.
 import { numberedSample } from "../../model/annotations.js";
 import { positionsWhere, range } from "../../model/arrays.js";
-import { methodLabel, referenceMethod, traits } from "../../model/method-traits.js";
+import { methodLabel, traits } from "../../model/method-traits.js";
 import { methods } from "../../model/options.js";
 import { asFailure, builtIn, type Failure } from "../../pipeline/contenders.js";
 import { allCells, type Draw, ofCells, subsampleOf } from "../../pipeline/draws.js";
-import { fitOf, type Model, modelOf, requireVelocityGenes } from "../../pipeline/fit.js";
+import { refittedFlows } from "../../pipeline/refitted-flows.js";
 import { halfOf, type Run, wholeSample } from "../../pipeline/run.js";
-import { prepared, type Sample } from "../../pipeline/samples.js";
-import { byNamedGroups, type Compared, flowsBetween, type Labelling, testedOf } from "../../pipeline/signal-test.js";
-import { type Pacing, priority, step, type Work } from "../../pipeline/step.js";
-import { restingFit } from "../../pipeline/twins.js";
+import { byNamedGroups, type Compared, flowsBetween, testedOf } from "../../pipeline/signal-test.js";
 import type { Boundary, PreprocessOptions } from "../../runtime/core.js";
 import type { Perturbation } from "./results.js";
 import { samplesOf } from "./samples.js";
@@ -25,60 +22,10 @@ export interface Trial {
 const shrunk = 1 / 2;
 const grown = 5 / 3;
 
-interface Refitting {
-  /** The same draw from the data and from its first twin. */
-  samples: Sample[];
-  model: Model;
-  /** Set if the model's genes share one time, so that its arrows are judged by this one's excess. */
-  judge?: Model;
-  groups: Labelling;
-}
-
-async function flowsOfRefit(
-  work: Work,
-  { samples, model, judge, groups }: Refitting,
-  { keep }: Pacing,
-): Promise<Boundary[]> {
-  const [own, twin] = await Promise.all(samples.map((sample) => prepared(work, sample, priority.lineage, keep)));
-  // Ahead of other trials' preprocessing, so that few are in memory at once.
-  const order = priority.lineage - 0.1;
-  const evidence = judge ?? model;
-  const fit = await fitOf(work, own, evidence, { order });
-  requireVelocityGenes(fit);
-  const { velocities } = await restingFit(work, twin, evidence, [own, fit], order);
-  const excess = await work.task(order - 0.1, "excessOver", fit.velocities, [velocities], evidence);
-  if (judge) {
-    const judged = await fitOf(work, own, model, { order });
-    requireVelocityGenes(judged);
-    excess.judged = { ms: judged.velocities.ms, velocity: judged.velocities.values };
-  }
-  // A refit only says whether a call repeats, so its directed signal is not tested again.
-  const testing = { seed: groups.seed, signalP: 0 };
-  return work.task(
-    order - 0.1,
-    "boundaryFlows",
-    excess,
-    own.preprocessed.neighbours,
-    groups.labels,
-    groups.count,
-    testing,
-  );
-}
-
-const refittedFlows = step((work, inputs: Refitting, pacing) => flowsOfRefit(work, inputs, pacing).catch(asFailure));
-
 /** `drawFrom` is applied to the data and to its first twin. */
 function drawnTrial(run: Run, label: string, drawFrom: (source: Run) => Draw): Trial {
-  const [name] = run.options.methods;
-  const [{ sample, cells, keep }, ofTwin] = [run, run.onTwin(0)].map(drawFrom);
-  const groups = byNamedGroups(run);
-  const inputs = {
-    samples: [sample, ofTwin.sample],
-    model: modelOf(run, name),
-    judge: traits[name].sharesTime && modelOf(run, referenceMethod(run.options)),
-    groups: { ...groups, labels: cells.map((cell) => groups.labels[cell]) },
-  };
-  return { label, flows: () => refittedFlows(run, inputs, { order: priority.lineage, keep }) };
+  const [own, ofTwin] = [run, run.onTwin(0)].map(drawFrom);
+  return { label, flows: () => refittedFlows(run, own, ofTwin.sample) };
 }
 
 function onCells(run: Run, label: string, cells: Uint32Array, changes?: Partial<PreprocessOptions>): Trial {

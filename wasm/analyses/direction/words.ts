@@ -49,7 +49,7 @@ export function pointed({ from, to, net, raw, ...rest }: Boundary, names: string
     : { ...rest, from, to, net, raw, name: `${names[from]} → ${names[to]}` };
 }
 
-function calledNames(flows: Boundary[], names: string[]): string[] {
+export function calledNames(flows: Boundary[], names: string[]): string[] {
   return flows
     .filter(isClear)
     .map((flow) => pointed(flow, names).name)

@@ -40,7 +40,7 @@ export interface OneGene {
   method: MethodOptions & { name: Method };
 }
 
-const geneFit = step(async (work, { sample, gene, method }: OneGene) => {
+export const geneFit = step(async (work, { sample, gene, method }: OneGene) => {
   const genes = Uint32Array.of(gene);
   const all = Uint32Array.from(sample.preprocessed.depth.spliced.keys());
   const [{ slopes }] = await work.task(priority.request, "keptFits", sample, [genes], method, false);
@@ -54,7 +54,7 @@ const geneFit = step(async (work, { sample, gene, method }: OneGene) => {
 
 export async function subjectOf(run: Run, gene: number, request: StudyRequest): Promise<Subject> {
   const { core, options, cells, groups } = run;
-  const name = run.shared.annotations.genes[gene];
+  const name = run.shared.annotations.genes[run.included(gene)];
   requireReportedGroup(run);
   const cell = request.cell === undefined ? undefined : analysedCell(run, request.cell);
   const sample = await wholeSample(run);

@@ -15,6 +15,7 @@ import { informativeOf, matchingOf } from "./informative.js";
 export const splitOptionNames = [
   ...(["seeds", "seed", "dispersion", "groups", "keep", "drop", "informative", "informativeSet", "markers"] as const),
   ...(["minDepth", "maxCells", "minSharedCounts", "topGenes", "genes", "components", "neighbours", "batch"] as const),
+  ...(["excludeGenes", "drawn"] as const),
 ];
 
 interface Planned {
@@ -56,12 +57,13 @@ export async function splitFiles(
   const informative = hasInformative(options) ? await informativeOf(run, attached) : undefined;
   const controls = informative && (await matchingOf(run, informative.genes)).controls;
   const named = { ...shared.annotations, cells: uniqueNames(shared.annotations.cells) };
+  const excluded = new Set(run.excluded?.genes);
   const plan = plannedFiles(options);
   let done = 0;
   const files = plan.map(async ({ path, subset, half, twin }) => {
     const sets = controls?.[half?.replicate ?? 0].sets;
     const chosen = subset && (subset === "informative" ? informative?.genes : sets?.[controlSets.indexOf(subset)]);
-    const genes = chosen ?? Uint32Array.from(named.genes.keys());
+    const genes = chosen ?? Uint32Array.from(named.genes.keys()).filter((gene) => !excluded.has(gene));
     const source = twin === undefined ? run : run.onTwin(twin);
     const selection = await selectionOf(source, half ? halfOf(source, half.replicate, half.side) : source.whole);
     const mark = { checksum: shared.input.checksum, seed, dispersion, path };

@@ -6,7 +6,14 @@ import { directing } from "../../pipeline/directing.js";
 import { asPoints } from "../../pipeline/map.js";
 import type { CellMap, Findings, Results } from "../../pipeline/results.js";
 import type { Run } from "../../pipeline/run.js";
-import { labelling, restingArrows, signalWithoutTopGenes, type Tested, testedOf } from "../../pipeline/signal-test.js";
+import {
+  labelling,
+  restingArrows,
+  signalWithoutTopGenes,
+  supportOnMap,
+  type Tested,
+  testedOf,
+} from "../../pipeline/signal-test.js";
 import { priority } from "../../pipeline/step.js";
 import { twinCount } from "../../pipeline/twins.js";
 import type { Points, Signal } from "../../runtime/core.js";
@@ -19,11 +26,7 @@ import { excessPlaces, signalSentence, topGenesSentence } from "./words.js";
 async function fieldsOf(run: Run, tested: Tested, map: CellMap): Promise<RestingFields> {
   const gridOf = (arrows: Points) => run.core.arrowGrid(asPoints(map), arrows);
   const [resting, excess] = await Promise.all([false, true].map((kind) => restingArrows(run, tested, map, kind)));
-  const isSupported = map.coordinates.map((_, at) =>
-    Number(isCalled(tested.signal.groups[run.cells.group[at >> 1]].adjustedP)),
-  );
-  const support = gridOf({ dimensions: 2, coordinates: isSupported }).dx;
-  return { resting: gridOf(resting), excess: gridOf(excess), support };
+  return { resting: gridOf(resting), excess: gridOf(excess), support: supportOnMap(run, tested.signal, map) };
 }
 
 async function signalOf(run: Run, contender: Contender, map: Promise<CellMap>): Promise<MethodSignal | undefined> {
@@ -43,7 +46,7 @@ async function signalOf(run: Run, contender: Contender, map: Promise<CellMap>): 
   };
 }
 
-function testSummary({ groups }: Results, { ratio, p, groups: byGroup }: Signal): Json {
+export function testSummary({ groups }: Results, { ratio, p, groups: byGroup }: Signal): Json {
   return { ratio, p, groups: byName(groups.names.map((name, group) => [name, snakeKeys(byGroup[group])])) };
 }
 

@@ -1,5 +1,6 @@
 import { BlobReader, BlobWriter, ZipWriter } from "@zip.js/zip.js/lib/zip-core-native.js";
 import { diagnosticFindings } from "../../analyses/analyze.js";
+import { arrowsIn, columnValues, geneValues } from "../../analyses/colouring.js";
 import { scoreFitPair } from "../../analyses/fit-pair.js";
 import { Dataset } from "../../dataset.js";
 import { experiment } from "../../lessons/experiment.js";
@@ -10,6 +11,7 @@ import { mapNames } from "../../model/maps.js";
 import blankFit from "../../outputs/blank.h5";
 import { writeFit } from "../../outputs/fit-file.js";
 import { fileNamesIn } from "../../outputs/report/private.js";
+import { groupDepths } from "../../pipeline/depths.js";
 import type { Platform, Reply } from "../../runtime/pool.js";
 import { type BrowserFiles, browserFiles } from "./files.js";
 import type { Coordinator, FromCoordinator, ToCoordinator, WorkerStart } from "./protocol.js";
@@ -48,13 +50,14 @@ export function coordinate(
         signal,
         onReading: (update) => send({ id, update }),
       });
-      const { cells, tableNames, columns } = data.annotations;
+      const { cells, tableNames, columns, measurements = [] } = data.annotations;
       return {
         checksum: data.input.checksum,
         cellNames: cells,
         tableNames,
         reading: data.reading,
         columns: columns.map(({ name, levels }) => ({ name, levels })),
+        measurements: measurements.map(({ name }) => name),
         maps: mapNames(data.annotations),
         usualGroups: chooseGroups(data.annotations, undefined).column,
         fileNames: fileNamesIn(data.annotations),
@@ -83,7 +86,13 @@ export function coordinate(
     studies: (options) => data.studies(options, { signal }),
     cellEdges: (options) => data.cellEdges(options, { signal }),
     trendCurves: (options, gene) => data.trend(gene, options, { signal }),
-    depths: async (column) => data.depths(column),
+    async depths(options) {
+      const { shared, groups } = data.request(options);
+      return groupDepths(shared, groups);
+    },
+    geneValues: (options, gene, quantity) => geneValues(data.request(options, signal), gene, quantity),
+    columnValues: async (options, column) => columnValues(data.request(options), column),
+    arrowsIn: (options, ...wanted) => arrowsIn(data.request(options, signal), ...wanted),
     packed: async () => data.packed,
     verify: (stored, attached) =>
       data.verify(stored, attached, { signal, onUpdate: (_, update) => send({ id, update }) }),

@@ -1,5 +1,6 @@
 // What the page and the coordinator worker say to each other.
 
+import type { CellValues, FieldKind, GeneQuantity, Region } from "../../analyses/colouring.js";
 import type { ScoredPair } from "../../analyses/fit-pair.js";
 import type { Portraits } from "../../analyses/genes/portraits.js";
 import type { Studies } from "../../analyses/genes/shared-studies.js";
@@ -8,14 +9,14 @@ import type { TrendCurves } from "../../analyses/trends/results.js";
 import type { Experiment, ExperimentPlan } from "../../lessons/experiment.js";
 import type { Column } from "../../model/annotations.js";
 import type { SentError } from "../../model/errors.js";
-import type { Options } from "../../model/options.js";
+import type { Method, Options } from "../../model/options.js";
 import type { Attached, InputFile, Source, SourcePart } from "../../model/recipe.js";
 import type { Verification } from "../../outputs/report/verify.js";
 import type { GroupDepths } from "../../pipeline/depths.js";
 import type { Findings, Results } from "../../pipeline/results.js";
 import type { ReadProgress } from "../../read/open.js";
 import type { Reading } from "../../read/reading.js";
-import type { EdgeCounts } from "../../runtime/core.js";
+import type { ArrowGrid, EdgeCounts } from "../../runtime/core.js";
 import type { Progress } from "../../runtime/progress.js";
 
 export const libraryNames = ["hdf5.js", "codecs.js", "libH5Zlzf.so", "libH5Zzstd.so"] as const;
@@ -37,6 +38,8 @@ export interface Contents {
   tableNames?: string[];
   reading?: Reading;
   columns: { name: string; levels: string[] }[];
+  /** The names of the columns of numbers. */
+  measurements: string[];
   maps: string[];
   /** The column of groups that is chosen unasked. */
   usualGroups?: string;
@@ -59,7 +62,10 @@ export interface Coordinator {
   studies(options: Options): Promise<Studies>;
   cellEdges(options: Options): Promise<EdgeCounts>;
   trendCurves(options: Options, gene: number): Promise<TrendCurves>;
-  depths(column?: string): Promise<GroupDepths>;
+  depths(options: Options): Promise<GroupDepths>;
+  geneValues(options: Options, gene: number, quantity: GeneQuantity): Promise<CellValues>;
+  columnValues(options: Options, column: string): Promise<CellValues>;
+  arrowsIn(options: Options, method: Method, kind: FieldKind, region: Region): Promise<ArrowGrid | undefined>;
   packed(): Promise<Uint8Array>;
   verify(stored: Results, attached: Attached): Promise<Verification>;
   /** The first method's fit, with the results as columns. */

@@ -11,6 +11,7 @@ import { readOptionTable } from "../../model/read-options.js";
 import { simulationOptionTable } from "../../model/simulation-options.js";
 import { aboutOptionTable } from "../../outputs/report/html.js";
 import type { Reading } from "../../read/reading.js";
+import { readDrawnTable } from "./drawn-table.js";
 import { addFlags, parseExternal, parseNumber } from "./flags.js";
 import { printGeneStudy } from "./gene-command.js";
 import { analyze, coherence, fit, inspect, pack, simulate, split } from "./library.js";
@@ -33,6 +34,10 @@ const program = new Command("velosplit")
   .enablePositionalOptions()
   .option("--port <n>", "port for the page", parseNumber)
   .allowExcessArguments()
+  .hook("preAction", async (_, chosen) => {
+    const tables: string[] | undefined = chosen.opts().drawn;
+    if (tables) chosen.setOptionValue("drawn", (await Promise.all(tables.map(readDrawnTable))).flat());
+  })
   .action(async ({ port }, { args }: Command) => {
     if (args.length > 0) throw new InputError(`There is no command "${args[0]}". See velosplit --help.`);
     console.log(`velosplit is at ${await serve(port)} (Ctrl+C stops it)`);
@@ -106,6 +111,7 @@ addFlags(commandOnInput("fit", "fit one method on all counts").requiredOption("-
   map: optionTable.map,
   seed: optionTable.seed,
   groups: optionTable.groups,
+  drawn: optionTable.drawn,
   keep: optionTable.keep,
   drop: optionTable.drop,
   ...rootOptionTable,
@@ -116,7 +122,7 @@ addFlags(commandOnInput("fit", "fit one method on all counts").requiredOption("-
     for (const line of shallowLines((await fit(inputs, { ...options, onRead })).shallowCells)) console.error(line);
   });
 
-const { at, groups, keep, drop, resamples, strata, donors, redoPreprocessing, seed } = optionTable;
+const { at, groups, drawn, keep, drop, resamples, strata, donors, redoPreprocessing, seed } = optionTable;
 addFlags(
   commandOnInput("gene", "study one gene's velocity and its uncertainty, and print the result as JSON").requiredOption(
     "--gene <name>",
@@ -126,6 +132,7 @@ addFlags(
     ...geneMethodOption,
     at,
     groups,
+    drawn,
     keep,
     drop,
     resamples,

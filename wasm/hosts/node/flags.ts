@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { parseGeneList } from "../../model/gene-list.js";
 import { flagOf, type OptionSpec } from "../../model/option-table.js";
@@ -47,7 +47,9 @@ function flag(name: string, spec: OptionSpec): Option {
     case "names":
       return taking(spec.placeholder).argParser((text, earlier: string[] = []) => [
         ...earlier,
-        ...(spec.placeholder === "file" ? readGeneList(text) : [text]),
+        ...(spec.placeholder === "file" || (spec.placeholder === "genes" && existsSync(text))
+          ? readGeneList(text)
+          : [text]),
       ]);
     case "flag":
       return new Option(flagOf(name), help);

@@ -172,7 +172,9 @@ export function gene(input: Counts, name: string, all: GeneOptions = {}): Promis
 
 export interface FitFileOptions
   extends Partial<
-      FitOptions & TrainingOptions & Pick<Options, "map" | "seed" | "groups" | "keep" | "drop" | keyof RootOptions>
+      FitOptions &
+        TrainingOptions &
+        Pick<Options, "map" | "seed" | "groups" | "drawn" | "keep" | "drop" | keyof RootOptions>
     >,
     OpenOptions {
   out: string;

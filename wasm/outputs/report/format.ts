@@ -1,6 +1,7 @@
 // What a report stores, and how. docs/formats.md describes it.
 import type { Portraits } from "../../analyses/genes/portraits.js";
 import type { Studies } from "../../analyses/genes/shared-studies.js";
+import { fromBase64, toBase64 } from "../../model/base64.js";
 import { InputError } from "../../model/errors.js";
 import type { ViewName } from "../../model/options.js";
 import type { Results } from "../../pipeline/results.js";
@@ -31,19 +32,6 @@ const formatVersion = 2;
 /** A browser's longest string holds little more. */
 const mostCountBytes = 300e6;
 const arrayTypes = { Float32Array, Float64Array, Uint32Array, Uint8Array };
-
-function toBase64(bytes: Uint8Array): string {
-  const step = 3 * 4096;
-  const parts: string[] = [];
-  for (let at = 0; at < bytes.length; at += step)
-    parts.push(btoa(String.fromCharCode(...bytes.subarray(at, at + step))));
-  return parts.join("");
-}
-
-export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
-  const binary = atob(text);
-  return new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
-}
 
 function inflated(text: string): Response {
   return new Response(new Blob([fromBase64(text)]).stream().pipeThrough(new DecompressionStream("gzip")));

@@ -36,10 +36,14 @@ function withSamplesNumbered(results: Results, { name: column, levels }: Pick<Co
     return [name, typeof value === "string" ? inEntry(value) : value?.map(inEntry)];
   });
   const clock = findings.clock?.column === column && { ...findings.clock, points: findings.clock.points.map(numbered) };
+  const conditions = findings.conditions?.column === column && {
+    ...findings.conditions,
+    each: findings.conditions.each.map((condition) => ({ ...condition, name: numbered(condition.name) })),
+  };
   const own = {
     ...results,
-    options: { ...options, ...Object.fromEntries(changes) },
-    findings: { ...findings, ...(clock && { clock }) },
+    options: { ...options, ...Object.fromEntries(changes), baseline: options.baseline && numbered(options.baseline) },
+    findings: { ...findings, ...(clock && { clock }), ...(conditions && { conditions }) },
   };
   return groups.column === column ? withGroupNames(own, (names) => names.map(numbered)) : own;
 }

@@ -18,6 +18,8 @@ const sources = {
     "Principal curves. Journal of the American Statistical Association 84, 502–516. doi:10.1080/01621459.1989.10478797",
   "Lange et al. 2022":
     "CellRank for directed single-cell fate mapping. Nature Methods 19, 159–170. doi:10.1038/s41592-021-01346-6",
+  "Tirosh et al. 2016":
+    "Dissecting the multicellular ecosystem of metastatic melanoma by single-cell RNA-seq. Science 352, 189–196. doi:10.1126/science.aad0501",
   "Subramanian et al. 2005":
     "Gene set enrichment analysis: a knowledge-based approach for interpreting genome-wide expression profiles. PNAS 102, 15545–15550. doi:10.1073/pnas.0506580102",
 };

@@ -78,7 +78,7 @@ export function reportContents(results: Results, withCounts: boolean, studied: s
     "The options, with any names in them, and the total and checksum of the counts",
     "The velosplit engine",
     withCounts
-      ? "The counts, the barcodes, the samples’ names, every column of groups, every embedding and any gene sets"
+      ? "The counts, the barcodes, the samples’ names, every column of groups or numbers, every embedding and any gene sets"
       : "No counts, expression, depths, neighbour graph, barcodes or file names",
   ]);
 }

@@ -1,5 +1,12 @@
 // obs, var and obsm, as each generation of anndata wrote them.
-import { type Column, codedColumn, type Embedding, holdsTimePoints, labelledColumn } from "../../model/annotations.js";
+import {
+  type Column,
+  codedColumn,
+  type Embedding,
+  holdsTimePoints,
+  labelledColumn,
+  numericColumn,
+} from "../../model/annotations.js";
 import { range } from "../../model/arrays.js";
 import { InputError } from "../../model/errors.js";
 import { areRowNumbers, bestCellNames, type CellNaming } from "../metadata/barcodes.js";
@@ -80,7 +87,7 @@ export async function plainColumn(name: string, array: StoredArray): Promise<Col
   if (array.kind !== "float") return undefined;
   const floats = Array.from(await array.numbers());
   const areWhole = floats.every((value) => Number.isInteger(value) || Number.isNaN(value));
-  if (!areWhole && !holdsTimePoints(name, floats)) return undefined;
+  if (!areWhole && !holdsTimePoints(name, floats)) return numericColumn(name, floats);
   return labelledColumn(
     name,
     floats.map((value) => (Number.isNaN(value) ? undefined : String(areWhole ? value : Number(value.toPrecision(7))))),
@@ -101,7 +108,7 @@ async function obsColumn(name: string, node: StoredNode | undefined): Promise<Co
   return node?.keys().includes("values") ? labelledColumn(name, await labels(node)) : undefined;
 }
 
-/** The columns of obs that could be groups. */
+/** The columns of obs that could be groups, and those of numbers. */
 export async function readColumns(file: StoredGroup, cells: number): Promise<Column[]> {
   const table = await frame(file, "obs");
   const columns: (Column | undefined)[] = [];
@@ -110,6 +117,7 @@ export async function readColumns(file: StoredGroup, cells: number): Promise<Col
       const categories = await child(file, `uns/${name}_categories`);
       if (categories) columns.push(codedColumn(name, await names(categories), values as number[]));
       else if (kind === "text" || kind === "integer") columns.push(labelledColumn(name, values.map(String)));
+      else if (kind === "float") columns.push(numericColumn(name, values as number[]));
     }
   } else {
     for (const name of columnOrder(table)) columns.push(await obsColumn(name, await child(table, name)));

@@ -1,5 +1,5 @@
 // Counts that are already in memory: a program's own, or a .velosplit file's.
-import { labelledColumn, parseAnnotations } from "../../model/annotations.js";
+import { asColumn, labelledColumn, parseAnnotations } from "../../model/annotations.js";
 import { range } from "../../model/arrays.js";
 import { InputError } from "../../model/errors.js";
 import { layers, type PerLayer } from "../../model/layers.js";
@@ -51,6 +51,7 @@ export function readPacked(context: Context, bytes: Uint8Array): SampleCounts {
         staging.addLists(role, counts.read(layer as keyof PerLayer<never>, genes), first, false);
       advance(first / length);
     }
-    return { ...annotations, ...sample, available: sample.available };
+    const columns = [...annotations.columns, ...(annotations.measurements ?? []).map(asColumn)];
+    return { ...annotations, ...sample, columns };
   });
 }

@@ -1,5 +1,5 @@
 // What velosplit takes from a Seurat or SingleCellExperiment object.
-import { holdsTimePoints, uniqueNames } from "../../model/annotations.js";
+import { uniqueNames } from "../../model/annotations.js";
 import { range } from "../../model/arrays.js";
 import { InputError, listed } from "../../model/errors.js";
 import { unpacked } from "../compression.js";
@@ -119,7 +119,9 @@ function fromExperiment(object: RValue): RObject {
   const index = orNumbered(rowNames?.type === rType.strings ? textsOf(rowNames) : [], "cell", cellCount);
   const { cells } = bestCellNames(
     index,
-    columns.map(([, column]) => labelsOf(column).map((label) => label ?? "")),
+    columns
+      .filter(([, column]) => !Array.from(column.numbers ?? []).some((number) => number % 1))
+      .map(([, column]) => labelsOf(column).map((label) => label ?? "")),
   );
   const genes = orNumbered(textsOf(geneNames[0]), "gene", geneCount);
   const reductions =
@@ -134,13 +136,11 @@ function fromExperiment(object: RValue): RObject {
   };
 }
 
-/** A column's values as text, with a factor's codes looked up. Measurements are left out, unless they are times. */
-export function labelsOf(column: RValue | undefined, name = ""): (string | undefined)[] {
+/** A column's values as text, with a factor's codes looked up. */
+function labelsOf(column: RValue | undefined): (string | undefined)[] {
   const { strings, numbers = [] } = column ?? {};
   const levels = slot(column, "levels")?.strings;
   if (strings || levels) return strings ?? Array.from(numbers, (code) => levels?.[code - 1]);
-  const present = Array.from(numbers).filter((number) => !Number.isNaN(number));
-  if (!present.every(Number.isInteger) && !holdsTimePoints(name, present)) return [];
   const textOf = (number: number): string =>
     column?.type === rType.logical ? String(number !== 0).toUpperCase() : String(number);
   return Array.from(numbers, (number) => (Number.isNaN(number) ? undefined : textOf(number)));
@@ -196,7 +196,7 @@ export async function readRTable(access: Access, entry: Entry, wanted?: string):
     entry,
     names: cells,
     columns: columns
-      .map(([name, column], at) => ({ name: names[at], values: labelsOf(column, name) }))
+      .map(([, column], at) => ({ name: names[at], values: labelsOf(column) }))
       .filter(({ values }) => values.length === cells.length),
     embeddings: matrices
       .filter(({ width }) => width > 1 && width < fewestAxes)

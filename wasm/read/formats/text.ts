@@ -11,7 +11,7 @@ const mostListLetters = 5e8;
 const delimiters = ["\t", ";", "|", ",", " "];
 const judgedLines = 40;
 
-async function* textOf(entry: Entry): AsyncGenerator<string> {
+async function* textOf(entry: Pick<Entry, "pieces">): AsyncGenerator<string> {
   const decoder = new TextDecoder("utf-8", { fatal: true });
   const decode = (piece?: Uint8Array): string => {
     try {
@@ -110,7 +110,7 @@ function lastRowEnd(text: string): number {
 }
 
 /** Batches of the rows that are not empty. The first batch is long enough to judge the table by. */
-export async function* readRows(entry: Entry): AsyncGenerator<Rows> {
+export async function* readRows(entry: Pick<Entry, "pieces">): AsyncGenerator<Rows> {
   let [waiting, line] = ["", 0];
   let delimiter: string | undefined;
   const batchOf = (text: string): Rows => {

@@ -1,6 +1,6 @@
 // A table with one row for each cell: its groups and its map.
 
-import { type Column, holdsTimePoints, labelledColumn, uniqueNames } from "../../model/annotations.js";
+import { type Column, holdsTimePoints, labelledColumn, numericColumn, uniqueNames } from "../../model/annotations.js";
 import { range } from "../../model/arrays.js";
 import { InputError, listed } from "../../model/errors.js";
 import { unpacked } from "../compression.js";
@@ -152,8 +152,14 @@ export function groupColumn(name: string, values: (string | undefined)[]): Colum
   const numbers = values.map((value) => (value === undefined ? undefined : numberOf(value)));
   const isNumeric = !numbers.some(Number.isNaN);
   const fractions = numbers.filter((number) => number !== undefined && number % 1).length;
-  if (fractions > (isNumeric ? 0 : values.length / 2) && !holdsTimePoints(name, numbers)) return [];
+  if (fractions > (isNumeric ? 0 : values.length / 2) && !holdsTimePoints(name, numbers))
+    return [
+      numericColumn(
+        name,
+        numbers.map((number) => number ?? Number.NaN),
+      ),
+    ];
   // pandas writes whole numbers as 1.0 once one is missing.
   const column = labelledColumn(name, isNumeric ? values.map((value) => value?.replace(/[.,]0+$/, "")) : values);
-  return column?.levels.length || column?.tooMany ? [column] : [];
+  return column?.levels.length || column?.tooMany || column?.numbers ? [column] : [];
 }

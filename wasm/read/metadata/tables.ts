@@ -188,7 +188,7 @@ export function tableAnnotations(
     const isPieced = (): boolean =>
       tables.length > 1 && !tables.some((table) => valuesIn([table]).every((value, cell) => value === values[cell]));
     return groupColumn(name, values).map((column) =>
-      column.levels.every((level) => /^\d+$/.test(level)) && isPieced()
+      !column.numbers && column.levels.every((level) => /^\d+$/.test(level)) && isPieced()
         ? { ...column, perFile: true as const }
         : column,
     );

@@ -23,6 +23,7 @@ const scenarios: Record<SimulationOptions["scenario"], string> = {
   lineage: "Progenitors mature along a single lineage.",
   bridge: "Progenitors mature along a single lineage, but only three cells were caught in its middle.",
   islands: "Progenitors mature along a single lineage, but no cell was caught in its middle.",
+  stalled: "Progenitors mature along a single lineage in two conditions. In the knockout, young cells come to rest.",
   "no-dynamics":
     "The cells are one population at steady state. Every true velocity is zero, so the arrows are noise, however smooth they look.",
   "resting-states":

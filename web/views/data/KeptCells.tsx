@@ -3,6 +3,7 @@ import { cellsPerGroup, lossesInWords } from "../../../wasm/api.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { extent } from "../../figures/palette.js";
 import { percent, whole } from "../../format.js";
+import { groupEntry, withoutDrawn } from "../../shell/Selection.js";
 import { useAsked } from "../../state/asking.js";
 import { useScene } from "../../state/context.js";
 import { Settings, Table } from "../parts.js";
@@ -12,8 +13,7 @@ import { ReadSettings } from "./WhatWasRead.js";
 /** Depths are no part of the results, so only a page with the counts has them. */
 export function Depths(): JSX.Element | null {
   const { results } = useScene();
-  const { column } = results.groups;
-  const found = useAsked(column ?? true, ({ engine }, signal) => engine.call("depths", [column], { signal }));
+  const found = useAsked(results.groups, ({ engine }, signal) => engine.call("depths", [results.options], { signal }));
   if (!found) return null;
   const fromZero = (ends: number[]): [number, number] => [0, extent(ends)[1]];
   return (
@@ -39,12 +39,14 @@ export function Depths(): JSX.Element | null {
   );
 }
 
-/** A choice names its column, so that it outlasts a change of groups. */
 function GroupChoices(): JSX.Element | null {
   const { data, results, options, store, reading } = useScene();
-  const { column, names } = results.groups;
+  const { names } = results.groups;
   const { drop = [], keep = [] } = options;
-  const own = column === undefined ? [] : names.map((name) => `${column}=${name}`);
+  const own =
+    results.groups.column === undefined && !results.groups.drawn
+      ? []
+      : names.map((_, group) => groupEntry(results, group));
   const others = [
     ...keep.map((entry) => `keeping ${entry}`),
     ...drop.filter((entry) => !own.includes(entry)).map((entry) => `dropping ${entry}`),
@@ -71,6 +73,11 @@ function GroupChoices(): JSX.Element | null {
           ))}
         </fieldset>
       )}
+      {results.groups.drawn?.map((group) => (
+        <button type="button" key={names[group]} onClick={() => store.change(withoutDrawn(options, names[group]))}>
+          Ungroup {names[group]}
+        </button>
+      ))}
       {others.length > 0 && (
         <button
           type="button"

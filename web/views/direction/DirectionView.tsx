@@ -24,7 +24,17 @@ import { groupColour } from "../../figures/palette.js";
 import { TransitionMap } from "../../figures/TransitionMap.js";
 import { fixed } from "../../format.js";
 import { useScene } from "../../state/context.js";
-import { MethodChoice, NotRun, Pending, Quotable, Section, Settings, Table, Warnings } from "../parts.js";
+import {
+  choosableGroups,
+  MethodChoice,
+  NotRun,
+  Pending,
+  Quotable,
+  Section,
+  Settings,
+  Table,
+  Warnings,
+} from "../parts.js";
 import { ClockSection } from "./ClockSection.js";
 import { FlowTable } from "./FlowTable.js";
 import { LineageFigure } from "./LineageFigure.js";
@@ -40,25 +50,22 @@ function LineageChoice(): JSX.Element | null {
     setDraft([]);
     if (options.lineage) store.change({ lineage: undefined });
   };
-  const { names, column } = results.groups;
-  const levels = data.engine.contents.columns.find(({ name }) => name === column)?.levels ?? [];
+  const { names } = results.groups;
   return (
     <>
       <p>Choose the groups in the order that you claim. Choose one again to branch from it, or last to close a loop.</p>
       <div class="row chips">
-        {names.map((name, group) =>
-          levels.includes(name) && results.findings.cells.perGroup[group] > 0 ? (
-            <button
-              type="button"
-              key={name}
-              aria-pressed={draft.includes(name)}
-              style={{ borderLeftColor: groupColour(group) }}
-              onClick={() => setDraft(draft.at(-1) === name ? draft.slice(0, -1) : [...draft, name])}
-            >
-              {name}
-            </button>
-          ) : null,
-        )}
+        {choosableGroups(results).map((name) => (
+          <button
+            type="button"
+            key={name}
+            aria-pressed={draft.includes(name)}
+            style={{ borderLeftColor: groupColour(names.indexOf(name)) }}
+            onClick={() => setDraft(draft.at(-1) === name ? draft.slice(0, -1) : [...draft, name])}
+          >
+            {name}
+          </button>
+        ))}
       </div>
       <p class="row">
         <button

@@ -77,7 +77,7 @@ function columnsFor(results: Results): Column[] {
 const rowsAtOnce = 100;
 
 export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number }): JSX.Element {
-  const { results, pickGene } = useScene();
+  const { results, data, options, store, link, gene: picked, pickGene } = useScene();
   const [search, setSearch] = useState("");
   const [onlyUsed, setOnlyUsed] = useState(true);
   const [chosenOrder, setOrder] = useState<{ title: string; sign: number }>();
@@ -102,6 +102,14 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
     )
     .sort((a, b) => key(a) - key(b));
   const unfitted = matching.length === 0 && results.geneNames.find((name) => name.toLowerCase() === wanted);
+  const exclude = (event: Event, { name, gene }: GeneRow): void => {
+    event.stopPropagation();
+    if (gene === picked) link.set("gene", undefined);
+    store.change({
+      excludeGenes: [...(options.excludeGenes ?? []), name],
+      ...(options.rootGene === name && { rootGene: undefined }),
+    });
+  };
 
   return (
     <div class="gene-table">
@@ -146,6 +154,7 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
                   </button>
                 </th>
               ))}
+              {data && <th scope="col">Exclude</th>}
             </tr>
           </thead>
           <tbody>
@@ -164,6 +173,17 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
                 {columns.map(({ title, text }) => (
                   <td key={title}>{text(row)}</td>
                 ))}
+                {data && (
+                  <td>
+                    <button
+                      type="button"
+                      aria-label={`Exclude ${row.symbol ?? row.name}`}
+                      onClick={(event) => exclude(event, row)}
+                    >
+                      ✕
+                    </button>
+                  </td>
+                )}
               </tr>
             ))}
           </tbody>
@@ -172,7 +192,7 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
         {matching.length === 0 && (
           <p class="muted">
             {unfitted
-              ? `${unfitted} is in the file, but did not pass the gene filter or was not among the genes chosen.`
+              ? `${unfitted} is in the file, but is excluded, did not pass the gene filter or was not among the genes chosen.`
               : "No fitted gene matches."}
           </p>
         )}

@@ -18,6 +18,7 @@ import {
 import { whole } from "../../format.js";
 import { SceneContext, useScene } from "../../state/context.js";
 import { Choice, NotRun, Pending, Section, Settings } from "../parts.js";
+import { Exclusions } from "./Exclusions.js";
 import { GeneTable } from "./GeneTable.js";
 import { BinnedPortraitFigure, Portrait } from "./Portrait.js";
 import { type GeneRow, geneRows, unfittedRow } from "./rows.js";
@@ -145,6 +146,7 @@ export function GenesView(): JSX.Element {
       ) : (
         <Pending what="The gene table" />
       )}
+      <Exclusions />
       {scene.data && (
         <Section title="How the cells are resampled">
           <Settings names={["resamples", "strata", "donors", "redoPreprocessing"]} />

@@ -90,7 +90,7 @@ function frame(
         Plot.ruleY([0], { strokeOpacity: 0.4 }),
       ],
     },
-    legend: { keys: [...keys.filter((key) => key !== undefined), ...("keys" in legend ? legend.keys : [])] },
+    legend: { keys: [...keys.filter((key) => key !== undefined), ...(legend.keys ?? [])] },
   };
 }
 

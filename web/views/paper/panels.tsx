@@ -5,6 +5,7 @@ import { MainMap } from "../../figures/MainMap.js";
 import { TransitionMap } from "../../figures/TransitionMap.js";
 import type { Scene } from "../../state/context.js";
 import { CoherenceByGroup } from "../coherence/CoherenceView.js";
+import { ConditionMap, DifferenceFigure } from "../conditions/ConditionFigures.js";
 import { LineageFigure } from "../direction/LineageFigure.js";
 import { SignalFigure } from "../direction/SignalFigure.js";
 import { BranchFigure } from "../fates/BranchFigure.js";
@@ -20,7 +21,7 @@ export const genePanels = ["portrait", "gene interval"];
 
 /** By name, those that the results allow. A gene's panels are null until its study has come. */
 export function panelsOf({ results, method, data, gene }: Scene, study?: GeneStudy): [string, JSX.Element | null][] {
-  const { map, flows, signal, coherence, pseudotime, lineage, forecast, fates, trends } = results.findings;
+  const { map, flows, signal, coherence, pseudotime, lineage, forecast, fates, trends, conditions } = results.findings;
   const branching = fates && fates.fates.length > 1 ? fates : undefined;
   const [own, split, ahead] = [signal[method], coherence[method], forecast?.[method]];
   const trended = gene ?? trends?.genes[leadingGenes(trends)[0]] ?? -1;
@@ -41,6 +42,13 @@ export function panelsOf({ results, method, data, gene }: Scene, study?: GeneStu
     "branch point": branching && <BranchFigure fates={branching} />,
     trends: trends && leadingGenes(trends).length > 0 && <TrendMap trends={trends} />,
     "gene trend": trends?.curves.genes.includes(trended) && <GeneTrend trends={trends} gene={trended} />,
+    ...Object.fromEntries(
+      conditions?.each.map((_, at) => [`condition ${at + 1}`, map && <ConditionMap {...{ conditions, at, map }} />]) ??
+        [],
+    ),
+    "differences between conditions": conditions?.flows.some(({ p }) => p >= 0) && (
+      <DifferenceFigure conditions={conditions} />
+    ),
     forecast: ahead && <ForecastFigure forecast={ahead} measure="signal" />,
     portrait: data && (study ? <Portrait study={study} /> : null),
     "gene interval": data && (study ? <Approaches study={study} /> : null),

@@ -103,7 +103,7 @@ export function ForecastFigure({
           ),
         ],
       },
-      legend: { keys: [...keys, ...("keys" in legend && ofGroups.length > 0 ? legend.keys : [])] },
+      legend: { keys: [...keys, ...(ofGroups.length > 0 ? (legend.keys ?? []) : [])] },
     };
   };
   return (

@@ -17,6 +17,7 @@ import { groupColour } from "../../figures/palette.js";
 import { TransitionMap } from "../../figures/TransitionMap.js";
 import { whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
+import { ConditionsNotice } from "../conditions/ConditionsView.js";
 import { ClockOffer } from "../direction/ClockSection.js";
 import { FatesOffer } from "../fates/FatesView.js";
 import { NotRun, Pending, Section } from "../parts.js";
@@ -53,7 +54,13 @@ function Verdicts({ title, rows, view = "direction" }: { title: string; rows: Ro
                 scope="row"
                 style={group === undefined ? undefined : { boxShadow: `inset 4px 0 ${groupColour(group)}` }}
               >
-                {name} {group !== undefined && <span class="muted">({whole(cells)})</span>}
+                {name}{" "}
+                {group !== undefined && (
+                  <span class="muted">
+                    ({whole(cells)}
+                    {results.groups.drawn?.includes(group) && ", drawn"})
+                  </span>
+                )}
               </th>
               <td data-verdict={verdict}>{verdict}</td>
               <td>{hasFigure ? <a href={`#${view}`}>{reason}</a> : reason}</td>
@@ -107,6 +114,7 @@ export function SummaryView(): JSX.Element {
       </div>
       {terminals.length > 0 && <Verdicts title="Terminal state" rows={terminals} view="fates" />}
       {findings.fates && terminals.length === 0 && <p>{terminalsSentence(results, findings.fates)}</p>}
+      <ConditionsNotice />
       {advice && <p class="notice advice">{advice}</p>}
       {warningsOf(results).map((warning) => (
         <NextStep key={warning.kind} {...warning} />
