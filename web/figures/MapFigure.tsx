@@ -14,7 +14,8 @@ import { closerGrid, resampled } from "./grids.js";
 import { axesOf, mapTable } from "./map-table.js";
 import { byGroup, type Colouring, extent, ink } from "./palette.js";
 import { dotRadius } from "./points.js";
-import { noZoom, useZoom, viewOf } from "./zoom.js";
+import { useZoom } from "./useZoom.js";
+import { noZoom, viewOf } from "./zoom.js";
 
 /** Marks over the cells, which fade if the marks have keys. */
 export interface Overlay {

@@ -73,7 +73,7 @@ function usualRange(values: Float32Array): [number, number] {
 function ofGene(values: Float32Array, symbol: string, quantity: GeneQuantity): Scaled {
   const [, high] = usualRange(values.map(Math.abs));
   return quantity === "spliced" || quantity === "unspliced"
-    ? { label: `${symbol}, ${quantity} (normalised counts)`, values, domain: [0, high] }
+    ? { label: `${symbol}, ${quantity} (normalised counts)`, values, domain: [0, high], ramp: "amount" }
     : {
         label: `${symbol}, ${quantity === "excess" ? "velocity less that at rest" : "velocity"}`,
         values,

@@ -55,11 +55,12 @@ export function byGroup(names: string[], group: ArrayLike<number>, pickable = tr
 }
 
 const rampSteps = 64;
-/** The first three are for dots, so no end of theirs is lost in either theme. */
-const ramps: Record<"score" | "doubt" | "signed" | "darker" | "lighter", Plot.ScaleOptions> = {
+/** The first four are for dots, so no end of theirs is lost in either theme. */
+const ramps: Record<"score" | "doubt" | "signed" | "amount" | "darker" | "lighter", Plot.ScaleOptions> = {
   score: { scheme: "viridis", domain: [-0.25, 1.06] },
   doubt: { range: ["#56b4e9", "#e6b800", "#d7263d"], domain: [0, 0.5, 1] },
   signed: { range: [accent, "#b9bec6", "#d55e00"], domain: [0, 0.5, 1] },
+  amount: { range: ["#b9bec6", "#e69f00", "#d7263d"], domain: [0, 0.4, 1] },
   darker: { scheme: "blues", domain: [0, 1] },
   lighter: { scheme: "blues", domain: [1, 0] },
 };

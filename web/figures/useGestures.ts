@@ -66,7 +66,8 @@ export function useGestures({ moving, middle, isLassoing, onClick, onLasso }: Ha
 
   const onPointerMove = (event: PointerEvent): void => {
     const [to, from, own] = [spotOf(event), pressed.get(event.pointerId), drag.current];
-    if (!from || !own) return setHover(to);
+    if (!from) setHover(to);
+    if (!from || !own) return;
     own.isClick &&= distance(own.stroke[0], to) < leastDrag;
     if (own.isClick) return;
     const [, other] = [...pressed].find(([id]) => id !== event.pointerId) ?? [];

@@ -1,6 +1,5 @@
-// How far the maps are zoomed in, and where. They all share it, so that those side by side stay alike.
+// The geometry of a map that is zoomed in.
 import type { Region } from "../../wasm/api.js";
-import { useLinked } from "../state/context.js";
 
 /** The middle of the view is given in shares of the cells' extent. */
 export interface Zoom {
@@ -23,21 +22,7 @@ export function clamped(value: number, low: number, high: number): number {
   return Math.min(high, Math.max(low, value));
 }
 
-function valid({ factor, x, y }: Zoom): Zoom {
-  return factor > 1.02 && !Number.isNaN(x + y)
-    ? { factor: Math.min(factor, mostZoom), x: clamped(x, 0, 1), y: clamped(y, 0, 1) }
-    : noZoom;
-}
-
-export function useZoom(): [Zoom, (zoom: Zoom) => void] {
-  const [text, setText] = useLinked("zoom", "");
-  const [factor, x, y] = text.split("_").map(Number);
-  const textOf = (zoom: Zoom): string =>
-    zoom === noZoom ? "" : [zoom.factor, zoom.x, zoom.y].map((value) => Number(value.toFixed(4))).join("_");
-  return [valid({ factor, x, y }), (zoom) => setText(textOf(valid(zoom)))];
-}
-
-export interface Frame {
+interface Frame {
   left: number;
   top: number;
   width: number;

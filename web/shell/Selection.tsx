@@ -19,8 +19,10 @@ function Naming({ picked }: { picked: Picked }): JSX.Element {
     const field = (event.currentTarget as HTMLFormElement).elements.namedItem("groupName") as HTMLInputElement;
     const name = field.value.trim().normalize();
     if (name === "") return;
-    if (results.groups.names.some((other) => other.toLowerCase() === name.toLowerCase()))
-      return store.fail(`There already is a group named “${name}”. Give these cells another name.`);
+    if (results.groups.names.some((other) => other.toLowerCase() === name.toLowerCase())) {
+      store.fail(`There already is a group named “${name}”. Give these cells another name.`);
+      return;
+    }
     const entry = drawnEntry({ name, cells: positionsWhere(picked.cells, Boolean) }, results.input);
     store.change({ drawn: [...(options.drawn ?? []), entry] });
     pickCells(undefined);

@@ -12,10 +12,12 @@ export function supportedIn(results: Results, { signal, flows }: Calls): string[
   return [...groups, ...calledNames(flows, results.groups.names)];
 }
 
+const shareText = (share: number): string => (share > 0 ? percent(share, 1) : "under 0.1%");
+
 export function excludedSentence(results: Results, { genes, share }: Exclusion): string {
   return (
     `We excluded ${counted(genes.length, "gene")} (${geneList(results, genes)}), with ` +
-    `${percent(share.spliced, 1)} of the spliced molecules and ${percent(share.unspliced, 1)} of the unspliced.`
+    `${shareText(share.spliced)} of the spliced molecules and ${shareText(share.unspliced)} of the unspliced.`
   );
 }
 
@@ -25,7 +27,7 @@ export function exclusionChangeSentence(results: Results, { calls }: Exclusion):
   if (isCalled(before.signal.p) !== isCalled(after.signal.p))
     return `There is a directed signal only ${isCalled(after.signal.p) ? "without" : "with"} the excluded genes.`;
   const change = changeInWords(supportedIn(results, before), supportedIn(results, after));
-  return change ? `Without the excluded genes, the support ${change}.` : "Excluding them changes no verdict.";
+  return change ? `Without the excluded genes, the support ${change}.` : "That changes no verdict.";
 }
 
 export function exclusionCosineSentence({ velocityGenes, cosine }: Exclusion): string | undefined {

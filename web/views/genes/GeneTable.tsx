@@ -154,7 +154,11 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
                   </button>
                 </th>
               ))}
-              {data && <th scope="col">Exclude</th>}
+              {data && (
+                <th scope="col" class="exclude">
+                  <span class="unseen">Exclude</span>
+                </th>
+              )}
             </tr>
           </thead>
           <tbody>
@@ -174,10 +178,11 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
                   <td key={title}>{text(row)}</td>
                 ))}
                 {data && (
-                  <td>
+                  <td class="exclude">
                     <button
                       type="button"
                       aria-label={`Exclude ${row.symbol ?? row.name}`}
+                      title="Exclude this gene from the analysis"
                       onClick={(event) => exclude(event, row)}
                     >
                       ✕
