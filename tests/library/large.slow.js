@@ -39,10 +39,18 @@ test("a job that cannot fit is refused with a subsample that does", async () => 
 });
 
 test("with little memory, fewer workers give the same results", async () => {
-  const [spare, tight] = await Promise.all(
-    [64, 0.45].map((memory) => analyze(small, { ...options, workers: 4, memory })),
-  );
+  const analysed = async (memory) => {
+    let workers = 0;
+    const count = () => workers++;
+    process.on("worker", count);
+    const { findings } = await analyze(small, { ...options, workers: 6, memory });
+    process.off("worker", count);
+    return { findings, workers };
+  };
+  const [spare, tight] = [await analysed(64), await analysed(0.45)];
   assert.deepEqual(tight.findings, spare.findings);
+  // Besides the one that works, one read the counts and has ended.
+  assert.deepEqual([tight.workers, spare.workers > 3], [2, true]);
 });
 
 test("a worker that dies gives an error, and the next analysis works", async () => {

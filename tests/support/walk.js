@@ -33,6 +33,9 @@ const names = {
   group: stages,
   groups: ["Progenitor,Transition", "Transition,Young"],
   gene: ["gene-3", "gene-8"],
+  genes: ["gene-3,gene-5", "gene-60"],
+  table: [0, 1].map((first) => `Drawn=${counts.cells.filter((_, cell) => cell > 3 && cell % 8 === first)}`),
+  condition: ["day 1", "day 2"],
   cell: ["cell-9", "#40"],
   file: [0, 25].map((first) => counts.genes.slice(first, first + 40)),
   set: ["set 0", "set 1"],
@@ -103,8 +106,8 @@ export async function walk(seed, allows, from = {}, once = []) {
         await data.analyze(next, { signal: AbortSignal.timeout(Math.floor(60 * uniform())) }).catch(() => {});
       assert.deepEqual(await outcomeOf(data.analyze(next)), fresh, `after ${name} in ${JSON.stringify(next)}`);
       compared += Number(fresh !== undefined);
-      // Outside fits belong to one split, so keeping them would refuse most later changes.
-      if (fresh && !["external", ...once].includes(name)) [options, reading] = [next, nextReading];
+      // Outside fits belong to one split and would refuse most later changes, and conditions would slow them all.
+      if (fresh && !["external", "conditions", ...once].includes(name)) [options, reading] = [next, nextReading];
     }
   } finally {
     data.close();
