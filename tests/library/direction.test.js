@@ -147,7 +147,8 @@ test("balancing undoes a batch effect that coherence cannot see", async (context
 test("batches that are stages of the lineage are noticed, and keep their signal", async (context) => {
   const [plain, balanced] = await withAndWithoutBalance(context, "stages");
   assertAbove(balanced.cosine, plain.cosine - 0.05, "cosine with a clean fit");
-  assertAbove(balanced.apart, 2, "pairs that share few states");
+  // Neighbouring stages blur into each other, and share 40 to 55% of their states over seeds, which straddles the cut of a half.
+  assert.deepEqual([balanced.apart >= 2, balanced.pairs], [true, 3]);
 });
 
 test("a supplied reduction gives the neighbours, from obsm, a table or packed counts alike", async () => {

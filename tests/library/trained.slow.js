@@ -71,7 +71,7 @@ test("trained methods stand beside the others, named quick, with the same bits o
     const { median, shuffled_median, schedule } = summary.coherence[method];
     assert.equal(schedule, "quick");
     assert.ok(median > shuffled_median && median < 1, method);
-    assertAbove(Math.abs(findings.pseudotime.ownTimes[method]), 0.1, method);
+    assertAbove(findings.pseudotime.ownTimes[method], 0.7, method);
   }
   assert.equal(summary.intervals.method, "stochastic");
   assert.equal(summary.angles.length, 6);
