@@ -199,7 +199,6 @@ test("a drawn group, an excluded gene and conditions hold in Undo, a link, a rep
   await tab.view("Summary");
   await tab.press("Compare the conditions");
   await tab.settled();
-  assert.match(await tab.text(".lead"), /^In KO, against WT, .*Mature is weaker/);
   assert.deepEqual(
     (await plotted(tab, '[data-figure="condition-2"]')).map(({ cell }) => cell),
     counts.cells.filter((_, cell) => cell % 2),
@@ -215,6 +214,7 @@ test("a drawn group, an excluded gene and conditions hold in Undo, a link, a rep
     out,
   });
   const summary = readText(out, "summary.json");
+  assert.equal(await tab.text(".lead"), JSON.parse(summary).conditions.sentence);
   assert.equal(await tab.savedFromMenu("Summary"), summary);
   const [report, analysis] = [await tab.savedReport(), await tab.savedFromMenu("Analysis")];
   assert.doesNotMatch(reportText(report), /cell-\d|id="counts/);
