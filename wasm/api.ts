@@ -30,9 +30,9 @@ export {
 export type { Experiment, ExperimentPlan } from "./lessons/experiment.js";
 export { joined, picked, positionsIn, positionsWhere, range } from "./model/arrays.js";
 export { fromBase64 } from "./model/base64.js";
-export { drawnEntry, drawnGroups, drawnName } from "./model/drawn-groups.js";
+export { drawnEntry, drawnGroups, drawnName, otherCellsName } from "./model/drawn-groups.js";
 export { InputError, listed, type Remedy, received, type SampleMatch } from "./model/errors.js";
-export { presetGenes, presetNames } from "./model/excluded-genes.js";
+export { excludes, presetGenes, presetNames } from "./model/excluded-genes.js";
 export { parseGeneList } from "./model/gene-list.js";
 export { cellsPerGroup, named, namesIn, ungroupedName } from "./model/groups.js";
 export { type Layer, layers, type PerLayer } from "./model/layers.js";
@@ -54,7 +54,13 @@ export {
 export { type Comparison, rootOptionTable, type Trajectory } from "./model/pseudotime-options.js";
 export { orientations, type ReadOptions, readOptionTable } from "./model/read-options.js";
 export type { Attached, InputFile, Recipe, Source, SourcePart } from "./model/recipe.js";
-export { type GeneRule, hasInformative, informativeOptionTable, usualMarkers } from "./model/selection-options.js";
+export {
+  type GeneRule,
+  hasInformative,
+  informativeOptionTable,
+  usualMarkers,
+  withoutGeneSets,
+} from "./model/selection-options.js";
 export { type SimulationOptions, simulationOptions, simulationOptionTable } from "./model/simulation-options.js";
 export { halfPath } from "./model/split-mark.js";
 export { counted, inWords, percent, pText, withoutFlags } from "./model/words.js";
@@ -68,13 +74,15 @@ export type { Verification } from "./outputs/report/verify.js";
 export { withOnlyViews } from "./outputs/report/views.js";
 export { methodsParagraph, reportContents } from "./outputs/report/words.js";
 export { cellMeasures, geneColumns } from "./outputs/tables.js";
-export { flowAlong, isCalled, isClear } from "./pipeline/calls.js";
+export { isCalled, isClear, significance } from "./pipeline/calls.js";
 export { restrictedMap } from "./pipeline/map.js";
 export {
   type CellMap,
   type Distribution,
   type Findings,
   type Fit,
+  hasFigures,
+  holdsView,
   type OutsideSummary,
   type Results,
   type Without,

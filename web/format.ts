@@ -17,6 +17,11 @@ export function whole(value: number): string {
   return orDash(value, () => wholeNumbers.format(value));
 }
 
+/** Such as "3 to 5", or "4". */
+export function span(counts: number[]): string {
+  return [...new Set([Math.min(...counts), Math.max(...counts)])].map(whole).join(" to ");
+}
+
 export function fixed(value: number, digits = 2): string {
   return orDash(value, () => value.toFixed(digits));
 }

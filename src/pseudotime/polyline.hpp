@@ -16,7 +16,6 @@ class Polyline {
   /// The reaches are lengths.
   Polyline(const Points& vertices, float reach_before, float reach_after);
 
-  [[nodiscard]] float length_to(Index vertex) const { return length_to_[vertex]; }
   [[nodiscard]] Projection project(const float* point) const { return project(point, 0, segments_); }
   /// Onto the nearest of the segments from `first` up to `end`.
   [[nodiscard]] Projection project(const float* point, Index first, Index end) const;

@@ -11,7 +11,7 @@ import { toolchain } from "../../scripts/toolchain.js";
 import { sum } from "../support/numbers.js";
 import { peerPython } from "../support/peer.js";
 import { shared } from "../support/shared.js";
-import { asCommand, inBrowser, onNode, onPeer } from "./measure.js";
+import { asCommand, inBrowser, interactions, onNode, onPeer } from "./measure.js";
 import { wide } from "./wide.js";
 
 const { values, positionals } = parseArgs({
@@ -88,7 +88,7 @@ const jobs = {
     const whole = await shown("The command", asCommand("analyze", input, []));
     const two = await shown("Node, 2 workers", onNode(input, {}));
     const one = await shown("Node, 1 worker", onNode(input, { workers: 1 }));
-    const page = await shown("The page, with reading", inBrowser(input, {}, true));
+    const page = await shown("The page, with reading", inBrowser(input, {}, interactions.clicks));
     ratio("all analyses over scVelo's coherence", whole.seconds / peer.seconds);
     ratio("1 worker over 2", one.seconds / two.seconds);
     ratio("the page over Node, both with reading", page.seconds / (two.seconds + two.reading));
@@ -111,6 +111,17 @@ const jobs = {
   },
   wide: () => wide(values.wide?.split(",")),
   tab: () => shown("100,000 cells on the page", inBrowser(large(100_000))),
+  zoom() {
+    const example = {
+      example: "",
+      "example.cells": 100_000,
+      "example.genes": 100,
+      only: "signal",
+      map: "pca",
+      components: 10,
+    };
+    return shown("100,000 cells on the map", inBrowser(undefined, example, interactions.zoom));
+  },
 };
 
 console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}`);

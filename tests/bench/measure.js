@@ -94,8 +94,37 @@ async function slowestClick(tab) {
   });
 }
 
-/** An analysis, from the moment that the file is chosen. */
-export async function inBrowser(input, options = {}, withClicks = false) {
+/** Zooms the main map in and out with the wheel. Returns the longest frame during a turn, and once it has paused. */
+async function zoomFrames(tab) {
+  await tab.view("Direction");
+  await tab.waitFor('[data-figure="map"] .plot svg');
+  await setTimeout(3000);
+  return tab.page.$eval('[data-figure="map"] .plot', async (plot) => {
+    const longest = { "frame while zooming": 0, "frame to redraw": 0 };
+    const { left, top, width, height } = plot.getBoundingClientRect();
+    const turn = { clientX: left + width / 2, clientY: top + height / 2, cancelable: true };
+    for (const deltaY of [-5, -20, 25]) {
+      for (let frame = 0; frame < 120; frame++) {
+        const [before, part] = [performance.now(), Object.keys(longest)[Number(frame >= 30)]];
+        if (frame < 30) plot.dispatchEvent(new WheelEvent("wheel", { ...turn, deltaY }));
+        await new Promise(requestAnimationFrame);
+        longest[part] = Math.max(longest[part], (performance.now() - before) / 1000);
+      }
+    }
+    return longest;
+  });
+}
+
+export const interactions = {
+  async clicks(tab) {
+    const { on, seconds } = await slowestClick(tab);
+    return { [`slowest click (${on})`]: seconds };
+  },
+  zoom: zoomFrames,
+};
+
+/** An analysis, from the moment that the file is chosen. `then` is one of the interactions, to time after it. */
+export async function inBrowser(input, options = {}, then = undefined) {
   const [browser, host] = await Promise.all([launchBrowser(), staticHost()]);
   const measure = async () => {
     const query = new URLSearchParams(
@@ -108,14 +137,13 @@ export async function inBrowser(input, options = {}, withClicks = false) {
     };
     const started = performance.now();
     const since = () => (performance.now() - started) / 1000;
-    await (await tab.page.$('input[type="file"]')).uploadFile(input);
+    if (input) await (await tab.page.$('input[type="file"]')).uploadFile(input);
     await until('.verdicts, .failure, [data-state="done"]');
     const firstPlot = since();
     await until('[data-state="done"], .failure');
     const seconds = since();
     if (await tab.page.$(".failure")) throw new Error(await tab.text(".failure"));
-    const click = withClicks && (await slowestClick(tab));
-    return { seconds, firstPlot, ...(click && { [`slowest click (${click.on})`]: click.seconds }) };
+    return { seconds, firstPlot, ...(await then?.(tab)) };
   };
   return withPeak(browser.process().pid, measure()).finally(() => Promise.all([browser.close(), host.close()]));
 }

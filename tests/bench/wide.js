@@ -32,6 +32,8 @@ const jobs = {
   h5ad: ["analyze", { ...once, h5ad: true, includeCounts: true }],
   markers: ["analyze", { ...once, markers: 10 }],
   batch: ["analyze", { ...once, batch: "donor" }],
+  conditions: ["analyze", { only: ["direction"], conditions: "condition" }],
+  "exclude-genes": ["analyze", { only: ["direction"], excludeGenes: "gene-1,gene-2" }],
   "gene-sets": ["analyze", { ...once, geneSets: sets }],
 };
 
@@ -50,9 +52,9 @@ const routes = {
     command === "analyze" && !options.h5ad && !options.geneSets && inBrowser(input, options),
 };
 
-function simulated(cells) {
-  const out = join(folder, `wide-${cells}.h5ad`);
-  const flags = flagsOf({ cells, genes, scenario: "branching", donors: 50, out });
+function simulated(cells, scenario) {
+  const out = join(folder, `wide-${scenario}-${cells}.h5ad`);
+  const flags = flagsOf({ cells, genes, scenario, donors: 50, out });
   execFileSync(process.execPath, [join(root, "dist/node/cli.js"), "simulate", ...flags]);
   return out;
 }
@@ -74,12 +76,15 @@ function shown({ seconds, reading = 0, gigabytes, planned }) {
 export async function wide(only = []) {
   mkdirSync(folder, { recursive: true });
   writeSets();
-  const inputs = sizes.map(simulated);
+  const [branching, stalled] = ["branching", "stalled"].map((scenario) =>
+    sizes.map((cells) => simulated(cells, scenario)),
+  );
   const chosen = (all) => {
     const named = Object.entries(all).filter(([name]) => only.includes(name));
     return named.length > 0 ? named : Object.entries(all);
   };
   for (const [name, job] of chosen(jobs)) {
+    const inputs = name === "conditions" ? stalled : branching;
     for (const [route, measure] of chosen(routes)) {
       const [few, many] = [await measure(inputs[0], ...job), await measure(inputs[1], ...job)];
       if (few) console.log(`  ${name}, by the ${route}: ${shown(few)}; ${shown(many)}`);

@@ -58,6 +58,8 @@ test("it can be dropped or analysed alone, and outlasts the groups that it came 
   assert.deepEqual(await sized({ keep: ["Young A"] }), { "Young A": others["Young A"], Tip: Tip - mature });
   const ungrouped = await analyze({ counts: { ...counts, groups: undefined } }, { ...quick, drawn });
   assert.deepEqual(sizes(ungrouped), { "Other cells": counts.cells.length - Tip, Tip });
+  const rest = await analyze({ counts: { ...counts, groups: undefined } }, { ...quick, drawn, keep: ["Other cells"] });
+  assert.deepEqual(Object.keys(sizes(rest)), ["Other cells"]);
 });
 
 test("a group of other counts, of unknown cells or with a taken name is refused", async () => {

@@ -64,7 +64,7 @@ test("the command takes names or a file, and says what it could not find", async
   assert.deepEqual([status, /No gene of the file is among those to exclude/.test(stderr)], [2, true]);
 });
 
-test("an excluded gene is in no file of split, and cannot be studied or be the root", async () => {
+test("an excluded gene is in no file of split, and cannot be a control, be studied or be the root", async () => {
   const [out, excludeGenes] = [scratch(), ["Malat1"]];
   await split({ counts }, { excludeGenes, seeds: 1, out });
   const written = await using(`${out}/twin-1/counts.h5ad`, ({ annotations }) => annotations.genes);
@@ -73,6 +73,10 @@ test("an excluded gene is in no file of split, and cannot be studied or be the r
     counts.genes.filter((gene) => gene !== "Malat1"),
   );
   await using({ counts }, async (data) => {
+    const scored = { only: ["signal"], seeds: 1, map: "pca", informative: counts.genes.slice(0, 40) };
+    const { selection } = (await data.analyze({ ...scored, excludeGenes: counts.genes.slice(35, 65) })).findings;
+    const used = [...selection.informative.genes, ...selection.matching.controls[0].genes];
+    assert.deepEqual([used.length, used.filter((gene) => gene >= 35 && gene < 65)], [105, []]);
     await assert.rejects(data.gene("Malat1", { excludeGenes }), /"Malat1" is excluded/);
     await assert.rejects(data.analyze({ excludeGenes, rootGene: "Malat1" }), /"Malat1" is excluded/);
   });

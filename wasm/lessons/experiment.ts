@@ -1,4 +1,5 @@
 // A small simulation, analysed as any data is, with the truth beside each estimate.
+
 import type { GeneStudy, StudyRequest } from "../analyses/genes/study-results.js";
 import { Dataset } from "../dataset.js";
 import { joined, picked } from "../model/arrays.js";
@@ -9,6 +10,7 @@ import { directed, wholeFit } from "../pipeline/fit.js";
 import { asPoints } from "../pipeline/map.js";
 import type { CellMap, Measure, Results } from "../pipeline/results.js";
 import { type Run, wholeSample } from "../pipeline/run.js";
+import { cellCosines } from "../pipeline/velocities.js";
 import { type ArrowGrid, using, type Velocities } from "../runtime/core.js";
 import type { Platform } from "../runtime/pool.js";
 
@@ -56,8 +58,7 @@ async function realCoherence(
   const half = { ...simulation, depth: simulation.depth / 2, size: simulation.size / 2 };
   const fit = (replicate: number): Promise<Velocities> =>
     withSimulation(platform, { ...half, replicate }, (data) => velocitiesOf(data.request({ ...options, minDepth: 0 })));
-  const sums = core.cosineSums(await fit(1), await fit(2), simulation.cells, []);
-  return core.quantile(core.cosines([sums], []).cell, 0.5);
+  return core.quantile(cellCosines(core, await fit(1), await fit(2), simulation.cells), 0.5);
 }
 
 export async function experiment(platform: Platform, plan: ExperimentPlan): Promise<Experiment> {
@@ -95,7 +96,7 @@ export async function experiment(platform: Platform, plan: ExperimentPlan): Prom
       time: truth.time,
       rank: core.normalisedRanks(truth.time),
       grid: core.field(truthOnGraph, asPoints(map), false).grid,
-      cosine: run.measure(core.cosines([core.cosineSums(fitted, exact, cells.index.length, [])], []).cell),
+      cosine: run.measure(cellCosines(core, fitted, exact, cells.index.length)),
       gene: plan.study && (await studied(plan.study)),
       replicates: plan.replicates ? await realCoherence(platform, simulation, run) : undefined,
     };

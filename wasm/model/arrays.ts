@@ -68,3 +68,7 @@ export function rowsOf(values: Float32Array, length: number, rows: ArrayLike<num
     kept.set(values.subarray(rows[at] * length, (rows[at] + 1) * length), at * length);
   return kept;
 }
+
+export function inNameOrder<Item>(items: Item[], nameOf: (item: Item) => string): Item[] {
+  return items.toSorted((a, b) => Number(nameOf(a) > nameOf(b)) - Number(nameOf(a) < nameOf(b)));
+}

@@ -67,13 +67,13 @@ export function drawnGroups(entries: string[] = [], input: Counted, names: strin
   });
 }
 
-const undrawnName = "Other cells";
+export const otherCellsName = "Other cells";
 
 /** Each drawn group takes its cells from the groups that they were in, except for the one that is `passedOver`. */
 export function withDrawn(groups: Groups, drawn: DrawnGroup[], passedOver?: number): Groups {
   if (drawn.length === 0) return groups;
   const { column, ungrouped } = groups;
-  const names = column === undefined ? [undrawnName] : groups.names.slice(0, ungrouped);
+  const names = column === undefined ? [otherCellsName] : groups.names.slice(0, ungrouped);
   const first = names.length;
   const codes = groups.codes.map((code) => (code === ungrouped ? first + drawn.length : code));
   for (const { name, cells } of drawn) {

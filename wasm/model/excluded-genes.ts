@@ -1,7 +1,7 @@
 // Genes that an analysis treats as if they had never been counted.
 import { positionsWhere } from "./arrays.js";
 import { InputError, listed } from "./errors.js";
-import { type GeneNames, genesAmong, type MatchedGenes, parseGeneList } from "./gene-list.js";
+import { type GeneNames, geneFinder, genesAmong, type MatchedGenes, parseGeneList } from "./gene-list.js";
 
 /** The markers of S and G2/M in Tirosh et al. 2016, under their symbols of then and of now. */
 const cellCycleGenes = `
@@ -19,29 +19,45 @@ const presets = {
   "malat1-neat1": /^(malat1|neat1)$/i,
 };
 
-export type Preset = keyof typeof presets;
+type Preset = keyof typeof presets;
 export const presetNames = Object.keys(presets) as Preset[];
 
 export function presetGenes(preset: Preset, symbols: string[]): Uint32Array {
   return positionsWhere(new Uint8Array(symbols.length), (_, gene) => presets[preset].test(symbols[gene]));
 }
 
+export function presetsIn(entries: string[] = []): Preset[] {
+  return entries.flatMap(parseGeneList).flatMap((entry) => presetOf(entry) ?? []);
+}
+
+function presetOf(entry: string): Preset | undefined {
+  return presetNames.find((name) => name === entry.toLowerCase().replace(/[ _]/, "-"));
+}
+
 /** An entry is a gene, a preset, or several with commas. A preset that the file has no gene of is unmatched. */
-export function excludedGenes(given: string[], known: GeneNames): MatchedGenes {
-  const symbols = known.geneSymbols ?? known.genes;
+function matched(given: string[], known: GeneNames): MatchedGenes {
   const entries = given.flatMap((entry) => (known.genes.includes(entry) ? [entry] : parseGeneList(entry)));
-  const presetOf = (entry: string) => presetNames.find((name) => name === entry.toLowerCase().replace(/[ _]/, "-"));
-  const chosen = entries.flatMap((entry) => presetOf(entry) ?? []);
-  const ofPresets = chosen.map((preset) => presetGenes(preset, symbols));
+  const chosen = presetsIn(given);
+  const ofPresets = chosen.map((preset) => presetGenes(preset, known.geneSymbols ?? known.genes));
   const named = genesAmong(
     entries.filter((entry) => !presetOf(entry)),
     known,
   );
   const genes = Uint32Array.from(new Set([named.genes, ...ofPresets].flatMap((own) => [...own]))).sort();
-  if (genes.length === 0)
-    throw new InputError(
-      `No gene of the file is among those to exclude (--exclude-genes): ${listed(entries, 4)}. Its genes are named like ` +
-        `${listed(symbols.slice(0, 4))}, and the presets, which need symbols, are ${presetNames.join(", ")}.`,
-    );
   return { genes, unmatched: [...chosen.filter((_, at) => ofPresets[at].length === 0), ...named.unmatched] };
+}
+
+export function excludes(given: string[] | undefined, gene: string | undefined, known: GeneNames): boolean {
+  if (given === undefined || gene === undefined) return false;
+  return geneFinder(known)(gene).some((own) => matched(given, known).genes.includes(own));
+}
+
+/** Refuses a list that names no gene of the file. */
+export function excludedGenes(given: string[], known: GeneNames): MatchedGenes {
+  const found = matched(given, known);
+  if (found.genes.length > 0) return found;
+  throw new InputError(
+    `No gene of the file is among those to exclude (--exclude-genes): ${listed(found.unmatched, 4)}. Its genes are named like ` +
+      `${listed((known.geneSymbols ?? known.genes).slice(0, 4))}, and the presets, which need symbols, are ${presetNames.join(", ")}.`,
+  );
 }

@@ -1,7 +1,7 @@
 import type { Annotations } from "./annotations.js";
 import { InputError, listed } from "./errors.js";
 
-/** The entries of a pasted or saved list: one to a line, or separated by commas, semicolons or tabs. `matchGenes` sees to spaces. */
+/** The entries of a pasted or saved list: one to a line, or separated by commas, semicolons or tabs. `genesAmong` sees to spaces. */
 export function parseGeneList(text: string): string[] {
   return text
     .split(/[\r\n,;\t]/)
@@ -39,17 +39,17 @@ export function geneFinder({ genes, geneIds = [], geneSymbols = [] }: GeneNames)
   };
 }
 
+/** Refuses an entry that could be several genes. */
+export function onlyGene(entry: string, candidates: number[], names: string[]): number | undefined {
+  if (candidates.length < 2) return candidates[0];
+  throw new InputError(
+    `The gene ${listed([entry])} could be ${listed(candidates.map((gene) => names[gene]))}. Write it as the file does.`,
+  );
+}
+
 export function genesAmong(entries: string[], known: GeneNames): MatchedGenes {
-  const [names, candidatesOf] = [known.genes, geneFinder(known)];
-  const find = (entry: string): number | undefined => {
-    const candidates = candidatesOf(entry);
-    if (candidates.length > 1) {
-      throw new InputError(
-        `The listed gene ${listed([entry])} could be ${listed(candidates.map((gene) => names[gene]))}. Write it as the file does.`,
-      );
-    }
-    return candidates[0];
-  };
+  const candidatesOf = geneFinder(known);
+  const find = (entry: string): number | undefined => onlyGene(entry, candidatesOf(entry), known.genes);
   const genes = new Set<number>();
   const unmatched = new Set<string>();
   for (const entry of entries) {

@@ -51,7 +51,7 @@ export function namesIn(list: string, known: string[]): string[] {
 }
 
 /** Those that could be chosen unasked. */
-export function usableAsGroups(columns: Column[]): Column[] {
+function usableAsGroups(columns: Column[]): Column[] {
   return columns.filter(({ levels, perFile }) => !perFile && levels.length >= 2);
 }
 

@@ -46,7 +46,8 @@ export function keptGroups(
     const isIn = ({ groups, group }: Named): boolean => groups.codes[cell] === group;
     const wasIn = ({ groups, group }: Named): boolean =>
       groups === own &&
-      (members.get(group)?.has(cell) ?? inFile.codes[cell] === (group === own.ungrouped ? inFile.ungrouped : group));
+      (members.get(group)?.has(cell) ??
+        (own.column !== undefined && inFile.codes[cell] === (group === own.ungrouped ? inFile.ungrouped : group)));
     return columns.every((choices) => choices.some((one) => isIn(one) || wasIn(one))) && !dropped.some(isIn);
   };
   // A drawn group that is analysed alone would put all cells in one group, so they keep their earlier ones.

@@ -1,19 +1,15 @@
 // Genes and cells, as the user names them.
 import type { Annotations } from "./annotations.js";
 import { InputError, listed } from "./errors.js";
-import { geneFinder } from "./gene-list.js";
+import { geneFinder, onlyGene } from "./gene-list.js";
 import { named } from "./groups.js";
 
 /** Returns its position in the file. */
 export function geneNamed(annotations: Annotations, name: string): number {
   const { genes } = annotations;
-  const found = genes.includes(name) ? [genes.indexOf(name)] : geneFinder(annotations)(name);
-  if (found.length === 0) throw new InputError(`The file has no gene named ${listed([name])}.`);
-  if (found.length > 1)
-    throw new InputError(
-      `The gene ${listed([name])} could be ${listed(found.map((gene) => genes[gene]))}. Write it as the file does.`,
-    );
-  return found[0];
+  const gene = genes.includes(name) ? genes.indexOf(name) : onlyGene(name, geneFinder(annotations)(name), genes);
+  if (gene === undefined) throw new InputError(`The file has no gene named ${listed([name])}.`);
+  return gene;
 }
 
 /** By its name, or by "#" and its row number. Returns its position in the file. */

@@ -13,7 +13,7 @@ export const methods = [
   "sctour",
 ] as const;
 const usualAnalyses = ["coherence", "signal", "intervals", "pseudotime", "direction"] as const;
-export const analysisNames = [...usualAnalyses, "fates", "trends", "forecast"] as const;
+const analysisNames = [...usualAnalyses, "fates", "trends", "forecast"] as const;
 export const viewNames = [
   "summary",
   "direction",

@@ -2,7 +2,7 @@ import { InputError } from "./errors.js";
 import type { OptionTable } from "./option-table.js";
 
 export const trajectories = ["diffusion", "tree", "curves", "velocity"] as const;
-export const drawKinds = ["subsample", "bootstrap", "donors", "halves"] as const;
+const drawKinds = ["subsample", "bootstrap", "donors", "halves"] as const;
 export const comparisons = ["fractions", "parameters", "trajectories"] as const;
 
 export type Trajectory = (typeof trajectories)[number];

@@ -1,7 +1,7 @@
 import type { OptionTable } from "./option-table.js";
 
 /** Which genes of an outside fit are compared. */
-export const geneRules = ["finite", "velocity-genes", "all"] as const;
+const geneRules = ["finite", "velocity-genes", "all"] as const;
 export type GeneRule = (typeof geneRules)[number];
 
 export interface InformativeOptions {
@@ -81,3 +81,11 @@ export function hasInformative({ informative, informativeSet, markers }: Informa
 
 /** How many markers of each group a button asks for. */
 export const usualMarkers = 25;
+
+/** The options that name gene sets, cleared for an analysis that has none. */
+export const withoutGeneSets = {
+  informativeSet: undefined,
+  positive: undefined,
+  negative: undefined,
+  pathwayGroup: undefined,
+};

@@ -62,7 +62,7 @@ export function designOf(run: Run): { design: Design; resampling: Resampling } {
   };
 }
 
-export interface Bootstrapped {
+interface Bootstrapped {
   intervals: GeneIntervals[];
   /** For each resample; kept only for a study of one gene. */
   slopes: Slopes[];

@@ -21,7 +21,7 @@ export function flowAlong(flows: Boundary[] | undefined, from: number, to: numbe
 }
 
 /** Each called flow, the way that it runs. */
-export function calledSteps(flows: Boundary[]): { from: number; to: number }[] {
+function calledSteps(flows: Boundary[]): { from: number; to: number }[] {
   return flows.filter(isClear).map(({ from, to, net }) => (net > 0 ? { from, to } : { from: to, to: from }));
 }
 

@@ -1,6 +1,6 @@
 // Which of the input's cells are analysed.
 import { isPlaced } from "../model/annotations.js";
-import { picked, positionsWhere } from "../model/arrays.js";
+import { inNameOrder, picked, positionsWhere } from "../model/arrays.js";
 import { drawnGroups } from "../model/drawn-groups.js";
 import { InputError, listed } from "../model/errors.js";
 import { cellsPerGroup, fewestCellsInGroup, type Groups, groupNamed, sampleGroups } from "../model/groups.js";
@@ -8,7 +8,6 @@ import { keptGroups } from "../model/kept-groups.js";
 import { perLayer } from "../model/layers.js";
 import { chooseMap } from "../model/maps.js";
 import type { Options } from "../model/options.js";
-import { inNameOrder } from "../write/json.js";
 import type { Findings, Loss, Results } from "./results.js";
 import type { Shared } from "./step.js";
 
@@ -42,14 +41,14 @@ export function chooseCells(shared: Shared, options: Options, without?: string[]
     .map((at) => kept[at]);
   const fraction = (options.maxCells ?? deep.length) / deep.length;
   const subsampling = { seed: options.seed, refit: subsampleStream, fraction };
-  const drawn = fraction < 1 ? core.subsample(deep.length, subsampling).map((at) => deep[at]) : deep;
+  const subsampled = fraction < 1 ? core.subsample(deep.length, subsampling).map((at) => deep[at]) : deep;
   const taken = (without ?? []).map((name) => groupNamed(groups, name));
-  const index = drawn.filter((cell) => !taken.includes(codes[cell]));
+  const index = subsampled.filter((cell) => !taken.includes(codes[cell]));
   if (index.length === 0)
     throw new InputError(
       without ? "Leaving out these groups leaves no cells." : "No cell is deep enough in both layers.",
     );
-  if (without && index.length === drawn.length)
+  if (without && index.length === subsampled.length)
     throw new InputError(`No analysed cell is in ${listed(without)}, so there is nothing to leave out (--leave-out).`);
   const losses = [
     ...(groups.column === undefined || groups.column === samples?.column ? [] : lossesIn(groups, kept, deep, false)),
@@ -61,7 +60,7 @@ export function chooseCells(shared: Shared, options: Options, without?: string[]
     leftOut: {
       byGroup: codes.length - inGroups.length,
       shallow: kept.length - deep.length,
-      undrawn: deep.length - drawn.length,
+      undrawn: deep.length - subsampled.length,
       ...(kept.length < inGroups.length && { unplaced: inGroups.length - kept.length }),
       ...(losses.length > 0 && { shallowFrom: losses }),
     },

@@ -3,9 +3,9 @@ import type { Method } from "../model/options.js";
 import { unkeptGenes, wholeFit } from "./fit.js";
 import type { Measure } from "./results.js";
 import type { Run } from "./run.js";
-import { withGenes } from "./velocities.js";
+import { cellCosines, withGenes } from "./velocities.js";
 
-/** Each cell's cosine between a fit and one with fewer cells or genes. A gene that one does not use is zero there. */
+/** Each cell's cosine between a fit and one with fewer cells or genes. */
 export async function velocityCosine(full: Run, reduced: Run, method: Method): Promise<Measure> {
   const { core, cells } = reduced;
   const count = cells.index.length;
@@ -19,5 +19,5 @@ export async function velocityCosine(full: Run, reduced: Run, method: Method): P
   const values = new Float32Array(before.genes.length * count).map(
     (_, at) => before.values[Math.floor(at / count) * full.cells.index.length + inFull[at % count]],
   );
-  return reduced.measure(core.cosines([core.cosineSums({ ...before, values }, after, count, [])], []).cell);
+  return reduced.measure(cellCosines(core, { ...before, values }, after, count));
 }

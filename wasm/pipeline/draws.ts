@@ -64,9 +64,13 @@ function donorsOf(run: Run, refit: number): Draw {
   }
 }
 
-/** Two refits in a row are the halves of one split. The first splits are those of the coherence. */
+/** Two numbers in a row are the halves of one split. The first splits are those of the coherence. */
+export function ofHalf(run: Run, number: number): Draw {
+  return { sample: halfOf(run, number >> 1, number & 1), cells: allCells(run), keep: true };
+}
+
 function halfDraw(run: Run, refit: number): Draw {
-  const half = halfOf(run, refit >> 1, refit & 1);
+  const half = ofHalf(run, refit).sample;
   // A supplied reduction is held anyway, and has no axes to project a half onto.
   const sample = run.options.holdPreprocessing && !run.shared.reduction ? { ...half, heldTo: run.whole } : half;
   return { sample, cells: allCells(run), keep: refit >> 1 < run.options.seeds || keepsPreprocessing(run) };

@@ -6,7 +6,7 @@ import type { Run } from "./run.js";
 export function requireReportedGroup(run: Run): void {
   const { at } = run.options;
   if (at !== undefined && run.cells.perGroup[groupNamed(run.groups, at)] === 0)
-    throw new InputError(`No cell of ${listed([at])} has enough molecules to be analysed.`);
+    throw new InputError(`No cell of ${listed([at])} is analysed. They are dropped, or have too few molecules.`);
 }
 
 /** The group that the user named, else all that are large enough to stand for a gene. */

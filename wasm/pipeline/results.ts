@@ -151,3 +151,12 @@ export function wholeFitOf(
 ): Partial<Pick<Fit, "usedGenes" | "grid" | "local">> | undefined {
   return outside[method] ?? fits[method as Method];
 }
+
+export function holdsView({ views }: Results, view: ViewName): boolean {
+  return views?.includes(view) ?? true;
+}
+
+/** Whether a group has enough analysed cells for figures of its own. */
+export function hasFigures({ perGroup, setAside }: Findings["cells"], group: number): boolean {
+  return perGroup[group] > 0 && !setAside?.includes(group);
+}

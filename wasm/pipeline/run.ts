@@ -97,6 +97,12 @@ export class Run extends Work {
     });
   }
 
+  /** All genes of the file but the excluded ones. */
+  get includedGenes(): Uint32Array {
+    const excluded = new Set(this.excluded?.genes);
+    return Uint32Array.from(this.shared.annotations.genes.keys()).filter((gene) => !excluded.has(gene));
+  }
+
   /** Refuses a gene that is excluded. */
   included(gene: number): number {
     if (!this.excluded?.genes.includes(gene)) return gene;

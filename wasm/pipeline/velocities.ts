@@ -1,6 +1,6 @@
 // Joining, cutting and rescaling the matrices of a fit.
 import { joined, joinedFields, positionsWhere, rowsOf } from "../model/arrays.js";
-import type { KeptFit, Slopes, Velocities } from "../runtime/core.js";
+import type { Core, KeptFit, Slopes, Velocities } from "../runtime/core.js";
 
 function joinedParameters(blocks: Pick<Slopes, "parameters">[]): Slopes["parameters"] {
   const all = blocks.map(({ parameters }) => parameters);
@@ -49,4 +49,9 @@ export function inMsUnits(velocities: Velocities): Velocities {
   const cells = values.length / genes.length;
   const unit = parameters.velocity_unit;
   return unit ? { ...velocities, values: values.map((value, at) => value * unit[Math.floor(at / cells)]) } : velocities;
+}
+
+/** Each cell's cosine between two fits. A gene that one does not use is zero there. */
+export function cellCosines(core: Core, first: Velocities, second: Velocities, cells: number): Float32Array {
+  return core.cosines([core.cosineSums(first, second, cells, [])], []).cell;
 }

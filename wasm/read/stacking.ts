@@ -14,7 +14,7 @@ import { unversioned } from "../model/gene-list.js";
 import { nowhere } from "../model/layers.js";
 import type { Staged } from "./staged.js";
 
-export interface StackedGenes extends Pick<Annotations, "genes" | "geneIds" | "geneSymbols"> {
+interface StackedGenes extends Pick<Annotations, "genes" | "geneIds" | "geneSymbols"> {
   /** For each sample, the place of each of its genes. */
   geneOf: Uint32Array[];
   lost: number;

@@ -1,3 +1,4 @@
+import { inNameOrder } from "../model/arrays.js";
 import { rounded } from "./csv.js";
 
 export type Json = { [name: string]: unknown };
@@ -17,10 +18,6 @@ export function snakeKeys(value: unknown): unknown {
 
 export function jsonText(value: unknown): string {
   return `${JSON.stringify(value, (_, part) => (typeof part === "number" ? rounded(part) : part), 2)}\n`;
-}
-
-export function inNameOrder<Item>(items: Item[], nameOf: (item: Item) => string): Item[] {
-  return items.toSorted((a, b) => Number(nameOf(a) > nameOf(b)) - Number(nameOf(a) < nameOf(b)));
 }
 
 /** Parts arrive in whatever order the workers finish, and groups in whatever order the input's format keeps. */

@@ -29,8 +29,7 @@ function offersOf(scene: Scene, quantity: GeneQuantity): Offer[] {
     ...["group", ...Object.keys(namedResults(scene))].map(offer("result", "")),
     ...[...columns.map(({ name }) => name), ...measurements].map(offer("column", "column:")),
     ...measures.map(offer("result", "result:")),
-    ...(geneSymbols ? genes.map((own, gene) => ({ ...own, text: geneSymbols[gene] })) : []),
-    ...genes,
+    ...(geneSymbols ? genes.map((own, gene) => ({ ...own, text: `${geneSymbols[gene]} (${own.text})` })) : genes),
   ].map((own) => {
     const text = taken.has(own.text) ? `${own.text} (${own.kind})` : own.text;
     taken.add(text);
@@ -42,7 +41,9 @@ function offersOf(scene: Scene, quantity: GeneQuantity): Offer[] {
 function matching(offers: Offer[], typed: string): Offer[] {
   const wanted = typed.trim().toLowerCase();
   const closeness = ({ text }: Offer): number =>
-    Number(text === typed) + Number(text.toLowerCase() === wanted) + Number(text.toLowerCase().startsWith(wanted));
+    Number(text === typed) +
+    Number(text.toLowerCase().split(" (")[0] === wanted) +
+    Number(text.toLowerCase().startsWith(wanted));
   const found = offers.filter(({ text, kind }) => (wanted ? text.toLowerCase().includes(wanted) : kind !== "gene"));
   return found.sort((a, b) => closeness(b) - closeness(a)).slice(0, wanted ? mostListed : undefined);
 }

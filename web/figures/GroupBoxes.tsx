@@ -5,7 +5,7 @@ import { fixed, whole } from "../format.js";
 import { useScene } from "../state/context.js";
 import type { Drawing } from "./drawing.js";
 import { Figure } from "./Figure.js";
-import { groupColour, ink } from "./palette.js";
+import { groupColour, ink, paper } from "./palette.js";
 
 export interface BoxSeries {
   label: string;
@@ -86,7 +86,7 @@ export function GroupBoxes({ axis, series, domain, digits = 2, cells, caption, .
           ...sized,
           x1: "p25",
           x2: "p75",
-          fill: hollow ? "var(--plot-background, white)" : tone,
+          fill: hollow ? paper : tone,
           stroke: tone,
         }),
         Plot.tickX(boxes[at], { ...sized, x: "median", stroke: ink, strokeWidth: 2, ariaDescription: label }),

@@ -3,11 +3,11 @@ import type { ComponentChildren, JSX } from "preact";
 import { columnsOf, range } from "../../wasm/api.js";
 import { percent, significant } from "../format.js";
 import { useScene } from "../state/context.js";
+import { extent } from "./domains.js";
 import { type Drawing, type Key, plotHeight } from "./drawing.js";
 import { Figure } from "./Figure.js";
-import { extent } from "./palette.js";
 
-export interface HistogramSeries extends Key {
+interface HistogramSeries extends Key {
   /** Pooled. */
   values: Float32Array[];
 }

@@ -7,12 +7,13 @@ import { useLinked, useScene } from "../state/context.js";
 import type { Data } from "../state/state.js";
 import { ColourSearch } from "./ColourSearch.js";
 import { useColours } from "./colours.js";
+import { extent } from "./domains.js";
 import { type Drawing, type Key, plotHeight } from "./drawing.js";
 import { Figure, type FigureProps } from "./Figure.js";
 import { type FieldStyle, fieldMarks } from "./field-marks.js";
 import { closerGrid, resampled } from "./grids.js";
 import { axesOf, mapTable } from "./map-table.js";
-import { byGroup, type Colouring, extent, ink } from "./palette.js";
+import { byGroup, type Colouring, ink, paper } from "./palette.js";
 import { dotRadius } from "./points.js";
 import { useZoom } from "./useZoom.js";
 import { noZoom, viewOf } from "./zoom.js";
@@ -29,7 +30,7 @@ export interface Overlay {
   table?(): Columns;
 }
 
-interface MapProps extends Omit<FigureProps, "title" | "inputs" | "draw" | "table"> {
+interface MapProps extends Omit<FigureProps, "title" | "inputs" | "draw" | "onDrawn" | "table"> {
   /** A function is given what the cells are coloured by. */
   title: string | ((colours: string) => string);
   cells: Findings["cells"];
@@ -65,7 +66,7 @@ function axisName({ name }: CellMap): string {
 }
 
 function landmarkMarks(landmarks: (string | number)[][]): Plot.Markish {
-  const halo = { fill: ink, stroke: "var(--plot-background, white)", fontWeight: 600 };
+  const halo = { fill: ink, stroke: paper, fontWeight: 600 };
   return [
     Plot.dot(landmarks, { symbol: "star", r: 8, fill: "white", stroke: "black" }),
     Plot.text(landmarks, { text: ([, , name]) => name, dy: -18, ...halo }),

@@ -2,10 +2,11 @@ import * as Plot from "@observablehq/plot";
 import type { ComponentChildren, JSX } from "preact";
 import { columnsOf } from "../../wasm/api.js";
 import { fixed } from "../format.js";
+import { cosineDomain } from "./domains.js";
 import type { Drawing } from "./drawing.js";
 import { Figure } from "./Figure.js";
 import { groupAxis } from "./GroupBoxes.js";
-import { accent, amber, cosineDomain, grey, ink, restingColour } from "./palette.js";
+import { accent, amber, grey, ink, restingColour } from "./palette.js";
 
 export const measureKeys = {
   replicate: { label: "Replicate coherence", colour: accent },

@@ -46,7 +46,7 @@ export function Pointer({ figure, children }: { figure?: Drawn; children: Compon
   const { pending } = moving;
   const hovered = hover && !pending ? nearestDot(dots, hover.x, hover.y) : undefined;
   const marked = genes ? dots.filter(({ point }) => genes[point] === gene) : [];
-  const isZoomed = moving.factor() > 1.001;
+  const isZoomed = moving.isZoomed();
   const zoomBy = (scale: number) => (): void => {
     moving.move(scale, middle);
     moving.finish();

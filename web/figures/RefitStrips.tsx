@@ -2,12 +2,13 @@ import * as Plot from "@observablehq/plot";
 import type { ComponentChildren, JSX } from "preact";
 import { columnsOf, counted } from "../../wasm/api.js";
 import { fixed } from "../format.js";
+import { extent } from "./domains.js";
 import type { Drawing } from "./drawing.js";
 import { Figure } from "./Figure.js";
 import { groupAxis } from "./GroupBoxes.js";
-import { extent, ink } from "./palette.js";
+import { ink } from "./palette.js";
 
-export interface Strip {
+interface Strip {
   label: string;
   colour: string;
   /** One for each refit. */

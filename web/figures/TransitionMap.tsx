@@ -12,9 +12,10 @@ import {
 } from "../../wasm/api.js";
 import { fixed } from "../format.js";
 import { useScene } from "../state/context.js";
+import { extent } from "./domains.js";
 import type { Key } from "./drawing.js";
 import { MapFigure } from "./MapFigure.js";
-import { extent, groupColour, ink, truthColour } from "./palette.js";
+import { groupColour, ink, paper, truthColour } from "./palette.js";
 
 const keys = {
   supported: { label: "Supported", colour: ink, shape: "line" },
@@ -65,7 +66,7 @@ function nameMarks(places: Place[], arrows: number[][][], pixels: number): Plot.
     });
     const [{ dx, dy, x, y }] = sides.sort((a, b) => a.covered - b.covered);
     boxes.push({ x, y, across, up: 7 });
-    const halo = { fill: ink, stroke: "var(--plot-background, white)", strokeWidth: 3, fontWeight: 600 };
+    const halo = { fill: ink, stroke: paper, strokeWidth: 3, fontWeight: 600 };
     return Plot.text([place], { x: "x", y: "y", text: "name", dx, dy: -dy, ...halo });
   });
 }

@@ -2,11 +2,12 @@ import * as Plot from "@observablehq/plot";
 import type { ComponentChildren, JSX } from "preact";
 import { columnsOf } from "../../wasm/api.js";
 import { fixed } from "../format.js";
+import { extent } from "./domains.js";
 import type { Drawing } from "./drawing.js";
 import { Figure } from "./Figure.js";
-import { byValue, extent } from "./palette.js";
+import { byValue } from "./palette.js";
 
-export interface Square {
+interface Square {
   x: string | number;
   y: string | number;
   value: number;

@@ -1,4 +1,5 @@
 // What a map can be coloured by. A choice is "group", one of the named results, or KIND:NAME.
+
 import { useMemo } from "preact/hooks";
 import {
   beyondRest,
@@ -15,7 +16,8 @@ import {
 } from "../../wasm/api.js";
 import { useAsked } from "../state/asking.js";
 import { type Scene, useScene } from "../state/context.js";
-import { byGroup, byValue, type Colouring, cosineDomain, extent } from "./palette.js";
+import { cosineDomain, extent } from "./domains.js";
+import { byGroup, byValue, type Colouring } from "./palette.js";
 
 export const geneQuantities: GeneQuantity[] = ["spliced", "unspliced", "velocity", "excess"];
 
@@ -82,7 +84,7 @@ function ofGene(values: Float32Array, symbol: string, quantity: GeneQuantity): S
       };
 }
 
-export interface ChosenColours {
+interface ChosenColours {
   /** Absent for the groups. */
   colouring?: Colouring;
   /** As a title has it. Absent until the values have come, or if there are none. */
@@ -112,8 +114,7 @@ export function useColours(choice: string | undefined, cells: Findings["cells"])
       ? engine.call("geneValues", [options, gene, quantity], { signal })
       : engine.call("columnValues", [options, name], { signal }),
   );
-  const named =
-    choice !== undefined && Object.hasOwn(namedResults(scene), choice) ? namedResults(scene)[choice]() : undefined;
+  const named = new Map(Object.entries(namedResults(scene))).get(choice ?? "")?.();
   const measures = useMemo(
     () => (kind === "result" ? cellMeasures(results, findings) : {}),
     [kind, kind === "result" && findings],

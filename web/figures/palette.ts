@@ -20,6 +20,7 @@ const groupColours = [
 ];
 
 export const ink = "currentColor";
+export const paper = "var(--plot-background, white)";
 export const grey = "#949aa3";
 export const accent = "#2a7fc1";
 export const amber = "#d98a00";
@@ -88,20 +89,4 @@ export function byValue(
     describe: (cell) => `${label}: ${significant(values[cell])}`,
     legend: { label, colours, ends: [significant(low), significant(high)] },
   };
-}
-
-/** Of the finite values. */
-export function extent(...arrays: ArrayLike<number>[]): [number, number] {
-  let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-  for (const values of arrays) {
-    for (let at = 0; at < values.length; at++) {
-      if (Number.isFinite(values[at])) [low, high] = [Math.min(low, values[at]), Math.max(high, values[at])];
-    }
-  }
-  return low <= high ? [low, high] : [0, 1];
-}
-
-/** A cosine's axis: up to 1, and down to 0 or to the tenth below the lowest value. */
-export function cosineDomain(...arrays: ArrayLike<number>[]): [number, number] {
-  return [Math.min(0, Math.floor(10 * extent(...arrays)[0]) / 10), 1];
 }

@@ -47,7 +47,7 @@ export function useGestures({ moving, middle, isLassoing, onClick, onLasso }: Ha
   const [outline, setOutline] = useState<Spot[]>();
   const pressed = useRef(new Map<number, Spot>()).current;
   const drag = useRef<{ stroke: Spot[]; pans: boolean; isClick: boolean }>(undefined);
-  const isZoomed = (): boolean => (moving?.factor() ?? 1) > 1.001;
+  const isZoomed = (): boolean => moving?.isZoomed() ?? false;
 
   const onPointerDown = (event: PointerEvent): void => {
     if (event.button !== 0) return;

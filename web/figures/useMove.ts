@@ -18,7 +18,7 @@ export interface Moving {
   /** What has not been drawn yet. */
   pending?: Move;
   /** With what is pending. */
-  factor(): number;
+  isZoomed(): boolean;
   /** Zooms about a spot, and then shifts. */
   move(scale: number, about: Spot, by?: Spot): void;
   finish(): void;
@@ -48,5 +48,5 @@ export function useMove(zooming: Zooming | undefined): Moving {
     own.timer = window.setTimeout(finish, pauseMilliseconds);
     redraw({});
   };
-  return { pending: own.pending, factor, move, finish };
+  return { pending: own.pending, isZoomed: () => factor() > 1.001, move, finish };
 }

@@ -1,9 +1,10 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { range } from "../../wasm/api.js";
+import { extent } from "../figures/domains.js";
 import { type Drawing, plotHeight } from "../figures/drawing.js";
 import { Figure } from "../figures/Figure.js";
-import { byGroup, extent, truthColour } from "../figures/palette.js";
+import { byGroup, truthColour } from "../figures/palette.js";
 import { significant } from "../format.js";
 import { useScene } from "../state/context.js";
 

@@ -10,12 +10,13 @@ import {
   type Options,
   type Results,
 } from "../../wasm/api.js";
+import { cosineDomain } from "../figures/domains.js";
 import type { FieldStyle } from "../figures/field-marks.js";
 import { GroupBoxes } from "../figures/GroupBoxes.js";
 import { Histogram } from "../figures/Histogram.js";
 import { MapFigure } from "../figures/MapFigure.js";
 import { MedianDots, measureKeys } from "../figures/MedianDots.js";
-import { accent, amber, cosineDomain, truthColour } from "../figures/palette.js";
+import { accent, amber, truthColour } from "../figures/palette.js";
 import { fixed } from "../format.js";
 import { useScene } from "../state/context.js";
 import { depthSlider, type Lesson, neighbourSlider, smallFit } from "./lesson.js";

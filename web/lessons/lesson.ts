@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Experiment, ExperimentPlan, Options } from "../../wasm/api.js";
 
-export interface Slider {
+interface Slider {
   label: string;
   stops: number[];
 }

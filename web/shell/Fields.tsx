@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { type OptionSpec, parseGeneList } from "../../wasm/api.js";
 
 /** The names that an option can take in this data, and what choosing none of them means. */
-export interface Offered {
+interface Offered {
   names: readonly string[];
   unset?: string;
 }

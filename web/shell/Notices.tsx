@@ -13,11 +13,11 @@ import {
   readsSentence,
   reductionSentence,
   setAsideSentence,
+  withoutGeneSets,
 } from "../../wasm/api.js";
 import { useScene } from "../state/context.js";
 import { withFiles } from "../state/dropping.js";
 import { sourceName } from "../state/intake.js";
-import { withoutGeneSets } from "../state/reconcile.js";
 import { Warnings } from "../views/parts.js";
 
 function LeftOut(): JSX.Element | null {

@@ -1,40 +1,10 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { type About, aboutOf, aboutOptionTable, publishable, reportHtml, withOnlyViews } from "../../wasm/api.js";
-import { withDiagnostics } from "../state/asking.js";
-import { singleFileHtml } from "../state/assets.js";
+import { type About, aboutOptionTable, publishable, withOnlyViews } from "../../wasm/api.js";
 import type { Shown } from "../state/state.js";
-import { stillHtmlIn } from "../still/Still.js";
 import { Fields } from "./Fields.js";
 import { ContentsList } from "./ReportHeader.js";
-
-/** What the author chooses. */
-export interface ReportPlan {
-  about: About;
-  withCounts: boolean;
-  /** Those whose studies it includes, beside any that were picked. */
-  genes: string[];
-}
-
-export async function reportOf(
-  shown: Shown,
-  { about, withCounts, genes }: ReportPlan,
-  signal: AbortSignal,
-): Promise<string> {
-  const { results, recipe, data, portraits, studies } = shown;
-  const geneSets = withCounts ? (recipe?.attached.geneSets?.[0].stored as Blob | undefined) : undefined;
-  const options = { ...results.options, pick: [...(results.options.pick ?? []), ...genes] };
-  const report = {
-    about: aboutOf(about),
-    results: await withDiagnostics(shown, signal),
-    portraits: (await data?.engine.call("portraits", [options], { signal })) ?? portraits ?? {},
-    studies: { ...studies, ...(await data?.engine.call("studies", [options], { signal })) },
-    fileNames: data?.engine.contents.fileNames,
-    counts: withCounts ? await data?.engine.call("packed", [], { signal }) : undefined,
-    geneSets: geneSets && new Uint8Array(await geneSets.arrayBuffer()),
-  };
-  return reportHtml(await singleFileHtml(), report, stillHtmlIn.bind(undefined, document));
-}
+import type { ReportPlan } from "./report-file.js";
 
 interface DialogProps {
   shown: Shown;

@@ -5,7 +5,8 @@ import { withDiagnostics } from "../state/asking.js";
 import { type Make, save } from "../state/saving.js";
 import type { Shown } from "../state/state.js";
 import type { Store } from "../state/store.js";
-import { ReportDialog, type ReportPlan, reportOf } from "./ReportDialog.js";
+import { ReportDialog } from "./ReportDialog.js";
+import { type ReportPlan, reportOf } from "./report-file.js";
 
 type Saved = [name: string, label: string, make: Make];
 

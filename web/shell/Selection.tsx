@@ -1,16 +1,8 @@
 import type { JSX } from "preact";
-import { counted, drawnEntry, drawnName, type Options, positionsWhere, type Results } from "../../wasm/api.js";
+import { counted, drawnEntry, type Options, positionsWhere } from "../../wasm/api.js";
 import type { Picked } from "../figures/points.js";
 import { useScene } from "../state/context.js";
-
-/** As `keep` and `drop` name a group. That of a column names the column too, so that it outlasts a change of groups. */
-export function groupEntry({ groups: { column, names, drawn } }: Results, group: number): string {
-  return column === undefined || drawn?.includes(group) ? names[group] : `${column}=${names[group]}`;
-}
-
-export function withoutDrawn({ drawn }: Options, name: string): Partial<Options> {
-  return { drawn: drawn?.filter((entry) => drawnName(entry) !== name) };
-}
+import { groupEntry, withoutDrawn } from "../state/reconcile.js";
 
 function Naming({ picked }: { picked: Picked }): JSX.Element {
   const { results, options, store, link, pickCells } = useScene();

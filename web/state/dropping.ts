@@ -1,7 +1,6 @@
 // What dropped files are taken for: an attachment, an addition to the open counts, or other counts.
-import { halfPath, type InputFile, optionTable, type Recipe, withDefaults } from "../../wasm/api.js";
+import { halfPath, type InputFile, optionTable, type Recipe, withDefaults, withoutGeneSets } from "../../wasm/api.js";
 import { isNamedLikeTable } from "./intake.js";
-import { withoutGeneSets } from "./reconcile.js";
 import type { Failed } from "./state.js";
 
 /** The options that name sets go with the file that they were chosen from. Those of a link have waited for this one. */

@@ -10,11 +10,11 @@ import {
   storedReading,
   type Updates,
   withDefaults,
+  withoutGeneSets,
 } from "../../wasm/api.js";
 import { Connection } from "./connection.js";
 import { Engine } from "./engine.js";
 import type { Job } from "./jobs.js";
-import { withoutGeneSets } from "./reconcile.js";
 import { reuse } from "./reuse.js";
 import type { Data, Failed, Shown, ShownProgress } from "./state.js";
 

@@ -26,7 +26,7 @@ export function useNewScene(shown: Shown, store: Store, link: Link): Scene {
     const mask = new Uint8Array(groups.codes.length);
     for (const cell of cells) mask[cell] = 1;
     return cells.length > 0 ? { cells: mask, count: cells.length, group } : undefined;
-  }, [group, region, groups.codes, findings.cells.index.length]);
+  }, [group, region, groups.codes, findings.cells.index]);
   const cell = Number(link.get("cell")) - 1;
   return {
     ...shown,

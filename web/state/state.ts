@@ -44,7 +44,7 @@ export interface Failed {
 export type ShownProgress = Omit<Progress, "fraction"> & { fraction?: number };
 
 /** What is on screen, and what Undo and Redo lead to, the nearest last. */
-export interface Timeline {
+interface Timeline {
   shown?: Shown;
   past: Shown[];
   future: Shown[];

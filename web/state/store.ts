@@ -16,12 +16,13 @@ import {
   withDefaults,
 } from "../../wasm/api.js";
 import { readingText, recipeInAddress, writeAddress } from "./address.js";
+import { carriedOver } from "./carrying.js";
 import { readDropped, withAttachment, withFiles } from "./dropping.js";
 import { analyse, readForReport, readSource, requestOf, savedShown, showFitPair } from "./following.js";
 import { downloaded, isNamedLikeTable, linkedAddresses } from "./intake.js";
 import { type Job, Jobs } from "./jobs.js";
 import type { Link } from "./link.js";
-import { carriedOver, reconciled } from "./reconcile.js";
+import { reconciled } from "./reconcile.js";
 import type { Data, Shown, State } from "./state.js";
 
 const longestUnaskedSeconds = 20;

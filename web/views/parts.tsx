@@ -98,6 +98,7 @@ export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element |
   const { data, results, options, store, reading, pickCell } = useScene();
   if (!data) return null;
   const { columns, maps } = data.engine.contents;
+  const columnNames = columns.map(({ name }) => name);
   const groups = choosableGroups(results);
   const conditions = results.findings.conditions?.each.map(({ name }) => name) ?? [];
   return (
@@ -110,7 +111,7 @@ export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element |
         map: options.map ?? results.findings.map?.name,
       }}
       offered={{
-        groups: { names: columns.map(({ name }) => name), unset: results.groups.column ? undefined : "none" },
+        groups: { names: columnNames, unset: results.groups.column ? undefined : "none" },
         map: { names: maps },
         root: {
           names: groups,
@@ -126,16 +127,16 @@ export function Settings({ names }: { names: (keyof Options)[] }): JSX.Element |
         at: { names: groups, unset: "the group where it is largest" },
         pathwayGroup: { names: groups, unset: "all cells" },
         informativeSet: { names: results.findings.pathways?.sets.map(({ name }) => name).sort() ?? [], unset: "none" },
-        batch: { names: columns.map(({ name }) => name), unset: "no" },
+        batch: { names: columnNames, unset: "no" },
         samples: {
-          names: columns.map(({ name }) => name),
+          names: columnNames,
           unset: options.samples ? "by its name" : (results.findings.samples?.column ?? "none"),
         },
         conditions: { names: usableAsConditions(columns, results.groups.column), unset: "none" },
         baseline: { names: conditions },
-        time: { names: columns.map(({ name }) => name), unset: "none" },
-        strata: { names: columns.map(({ name }) => name), unset: "none" },
-        donors: { names: columns.map(({ name }) => name), unset: "none" },
+        time: { names: columnNames, unset: "none" },
+        strata: { names: columnNames, unset: "none" },
+        donors: { names: columnNames, unset: "none" },
       }}
       disabled={reading}
       onChange={(changes) => {

@@ -1,11 +1,11 @@
 // What the tests say of each group and transition. Nothing here has a cut-off of its own.
+import { inNameOrder } from "../../model/arrays.js";
 import { fewestCellsInGroup } from "../../model/groups.js";
 import { methodLabel } from "../../model/method-traits.js";
 import { counted, inWords, pText } from "../../model/words.js";
 import { isCalled, isClear } from "../../pipeline/calls.js";
 import type { Results } from "../../pipeline/results.js";
 import type { Boundary } from "../../runtime/core.js";
-import { inNameOrder } from "../../write/json.js";
 import { pointed } from "../direction/words.js";
 
 export type Support = "supported" | "conflicting" | "no evidence" | "too few cells";

@@ -1,4 +1,5 @@
 // The warnings that a data set has earned, each with its next step.
+import { inNameOrder } from "../../model/arrays.js";
 import { drawnName } from "../../model/drawn-groups.js";
 import { ungroupedName } from "../../model/groups.js";
 import { isTrained, methodLabel } from "../../model/method-traits.js";
@@ -7,8 +8,8 @@ import { hasInformative, usualMarkers } from "../../model/selection-options.js";
 import { firstInWords, geneList, inWords, percent } from "../../model/words.js";
 import { isCalled, isClear, joinedTo } from "../../pipeline/calls.js";
 import type { Results } from "../../pipeline/results.js";
+import { hasFigures } from "../../pipeline/results.js";
 import { fewUnsplicedSentence, setAsideSentence } from "../../pipeline/words.js";
-import { inNameOrder } from "../../write/json.js";
 import { readsSentence, unseenSentence } from "../coherence/words.js";
 import { pointed } from "../direction/words.js";
 import { groupsWithSignal } from "../signal/words.js";
@@ -63,7 +64,7 @@ function gap(results: Results): Earned {
   const { flows, cells } = findings;
   if (!flows || overallVerdict(results) === "no evidence") return undefined;
   const named = groups.names.flatMap((name, group) =>
-    cells.perGroup[group] > 0 && !cells.setAside?.includes(group) && name !== ungroupedName ? [{ name, group }] : [],
+    hasFigures(cells, group) && name !== ungroupedName ? [{ name, group }] : [],
   );
   const largest = inNameOrder(named, ({ name }) => name).sort(
     (a, b) => cells.perGroup[b.group] - cells.perGroup[a.group],

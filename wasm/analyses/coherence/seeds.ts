@@ -9,7 +9,7 @@ import { Ticks } from "../../runtime/progress.js";
 import type { Advance } from "../analysis.js";
 import type { Coherence, SeedAgreement, SeededMeasure } from "./results.js";
 
-export function overSeeds(run: Run, cellsBySeed: Float32Array[]): SeededMeasure {
+function overSeeds(run: Run, cellsBySeed: Float32Array[]): SeededMeasure {
   const { core } = run;
   const seeds = cellsBySeed.map((cell) => run.measure(cell));
   return {

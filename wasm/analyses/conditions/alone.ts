@@ -1,5 +1,5 @@
 // One condition, analysed as if the file had no other.
-import { picked, positionsWhere } from "../../model/arrays.js";
+import { inNameOrder, picked, positionsWhere } from "../../model/arrays.js";
 import { cellsIn } from "../../pipeline/cells.js";
 import { asFailure } from "../../pipeline/contenders.js";
 import { mapOfPart } from "../../pipeline/directing.js";
@@ -10,7 +10,6 @@ import type { Run } from "../../pipeline/run.js";
 import { supportOnMap, testedMethod } from "../../pipeline/signal-test.js";
 import { priority } from "../../pipeline/step.js";
 import { chosenTerminals, endingsOf, namesClusters } from "../../pipeline/terminals.js";
-import { inNameOrder } from "../../write/json.js";
 import { chancesUnder, type Plan } from "../fates/walks.js";
 import { type ConditionDesign, sampleCount } from "./design.js";
 import type { Condition, ConditionFate, ConditionFit } from "./results.js";

@@ -35,7 +35,7 @@ export const conditionsAnalysis: Analysis = {
     const design = conditionDesign(run);
     if (!design) return [];
     const { length } = design.names;
-    const fits = 1 + twinCount + (4 * repeatsOf(run) * (length - 1)) / length;
+    const fits = 1 + twinCount + (halvesInRepeat * repeatsOf(run) * (length - 1)) / length;
     const cost = fits * (2 + run.cost(run.options.methods[0]));
     return [
       single("Comparing the conditions", cost, "conditions", (advance) => conditionsOf(run, design, map, advance)),

@@ -1,5 +1,5 @@
 // Each boundary's flow in one condition less that in the baseline, from refits on matched halves.
-import { picked, positionsWhere, range } from "../../model/arrays.js";
+import { inNameOrder, picked, positionsWhere, range } from "../../model/arrays.js";
 import { perLayer } from "../../model/layers.js";
 import { flowAlong, isClear } from "../../pipeline/calls.js";
 import type { Failure } from "../../pipeline/contenders.js";
@@ -7,9 +7,8 @@ import { ofCells } from "../../pipeline/draws.js";
 import { refittedFlows } from "../../pipeline/refitted-flows.js";
 import { type Run, wholeSample } from "../../pipeline/run.js";
 import type { Boundary } from "../../runtime/core.js";
-import { inNameOrder } from "../../write/json.js";
 import { type ConditionDesign, sampleCount } from "./design.js";
-import type { ComparedFlow, Comparison, Condition } from "./results.js";
+import type { ComparedFlow, Condition, ConditionComparison } from "./results.js";
 
 export const halvesInRepeat = 4;
 
@@ -19,7 +18,7 @@ export function repeatsOf({ options }: Run): number {
 }
 
 interface Refitted {
-  comparison: Comparison;
+  comparison: ConditionComparison;
   units: number[];
   /** The halves of each repeat in turn. One that failed has no boundaries. */
   halves: Boundary[][];

@@ -1,10 +1,9 @@
 // Which cells and samples each condition has.
 import { type Column, numberedSample } from "../../model/annotations.js";
-import { positionsWhere } from "../../model/arrays.js";
+import { inNameOrder, positionsWhere } from "../../model/arrays.js";
 import { InputError, listed } from "../../model/errors.js";
 import { chooseGroups, named } from "../../model/groups.js";
 import type { Run } from "../../pipeline/run.js";
-import { inNameOrder } from "../../write/json.js";
 import { samplesOf } from "../direction/samples.js";
 
 const mostConditions = 8;

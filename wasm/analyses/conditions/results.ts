@@ -38,7 +38,7 @@ export interface ComparedFlow extends Contrast {
 }
 
 /** How one condition was compared with the baseline. */
-export interface Comparison {
+export interface ConditionComparison {
   resampled: "samples" | "cells";
   /** In each half that was refitted, on average. */
   matchedCells: number;
@@ -53,7 +53,7 @@ export interface Conditions {
   /** Each analysed cell's place in `each`; past the last for a cell with no condition. */
   ofCell: Uint32Array;
   /** For each condition but the baseline. */
-  comparisons: Comparison[];
+  comparisons: ConditionComparison[];
   flows: ComparedFlow[];
 }
 

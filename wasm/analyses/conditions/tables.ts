@@ -1,8 +1,8 @@
 // The conditions' part of summary.json and cells.csv, and conditions.csv.
-import { positionsWhere } from "../../model/arrays.js";
+import { inNameOrder, positionsWhere } from "../../model/arrays.js";
 import type { Results } from "../../pipeline/results.js";
 import { columnsOf, csv } from "../../write/csv.js";
-import { byName, inNameOrder, type Json } from "../../write/json.js";
+import { byName, type Json } from "../../write/json.js";
 import type { NumberColumns } from "../analysis.js";
 import { boundarySummary } from "../direction/tables.js";
 import { pointed } from "../direction/words.js";
@@ -10,7 +10,9 @@ import { testSummary } from "../signal/analysis.js";
 import type { Condition, Conditions } from "./results.js";
 import { batchCaveat, conditionsSentence, conditionVerdicts } from "./words.js";
 
-const flowsHead = "baseline,condition,from,to,baseline_flow,condition_flow,difference,difference_low,difference_high";
+const flowsHead =
+  "baseline,condition,from,to,baseline_flow,condition_flow,difference,difference_low,difference_high," +
+  "p,adjusted_p,verdict,reason,resampled,matched_cells";
 
 export function comparedRows(results: Results, conditions: Conditions) {
   const { names } = results.groups;

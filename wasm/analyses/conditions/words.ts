@@ -47,6 +47,11 @@ export function conditionVerdicts(results: Results, conditions: Conditions): Con
   });
 }
 
+/** With its condition, if there are several to compare with the baseline. */
+export function comparedLabel({ each }: Conditions, { name, condition }: ConditionVerdict): string {
+  return each.length > 2 ? `${each[condition].name}: ${name}` : name;
+}
+
 export function isChanged({ verdict }: ConditionVerdict): boolean {
   return verdict !== "no evidence" && verdict !== "too few cells";
 }

@@ -1,9 +1,10 @@
 // What flows, samples and the user's own fit add to the summary and the tables.
+import { inNameOrder } from "../../model/arrays.js";
 import { cyclesIn } from "../../pipeline/calls.js";
 import type { Results } from "../../pipeline/results.js";
 import type { Boundary, Flow } from "../../runtime/core.js";
 import { columnsOf, csv } from "../../write/csv.js";
-import { byName, inNameOrder, type Json, snakeKeys } from "../../write/json.js";
+import { byName, type Json, snakeKeys } from "../../write/json.js";
 import { type Clock, stepsOf, type TestedLineage } from "./results.js";
 import { directionOf, fitLabel, lineageParagraph, pointed, sampleNames } from "./words.js";
 

@@ -4,9 +4,9 @@ import { positionsWhere, range } from "../../model/arrays.js";
 import { methodLabel, traits } from "../../model/method-traits.js";
 import { methods } from "../../model/options.js";
 import { asFailure, builtIn, type Failure } from "../../pipeline/contenders.js";
-import { allCells, type Draw, ofCells, subsampleOf } from "../../pipeline/draws.js";
+import { allCells, type Draw, ofCells, ofHalf, subsampleOf } from "../../pipeline/draws.js";
 import { refittedFlows } from "../../pipeline/refitted-flows.js";
-import { halfOf, type Run, wholeSample } from "../../pipeline/run.js";
+import { type Run, wholeSample } from "../../pipeline/run.js";
 import { byNamedGroups, type Compared, flowsBetween, testedOf } from "../../pipeline/signal-test.js";
 import type { Boundary, PreprocessOptions } from "../../runtime/core.js";
 import type { Perturbation } from "./results.js";
@@ -34,11 +34,7 @@ function onCells(run: Run, label: string, cells: Uint32Array, changes?: Partial<
 
 function halves(run: Run): Trial[] {
   return range(2 * run.options.seeds).map((at) =>
-    drawnTrial(run, `Seed ${(at >> 1) + 1}, half ${(at % 2) + 1}`, (source) => ({
-      sample: halfOf(source, at >> 1, at % 2),
-      cells: allCells(run),
-      keep: true,
-    })),
+    drawnTrial(run, `Seed ${(at >> 1) + 1}, half ${(at % 2) + 1}`, (source) => ofHalf(source, at)),
   );
 }
 

@@ -1,3 +1,4 @@
+import { presetsIn } from "../../model/excluded-genes.js";
 import { perLayer } from "../../model/layers.js";
 import { needsSignal } from "../../model/options.js";
 import { velocityCosine } from "../../pipeline/changed-fit.js";
@@ -87,7 +88,8 @@ export const exclusionAnalysis: Analysis = {
   lines: () => [],
   methods(results) {
     const { exclusion } = results.findings;
-    const hasCycle = results.options.excludeGenes?.some((entry) => /cell.cycle/i.test(entry));
+    const hasCycle =
+      presetsIn(results.options.excludeGenes).includes("cell-cycle") && !exclusion?.unmatched.includes("cell-cycle");
     return exclusion
       ? [
           excludedSentence(results, exclusion),

@@ -1,14 +1,13 @@
 // Each cell's fates, and how they hold in refits.
-import { positionsWhere, range } from "../../model/arrays.js";
+import { inNameOrder, positionsWhere, range } from "../../model/arrays.js";
 import { cellsPerGroup } from "../../model/groups.js";
 import { traits } from "../../model/method-traits.js";
 import type { Options } from "../../model/options.js";
 import { calledInto, calledOutOf, joinedTo } from "../../pipeline/calls.js";
-import { allCells, subsampleOf } from "../../pipeline/draws.js";
-import { halfOf, type Run } from "../../pipeline/run.js";
+import { ofHalf, subsampleOf } from "../../pipeline/draws.js";
+import type { Run } from "../../pipeline/run.js";
 import { testedMethod } from "../../pipeline/signal-test.js";
 import { priority } from "../../pipeline/step.js";
-import { inNameOrder } from "../../write/json.js";
 import { type Chances, type End, type Fate, type Fates, isCommitted, type RefitKind } from "./results.js";
 import { chancesUnder, type Plan, planOf, type Walk, walksOn } from "./walks.js";
 
@@ -22,9 +21,8 @@ async function refitsOf(plan: Plan, advance: (share: number) => void): Promise<R
   const { run } = plan;
   const counts = refitCounts(run.options);
   const onEach = () => advance(1 / (counts.halves + counts.subsamples));
-  const half = (refit: number) => ({ sample: halfOf(run, refit >> 1, refit & 1), cells: allCells(run), keep: true });
   const [halves, subsamples] = await Promise.all([
-    walksOn(plan, counts.halves, half, onEach),
+    walksOn(plan, counts.halves, (refit) => ofHalf(run, refit), onEach),
     walksOn(plan, counts.subsamples, (refit) => subsampleOf(run, refit, run.options.fraction), onEach),
   ]);
   return { halves, subsamples };

@@ -1,5 +1,5 @@
 // Walks along the velocities of all counts, of a half or of a subsample.
-import { range, scattered } from "../../model/arrays.js";
+import { inNameOrder, range, scattered } from "../../model/arrays.js";
 import { asFailure } from "../../pipeline/contenders.js";
 import type { Draw } from "../../pipeline/draws.js";
 import { directed, type Fitting, fitOf, modelOf, requireVelocityGenes } from "../../pipeline/fit.js";
@@ -9,7 +9,6 @@ import { prepared } from "../../pipeline/samples.js";
 import { type Pacing, priority, step, type Work } from "../../pipeline/step.js";
 import { type Endings, endingsOf, terminalNodes, terminalsAmong } from "../../pipeline/terminals.js";
 import type { Graph, Nodes } from "../../runtime/core.js";
-import { inNameOrder } from "../../write/json.js";
 
 export interface Plan extends Endings {
   run: Run;

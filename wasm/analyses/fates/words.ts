@@ -1,11 +1,10 @@
 // The fates in words, for the page, the terminal and a reviewer.
-import { range } from "../../model/arrays.js";
+import { inNameOrder, range } from "../../model/arrays.js";
 import { cellsPerGroup, fewestCellsInGroup } from "../../model/groups.js";
 import { methodLabel } from "../../model/method-traits.js";
 import { counted, geneList, inWords, percent } from "../../model/words.js";
 import type { Results } from "../../pipeline/results.js";
 import type { Ranges } from "../../runtime/core.js";
-import { inNameOrder } from "../../write/json.js";
 import { given } from "../analysis.js";
 import type { Support } from "../answer/verdicts.js";
 import { type End, type Fate, type Fates, leadingGenes, nodeNames } from "./results.js";

@@ -1,5 +1,6 @@
 import { positionsWhere, range } from "../../model/arrays.js";
 import { traits } from "../../model/method-traits.js";
+import { hasFigures } from "../../pipeline/results.js";
 import { priority, step, type Work } from "../../pipeline/step.js";
 import type { ChosenCells, GeneStudy, Sensitivity, Subset } from "./study-results.js";
 import type { OneGene, Subject } from "./subject.js";
@@ -53,8 +54,7 @@ export async function sensitivity({ run, sample, gene, study }: Subject, chosen:
     };
   };
   const present = range(groups.names.length).filter(
-    (group) =>
-      !cells.setAside?.includes(group) && cells.perGroup[group] > 0 && cells.perGroup[group] < cells.index.length,
+    (group) => hasFigures(cells, group) && cells.perGroup[group] < cells.index.length,
   );
   const plans: Plan[] = [
     ...present.map(

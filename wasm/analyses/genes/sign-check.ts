@@ -1,9 +1,7 @@
-// Whether a likelihood of the raw counts gives a gene's velocity the sign that the model gives it.
-import { positionsWhere } from "../../model/arrays.js";
 import { geneMethod } from "../../model/method-traits.js";
 import { geneNamed } from "../../model/names.js";
 import { isFailedFit } from "../../pipeline/contenders.js";
-import { wholeFit } from "../../pipeline/fit.js";
+import { fastestGenes, wholeFit } from "../../pipeline/fit.js";
 import { type Run, wholeSample } from "../../pipeline/run.js";
 import { priority } from "../../pipeline/step.js";
 import { studyGene } from "./study.js";
@@ -14,14 +12,9 @@ const mostUnasked = 5;
 
 /** Of the picked genes and the fastest velocity genes, those whose signs disagree, as positions in the file. */
 export async function disputedGenes(run: Run): Promise<Uint32Array> {
-  const [{ preprocessed }, { slopes, speed }] = await Promise.all([
-    wholeSample(run),
-    wholeFit(run, geneMethod(run.options)),
-  ]);
-  const fastest = positionsWhere(slopes.used, Boolean)
-    .sort((a, b) => speed[b] - speed[a])
-    .slice(0, run.cells.index.length > run.core.largeDataCells ? 0 : mostUnasked)
-    .map((at) => preprocessed.genes[at]);
+  const [{ preprocessed }, fit] = await Promise.all([wholeSample(run), wholeFit(run, geneMethod(run.options))]);
+  const most = run.cells.index.length > run.core.largeDataCells ? 0 : mostUnasked;
+  const fastest = fastestGenes(fit, most).map((at) => preprocessed.genes[at]);
   const genes = Uint32Array.from(
     new Set([...fastest, ...(run.options.pick ?? []).map((name) => geneNamed(run.shared.annotations, name))]),
   );

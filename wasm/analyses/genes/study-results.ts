@@ -1,4 +1,4 @@
-// The study of one gene. Unlike an analysis's results it holds per-cell expression, so no report carries it.
+// The study of one gene. Unlike an analysis's results it holds per-cell expression, so a report has only what it says of a whole group.
 import type { Method } from "../../model/options.js";
 import type { Design } from "../../pipeline/bootstrap.js";
 import type { Curvature, CurvatureIntervals, GeneDynamics, Outline, Spread } from "../../runtime/core.js";

@@ -1,6 +1,7 @@
 import { picked, range } from "../../model/arrays.js";
 import { InputError, listed } from "../../model/errors.js";
 import { geneMethod } from "../../model/method-traits.js";
+import { cellNamed } from "../../model/names.js";
 import type { Method } from "../../model/options.js";
 import { groupToReport, requireReportedGroup } from "../../pipeline/places.js";
 import { type Run, wholeSample } from "../../pipeline/run.js";
@@ -21,16 +22,11 @@ export interface Subject {
 }
 
 function analysedCell({ shared, cells }: Run, cell: string | number): number {
-  const names = shared.annotations.cells;
-  const inFile = typeof cell === "number" ? cell : names.indexOf(cell);
-  if (names[inFile] === undefined)
-    throw new InputError(
-      `The file has no cell ${listed([String(cell)])}. Its cells are named like ${listed(names.slice(0, 2))}.`,
-    );
-  if (typeof cell === "string" && names.lastIndexOf(cell) !== inFile)
-    throw new InputError(`Several cells are named ${listed([cell])}.`);
+  const inFile = cellNamed(shared.annotations, typeof cell === "number" ? `#${cell + 1}` : cell);
   if (!cells.index.includes(inFile))
-    throw new InputError(`The cell ${listed([names[inFile]])} has too few molecules to be analysed.`);
+    throw new InputError(
+      `The cell ${listed([shared.annotations.cells[inFile]])} is left out, with its group or for having too few molecules.`,
+    );
   return cells.index.indexOf(inFile);
 }
 

@@ -1,4 +1,4 @@
-import { counted, percent, pText } from "../../model/words.js";
+import { counted, inWords, percent, pText } from "../../model/words.js";
 import type { Design } from "../../pipeline/bootstrap.js";
 import type { Results } from "../../pipeline/results.js";
 import type { Spread } from "../../runtime/core.js";
@@ -95,7 +95,7 @@ function ofSensitivity({ ranges, subsets }: Sensitivity): string {
     if (Number.isNaN(found.low)) return found.failed > 0 ? [`no value ${name}`] : [];
     return [`${span(found)} ${name}${failures}`];
   });
-  return `Refits gave ${new Intl.ListFormat("en-GB").format(parts)}; these are not confidence intervals.`;
+  return `Refits gave ${inWords(parts)}; these are not confidence intervals.`;
 }
 
 export function sentenceFor(study: GeneStudy): string {

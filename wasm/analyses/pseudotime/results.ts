@@ -34,7 +34,7 @@ export type Agreement = Omit<RankAgreement, "rank">;
 export const measures = ["spearman", "displacement", "pairwise"] as const;
 export type RankMeasure = (typeof measures)[number];
 
-/** Each array has one value for each refit that fittedRefits. */
+/** Each array has one value for each refit that succeeded. */
 export interface Agreements extends Record<RankMeasure | "shared", Float32Array> {
   spearmanMedian: number;
   displacementMedian: number;
@@ -143,7 +143,7 @@ export interface Pseudotime extends Stability {
   refits: Refit[];
   diagnostics: Diagnostics;
   tree: Tree;
-  /** These three come once all refits are done. */
+  // These three come once all refits are done.
   /** The Spearman correlation with each method's latent time. */
   ownTimes: Partial<Record<Method, number>>;
   cellTree?: CellTree;

@@ -1,9 +1,9 @@
 // Pseudotime's part of summary.json and cells.csv, and its own two tables.
-import { range, scattered } from "../../model/arrays.js";
+import { inNameOrder, range, scattered } from "../../model/arrays.js";
 import type { Findings, Results } from "../../pipeline/results.js";
 import type { EdgeCounts } from "../../runtime/core.js";
 import { columnsOf, csv } from "../../write/csv.js";
-import { byName, inNameOrder, type Json, snakeKeys } from "../../write/json.js";
+import { byName, type Json, snakeKeys } from "../../write/json.js";
 import type { Agreements, Comparisons, Part, Pseudotime, Tree } from "./results.js";
 import { doubtInWords, failureCauses, fittedRefits } from "./words.js";
 

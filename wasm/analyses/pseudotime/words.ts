@@ -17,7 +17,7 @@ export const diagnosticWords: Record<keyof Diagnostics, string> = {
 };
 
 /** Besides failures, which have their own causes. */
-export function troublesOf(diagnostics: Diagnostics): { what: string; count: number }[] {
+function troublesOf(diagnostics: Diagnostics): { what: string; count: number }[] {
   return Object.entries(diagnostics)
     .filter(([name, count]) => name !== "failed" && count > 0)
     .map(([name, count]) => ({ what: diagnosticWords[name as keyof Diagnostics], count }));

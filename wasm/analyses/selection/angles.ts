@@ -2,7 +2,7 @@ import { withMissing } from "../../pipeline/aligned.js";
 import type { Contender } from "../../pipeline/contenders.js";
 import { fewestVelocityGenes } from "../../pipeline/fit.js";
 import type { Run } from "../../pipeline/run.js";
-import { withGenes } from "../../pipeline/velocities.js";
+import { cellCosines, withGenes } from "../../pipeline/velocities.js";
 import type { Angles } from "./results.js";
 
 /** For every pair. Over all genes, an angle would mostly measure which genes each method chose. */
@@ -22,7 +22,7 @@ export async function anglesBetween(run: Run, contenders: Contender[]): Promise<
         return withGenes(own.velocities, (gene) => used.has(gene));
       });
       if (a.genes.length < fewestVelocityGenes) return [];
-      const { cell } = core.cosines([core.cosineSums(a, b, cells.index.length, [])], []);
+      const cell = cellCosines(core, a, b, cells.index.length);
       const angle = withMissing(core.anglesOf(cell), [...first.lacking, ...second.lacking]);
       return [{ methods: [first.name, second.name], genes: a.genes.length, ...run.measure(angle) }];
     }),

@@ -1,10 +1,12 @@
 // The informative genes and their controls.
-import { chunks, joined, joinedFields, picked, positionsWhere, range } from "../../model/arrays.js";
+
+import { chunks, joined, joinedFields, picked, positionsIn, positionsWhere, range } from "../../model/arrays.js";
 import { InputError } from "../../model/errors.js";
 import { matchGenes } from "../../model/gene-list.js";
 import { geneBlocks } from "../../model/method-traits.js";
 import type { Attached } from "../../model/recipe.js";
 import { geneSetsOf, setNamed } from "../../pipeline/attachments.js";
+import { hasFigures } from "../../pipeline/results.js";
 import { type Run, wholeSample } from "../../pipeline/run.js";
 import { priority } from "../../pipeline/step.js";
 import type { GeneFeatures } from "../../runtime/core.js";
@@ -18,9 +20,7 @@ function allGenes({ shared }: Run): Uint32Array[] {
 
 async function markersOf(run: Run, most: number): Promise<Uint32Array> {
   const { cells, groups } = run;
-  const marked = range(groups.names.length).filter(
-    (group) => group !== groups.ungrouped && cells.perGroup[group] > 0 && !cells.setAside?.includes(group),
-  );
+  const marked = range(groups.names.length).filter((group) => group !== groups.ungrouped && hasFigures(cells, group));
   if (marked.length < 2)
     throw new InputError(
       "Markers (--markers) need cells of at least two groups. Choose a column (--groups), or list the genes.",
@@ -46,6 +46,13 @@ async function markersOf(run: Run, most: number): Promise<Uint32Array> {
   return Uint32Array.from(new Set(tops)).sort();
 }
 
+function listedGenes(run: Run, entries: string[]): Omit<Informative, "source"> {
+  const { genes, unmatched } = matchGenes(entries, run.shared.annotations);
+  const included = genes.filter((gene) => !run.excluded?.genes.includes(gene));
+  if (included.length === 0) throw new InputError("Every informative gene is excluded (--exclude-genes).");
+  return { genes: included, unmatched };
+}
+
 export async function informativeOf(run: Run, attached: Attached): Promise<Informative> {
   const { informative, informativeSet, markers } = run.options;
   if ([informative?.length, informativeSet, markers].filter(Boolean).length > 1)
@@ -53,9 +60,9 @@ export async function informativeOf(run: Run, attached: Attached): Promise<Infor
       "Choose the informative genes in one way: a list, a gene set or markers (--informative, --informative-set or --markers).",
     );
   if (markers !== undefined) return { source: "markers", genes: await markersOf(run, markers), unmatched: [] };
-  if (informativeSet === undefined) return { source: "list", ...matchGenes(informative ?? [], run.shared.annotations) };
+  if (informativeSet === undefined) return { source: "list", ...listedGenes(run, informative ?? []) };
   const sets = await geneSetsOf(run, attached);
-  return { source: "set", ...matchGenes(sets[setNamed(sets, informativeSet)].genes, run.shared.annotations) };
+  return { source: "set", ...listedGenes(run, sets[setNamed(sets, informativeSet)].genes) };
 }
 
 /** With no gene filtered or chosen, so that the graph favours neither set. */
@@ -77,10 +84,13 @@ export async function matchingOf(run: Run, informative: Uint32Array): Promise<Ma
     r2: picked(features.r2, genes),
   });
   const { seed, seeds } = run.options;
+  const included = run.includedGenes;
   const controls = await Promise.all(
-    range(seeds).map((replicate) =>
-      run.task(priority.checks, "matchedControls", features, informative, seed, replicate),
-    ),
+    range(seeds).map(async (replicate) => {
+      const among = [of(included), positionsIn(included, informative)] as const;
+      const drawn = await run.task(priority.checks, "matchedControls", ...among, seed, replicate);
+      return { ...drawn, sets: drawn.sets.map((set) => set.map((at) => included[at])) };
+    }),
   );
   return {
     informative: of(informative),

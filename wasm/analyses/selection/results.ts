@@ -5,9 +5,6 @@ import type { GeneFeatures, SignalToRandom } from "../../runtime/core.js";
 /** What a control gene is matched on. */
 export const featureNames = ["spliced", "unspliced", "r2"] as const;
 
-/** The false discovery rate at which a pathway counts as enriched. */
-export const falseDiscoveryRate = 0.05;
-
 export interface Informative {
   /** Markers are chosen on the same data that they then judge. */
   source: "list" | "set" | "markers";

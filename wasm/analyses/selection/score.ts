@@ -22,7 +22,7 @@ async function meansOf(
   const seeds = await Promise.all(
     runs
       .map(async (run, replicate) => {
-        const where = `On the ${run.scope.cut?.genes.length} ${run.scope.cut?.subset} genes, in seed ${replicate + 1}`;
+        const where = `On the ${run.scope.cut?.genes.length} ${run.scope.cut?.subset} genes, in split ${replicate + 1}`;
         const { cell, genes } = await contender
           .seed(run, replicate)
           .finally(tick)

@@ -57,13 +57,12 @@ export async function splitFiles(
   const informative = hasInformative(options) ? await informativeOf(run, attached) : undefined;
   const controls = informative && (await matchingOf(run, informative.genes)).controls;
   const named = { ...shared.annotations, cells: uniqueNames(shared.annotations.cells) };
-  const excluded = new Set(run.excluded?.genes);
   const plan = plannedFiles(options);
   let done = 0;
   const files = plan.map(async ({ path, subset, half, twin }) => {
     const sets = controls?.[half?.replicate ?? 0].sets;
     const chosen = subset && (subset === "informative" ? informative?.genes : sets?.[controlSets.indexOf(subset)]);
-    const genes = chosen ?? Uint32Array.from(named.genes.keys()).filter((gene) => !excluded.has(gene));
+    const genes = chosen ?? run.includedGenes;
     const source = twin === undefined ? run : run.onTwin(twin);
     const selection = await selectionOf(source, half ? halfOf(source, half.replicate, half.side) : source.whole);
     const mark = { checksum: shared.input.checksum, seed, dispersion, path };

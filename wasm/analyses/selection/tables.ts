@@ -1,16 +1,11 @@
 // What the comparison of methods adds to the summary and the tables.
+
 import { range, scattered } from "../../model/arrays.js";
+import { isCalled } from "../../pipeline/calls.js";
 import type { Findings, Results } from "../../pipeline/results.js";
 import { columnsOf, csv } from "../../write/csv.js";
 import { byName, type Json } from "../../write/json.js";
-import {
-  type Enriched,
-  falseDiscoveryRate,
-  leadingEdge,
-  type MethodSelection,
-  type Pathways,
-  unlessFailed,
-} from "./results.js";
+import { type Enriched, leadingEdge, type MethodSelection, type Pathways, unlessFailed } from "./results.js";
 import { verdictSentence } from "./words.js";
 
 export function selectionSummary(selection: MethodSelection, results: Results): Json {
@@ -52,7 +47,7 @@ export function pathwaysSummary({ sets, byMethod }: Pathways): Json {
     settled,
     genes: genes.length,
     sets_tested: set.length,
-    sets_significant: adjusted.filter((value) => value <= falseDiscoveryRate).length,
+    sets_significant: adjusted.filter(isCalled).length,
     controls: sets.flatMap(({ name, control }, number) => {
       const at = set.indexOf(number);
       return control ? [{ set: name, control, p: p[at] ?? null, adjusted_p: adjusted[at] ?? null }] : [];

@@ -3,17 +3,10 @@ import { unmatchedLines } from "../../model/gene-list.js";
 import { methodLabel } from "../../model/method-traits.js";
 import type { Options } from "../../model/options.js";
 import { inWords } from "../../model/words.js";
-import { isCalled } from "../../pipeline/calls.js";
+import { isCalled, significance } from "../../pipeline/calls.js";
 import type { Failure } from "../../pipeline/contenders.js";
 import type { ByMethod, Findings, Results } from "../../pipeline/results.js";
-import {
-  type Enriched,
-  falseDiscoveryRate,
-  type MethodScore,
-  type MethodSelection,
-  unlessFailed,
-  type Verdict,
-} from "./results.js";
+import { type Enriched, type MethodScore, type MethodSelection, unlessFailed, type Verdict } from "./results.js";
 
 function recommendation(verdict: Verdict, scored: number, options: Options): string {
   const [best, ...rivals] = [verdict.best, ...verdict.rivals].map((name) => methodLabel(options, name));
@@ -21,7 +14,7 @@ function recommendation(verdict: Verdict, scored: number, options: Options): str
     return `The ${best} method scores highest, but no method beats its controls by more than sets of controls differ among themselves.`;
   if (scored === 1) return `The ${best} method beats its controls. Add another method to compare it with.`;
   return rivals.length > 0
-    ? `The score recommends ${best}, but its lead over ${inWords(rivals)} is within the noise between seeds.`
+    ? `The score recommends ${best}, but its lead over ${inWords(rivals)} is within the noise between splits.`
     : `The score recommends ${best}.`;
 }
 
@@ -30,7 +23,7 @@ export function verdictSentence({ verdict, scores, matching }: MethodSelection, 
   const scored = Object.keys(scores).filter((name) => !Number.isNaN(unlessFailed(scores[name])?.score ?? Number.NaN));
   if (scored.length === 0)
     return matching.controls.length < 2
-      ? "A score needs at least two seeds."
+      ? "A score needs at least two splits."
       : "No method could be scored on these genes.";
   const passedOver = {
     "there is no directed signal for": scored.filter((name) => !isCalled(findings.signal[name]?.p ?? 0)),
@@ -47,7 +40,7 @@ export function verdictSentence({ verdict, scores, matching }: MethodSelection, 
 }
 
 export const scoreCaveat =
-  "The score is descriptive, not a test: it grows with the number of seeds, depends on the gene set, and does not prove a fit accurate.";
+  "The score is descriptive, not a test: it grows with the number of splits, depends on the gene set, and does not prove a fit accurate.";
 
 export function selectionLines(results: Results, { selection, pathways }: Findings): string[] {
   const { methods, options } = results;
@@ -77,7 +70,7 @@ export function selectionLines(results: Results, { selection, pathways }: Findin
       "Pathways",
       pathways.byMethod,
       ({ adjusted }) =>
-        `${adjusted.filter((p) => p <= falseDiscoveryRate).length} of ${adjusted.length} at a false discovery rate of ${falseDiscoveryRate}`,
+        `${adjusted.filter(isCalled).length} of ${adjusted.length} at a false discovery rate of ${significance}`,
     );
   return [...(ofScores ?? []), ...(ofPathways ?? [])];
 }

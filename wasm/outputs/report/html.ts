@@ -1,6 +1,7 @@
 import type { Column } from "../../model/annotations.js";
 import { type OptionTable, withDefaults } from "../../model/option-table.js";
 import { viewNames } from "../../model/options.js";
+import { holdsView } from "../../pipeline/results.js";
 import { type About, type Report, type StoredReport, storedElements } from "./format.js";
 import { publishable } from "./private.js";
 import { withOnlyViews } from "./views.js";
@@ -28,7 +29,7 @@ export function aboutOf(given: Partial<About>): About {
 /** What goes into the file: only what its views show, and without the counts nothing private. */
 export function published(given: StoredReport, fileNames?: Pick<Column, "name" | "levels">): StoredReport {
   const results = withOnlyViews(given.results, given.about.views);
-  const hasGenes = results.views?.includes("genes") ?? true;
+  const hasGenes = holdsView(results, "genes");
   const report = { ...given, results, ...(!hasGenes && { portraits: {}, studies: undefined }) };
   if (given.counts) return report;
   // A study names its groups in its sentences.

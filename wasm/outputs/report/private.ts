@@ -40,9 +40,11 @@ function withSamplesNumbered(results: Results, { name: column, levels }: Pick<Co
     ...findings.conditions,
     each: findings.conditions.each.map((condition) => ({ ...condition, name: numbered(condition.name) })),
   };
+  const namesFile = options.conditions !== undefined && named(options.conditions, [column]) >= 0;
+  const baseline = options.baseline && namesFile ? numbered(options.baseline) : options.baseline;
   const own = {
     ...results,
-    options: { ...options, ...Object.fromEntries(changes), baseline: options.baseline && numbered(options.baseline) },
+    options: { ...options, ...Object.fromEntries(changes), baseline },
     findings: { ...findings, ...(clock && { clock }), ...(conditions && { conditions }) },
   };
   return groups.column === column ? withGroupNames(own, (names) => names.map(numbered)) : own;

@@ -1,7 +1,9 @@
 // From a report back to the recipe that made it.
+
 import type { Options } from "../../model/options.js";
 import type { ReadOptions } from "../../model/read-options.js";
 import type { Attached, InputFile, Recipe } from "../../model/recipe.js";
+import { withoutGeneSets } from "../../model/selection-options.js";
 import type { Results } from "../../pipeline/results.js";
 import type { StoredReport } from "./format.js";
 
@@ -10,7 +12,7 @@ export function storedOptions({ options, findings, geneNames }: Results, { geneS
   if (geneSets) return options;
   const genes = options.informativeSet === undefined ? undefined : findings.selection?.informative.genes;
   const informative = genes ? Array.from(genes, (gene) => geneNames[gene]) : options.informative;
-  return { ...options, informative, informativeSet: undefined, positive: undefined, negative: undefined };
+  return { ...options, informative, ...withoutGeneSets };
 }
 
 /** The options under which the original files give the report's counts. */

@@ -85,11 +85,6 @@ export async function verify(
     if (!(error instanceof InputError)) throw error;
     throw new InputError(`${error.message} If the author gave tables of cells with the counts, drop those here too.`);
   });
-  // An earlier release's report has no doubts of its tree, and no flows of the other methods.
-  for (const own of stored.findings.pseudotime?.tree.doubts ? [] : [again, again.without]) {
-    const { tree } = own?.findings.pseudotime ?? {};
-    if (tree) Object.assign(tree, { doubts: undefined, guidance: undefined });
-  }
   const partsOf = ({ findings, without, groups, options }: Results): Record<string, unknown> => ({
     ...findings,
     coherence: options.methods.map((method) => findings.coherence[method]),
@@ -101,7 +96,6 @@ export async function verify(
   const [before, after] = [stored, again].map((results) =>
     partsOf(publishable(withOnlyViews(results, stored.views), fileNamesIn(annotations))),
   );
-  if (!before.otherFlows) delete after.otherFlows;
   const skipped: string[] = needingFiles(stored, attached);
   const names = [...new Set([before, after].flatMap((parts) => Object.keys(parts).filter((name) => parts[name])))];
   const checked = names.filter((name) => !skipped.includes(name));

@@ -1,8 +1,10 @@
 // A view that a report leaves out takes its results with it.
+
 import type { Analysis } from "../../analyses/analysis.js";
 import { analyses, noFindings } from "../../analyses/list.js";
 import { type ViewName, viewNames } from "../../model/options.js";
 import type { Findings, Fit, Results } from "../../pipeline/results.js";
+import { holdsView } from "../../pipeline/results.js";
 
 /** Every view needs the other parts: the cells, the map, the fields, and the signal that mutes them. */
 const shownIn: NonNullable<Analysis["shownIn"]> = Object.assign({}, ...analyses.map((analysis) => analysis.shownIn));
@@ -27,7 +29,7 @@ function findingsIn(findings: Findings, views: ViewName[]): Findings {
 }
 
 export function withOnlyViews(results: Results, chosen: readonly ViewName[] = viewNames): Results {
-  const views = chosen.filter((view) => results.views?.includes(view) ?? true);
+  const views = chosen.filter((view) => holdsView(results, view));
   if (results.fitsOnly || viewNames.every((view) => views.includes(view))) return results;
   const { findings, without } = results;
   return {

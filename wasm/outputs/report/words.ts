@@ -1,4 +1,5 @@
 // What a report says of itself, from what was run.
+
 import { given, type Sentences } from "../../analyses/analysis.js";
 import { coherenceDefinition } from "../../analyses/coherence/words.js";
 import { analyses } from "../../analyses/list.js";
@@ -6,6 +7,7 @@ import { layers } from "../../model/layers.js";
 import { isTrained, methodLabel } from "../../model/method-traits.js";
 import { counted, inWords } from "../../model/words.js";
 import type { Results } from "../../pipeline/results.js";
+import { holdsView } from "../../pipeline/results.js";
 import { setAsideSentence } from "../../pipeline/words.js";
 import { ambiguousWords } from "../../read/account.js";
 import { methodSources } from "./references.js";
@@ -73,7 +75,7 @@ export function reportContents(results: Results, withCounts: boolean, studied: s
       ? ""
       : `The column name “${groups.column}”, and its groups: ${groups.names.filter((_, group) => withCounts || findings.cells.perGroup[group] > 0).join(", ")}`,
     ...analyses.flatMap(({ contents }) => contents?.(results)),
-    `The names of ${counted(geneNames.length, "gene")}${results.views?.includes("genes") === false ? "" : ", the gene table, and binned phase portraits of up to 50"}`,
+    `The names of ${counted(geneNames.length, "gene")}${!holdsView(results, "genes") ? "" : ", the gene table, and binned phase portraits of up to 50"}`,
     studied.length > 0 && `The studies of ${inWords(studied)}: their intervals and refits for a whole group`,
     "The options, with any names in them, and the total and checksum of the counts",
     "The velosplit engine",

@@ -55,7 +55,7 @@ function entriesOf(list: RValue | undefined): [string, RValue][] {
 }
 
 /** A matrix's names of rows (0) or columns (1). */
-export function namesAlong(matrix: RValue | undefined, axis: number): string[] {
+function namesAlong(matrix: RValue | undefined, axis: number): string[] {
   return textsOf((slot(matrix, "Dimnames") ?? slot(matrix, "dimnames"))?.items?.[axis]);
 }
 

@@ -17,7 +17,7 @@ export interface RValue {
 }
 
 /** How much of a slot is kept: nothing, all but its long vectors of numbers, or everything. */
-export type Detail = "none" | "outline" | "all";
+type Detail = "none" | "outline" | "all";
 
 /** R's numbers for the kinds of item. */
 export const rType = {

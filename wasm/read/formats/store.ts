@@ -13,7 +13,7 @@ export interface StoredGroup extends Element {
 
 export type Kind = "integer" | "float" | "text" | "records" | "other";
 
-export interface RecordField {
+interface RecordField {
   name: string;
   kind: Kind;
   values: unknown[];

@@ -1,7 +1,7 @@
 // A cell's name is a barcode, with whatever each tool puts before and after it.
 import { uniqueNames } from "../../model/annotations.js";
 
-export interface CellName {
+interface CellName {
   barcode: string;
   /** The rest of the name, with a star in place of the barcode. */
   affix: string;
@@ -32,7 +32,7 @@ export function parseCellName(name: string): CellName {
   return { barcode: core.toLowerCase().replace(/[-_. ]/g, "."), affix: `${prefix}*${suffix}` };
 }
 
-export function areBarcodes(names: string[]): boolean {
+function areBarcodes(names: string[]): boolean {
   const some = names.slice(0, 200);
   return some.filter(barcodeIn).length > 0.8 * some.length;
 }

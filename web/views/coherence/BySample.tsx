@@ -1,10 +1,11 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { columnsOf, counted, sampleNames, samplesSentence } from "../../../wasm/api.js";
+import { cosineDomain } from "../../figures/domains.js";
 import type { Drawing } from "../../figures/drawing.js";
 import { Figure } from "../../figures/Figure.js";
 import { groupAxis } from "../../figures/GroupBoxes.js";
-import { accent, cosineDomain, ink } from "../../figures/palette.js";
+import { accent, ink } from "../../figures/palette.js";
 import { fixed, percent } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { Section, Settings } from "../parts.js";

@@ -1,11 +1,12 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { type Coherence, counted, type GeneShares, inWords, range } from "../../../wasm/api.js";
+import { cosineDomain, extent } from "../../figures/domains.js";
 import { type Drawing, plotHeight } from "../../figures/drawing.js";
 import { Figure } from "../../figures/Figure.js";
 import { groupAxis } from "../../figures/GroupBoxes.js";
-import { accent, amber, cosineDomain, extent } from "../../figures/palette.js";
-import { fixed, percent, whole } from "../../format.js";
+import { accent, amber } from "../../figures/palette.js";
+import { fixed, percent, span } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { Section } from "../parts.js";
 
@@ -89,7 +90,6 @@ function GeneFigures({ genes }: { genes: GeneShares }): JSX.Element {
 export function CarryingGenes({ coherence }: { coherence: Coherence }): JSX.Element {
   const { geneNames } = useScene().results;
   const { genes, geneCounts } = coherence;
-  const span = (counts: number[]): string => [...new Set(extent(counts))].map(whole).join(" to ");
   const leading = Array.from(genes.gene.slice(0, Math.min(5, genes.carryingHalf)), (gene) => geneNames[gene]);
   return (
     <Section title="Which genes carry it">

@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 import { type Coherence, counted, signalSentence, unseenSentence, wholeFitOf } from "../../../wasm/api.js";
+import { cosineDomain } from "../../figures/domains.js";
 import { type BoxSeries, GroupBoxes } from "../../figures/GroupBoxes.js";
 import { Histogram } from "../../figures/Histogram.js";
 import { MainMap } from "../../figures/MainMap.js";
 import { MedianDots, measureKeys } from "../../figures/MedianDots.js";
-import { cosineDomain, grey } from "../../figures/palette.js";
+import { grey } from "../../figures/palette.js";
 import { fixed } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { outsideSentence } from "../methods/words.js";

@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
 import { type Findings, inWords, type Method, type Without } from "../../../wasm/api.js";
+import { cosineDomain } from "../../figures/domains.js";
 import { supportOf } from "../../figures/field-marks.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { MapFigure } from "../../figures/MapFigure.js";
-import { cosineDomain, grey } from "../../figures/palette.js";
+import { grey } from "../../figures/palette.js";
 import { fixed, percent, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { coherenceNulls } from "../methods/words.js";

@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { counted, inWords, optionTable } from "../../../wasm/api.js";
+import { cosineDomain } from "../../figures/domains.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { MapFigure } from "../../figures/MapFigure.js";
-import { byValue, cosineDomain } from "../../figures/palette.js";
+import { byValue } from "../../figures/palette.js";
 import { fixed, significant, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 

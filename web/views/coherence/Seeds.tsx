@@ -1,9 +1,10 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { type Coherence, counted, joined, range } from "../../../wasm/api.js";
+import { cosineDomain } from "../../figures/domains.js";
 import type { Drawing } from "../../figures/drawing.js";
 import { Figure } from "../../figures/Figure.js";
-import { byGroup, cosineDomain } from "../../figures/palette.js";
+import { byGroup } from "../../figures/palette.js";
 import { fixed, pValue } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { Section, Table } from "../parts.js";

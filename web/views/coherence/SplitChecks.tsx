@@ -10,12 +10,13 @@ import {
   range,
   type SplitCheck,
 } from "../../../wasm/api.js";
+import { cosineDomain, extent } from "../../figures/domains.js";
 import { type Drawing, plotHeight } from "../../figures/drawing.js";
 import { Figure } from "../../figures/Figure.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { Histogram } from "../../figures/Histogram.js";
 import { MedianDots, type MedianRow } from "../../figures/MedianDots.js";
-import { cosineDomain, extent, grey, layerColours } from "../../figures/palette.js";
+import { grey, layerColours } from "../../figures/palette.js";
 import { fixed, significant } from "../../format.js";
 import { useDiagnostics } from "../../state/asking.js";
 import { useScene } from "../../state/context.js";

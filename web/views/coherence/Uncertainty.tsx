@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import type { Method } from "../../../wasm/api.js";
+import { extent } from "../../figures/domains.js";
 import { MapFigure } from "../../figures/MapFigure.js";
-import { byValue, extent } from "../../figures/palette.js";
+import { byValue } from "../../figures/palette.js";
 import { useScene } from "../../state/context.js";
 import { Section, Settings } from "../parts.js";
 

@@ -6,6 +6,7 @@ import {
   type Conditions,
   type ConditionVerdict,
   columnsOf,
+  comparedLabel,
   comparedRows,
   conditionVerdicts,
   isCalled,
@@ -62,8 +63,7 @@ export function DifferenceFigure({ conditions }: { conditions: Conditions }): JS
   const { results } = useScene();
   const { each } = conditions;
   const rows = conditionVerdicts(results, conditions).filter(({ difference }) => !Number.isNaN(difference));
-  const y = ({ name, condition }: ConditionVerdict): string =>
-    each.length > 2 ? `${each[condition].name}: ${name}` : name;
+  const y = (row: ConditionVerdict): string => comparedLabel(conditions, row);
   const colour = { value: (row: ConditionVerdict) => keys[Number(!isChanged(row))].colour, scale: null };
   const draw = (width: number): Drawing => {
     const reach = Math.max(0.5, ...rows.flatMap(({ low, high }) => [-low, high]));

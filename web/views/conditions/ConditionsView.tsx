@@ -3,9 +3,11 @@ import {
   batchCaveat,
   type Conditions,
   calledNames,
+  comparedLabel,
   conditionsSentence,
   conditionVerdicts,
   endsInWords,
+  holdsView,
   isCalled,
   likelyConditionColumns,
   pText,
@@ -27,7 +29,7 @@ export function ConditionsNotice(): JSX.Element | null {
           <strong>{conditionsSentence(results, conditions)}</strong> {batchCaveat(conditions)} The verdicts above are of
           all conditions together.
         </p>
-        {(results.views?.includes("conditions") ?? true) && (
+        {holdsView(results, "conditions") && (
           <a class="button" href="#conditions">
             See the conditions
           </a>
@@ -55,15 +57,12 @@ export function ConditionsNotice(): JSX.Element | null {
 
 function Differences({ conditions }: { conditions: Conditions }): JSX.Element {
   const { results } = useScene();
-  const { each } = conditions;
-  const rows = conditionVerdicts(results, conditions).map(
-    ({ name, condition, verdict, reason, difference, low, high }) => [
-      each.length > 2 ? `${each[condition].name}: ${name}` : name,
-      verdict,
-      Number.isNaN(difference) ? "–" : `${fixed(difference)} (${fixed(low)} to ${fixed(high)})`,
-      reason,
-    ],
-  );
+  const rows = conditionVerdicts(results, conditions).map((row) => [
+    comparedLabel(conditions, row),
+    row.verdict,
+    Number.isNaN(row.difference) ? "–" : `${fixed(row.difference)} (${fixed(row.low)} to ${fixed(row.high)})`,
+    row.reason,
+  ]);
   return (
     <div class="figures">
       <DifferenceFigure conditions={conditions} />

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { cellsPerGroup, lossesInWords } from "../../../wasm/api.js";
+import { extent } from "../../figures/domains.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
-import { extent } from "../../figures/palette.js";
 import { percent, whole } from "../../format.js";
-import { groupEntry, withoutDrawn } from "../../shell/Selection.js";
 import { useAsked } from "../../state/asking.js";
 import { useScene } from "../../state/context.js";
+import { groupEntry, withoutDrawn } from "../../state/reconcile.js";
 import { Settings, Table } from "../parts.js";
 import { BarcodeRanks } from "./BarcodeRanks.js";
 import { ReadSettings } from "./WhatWasRead.js";

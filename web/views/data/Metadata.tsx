@@ -11,7 +11,7 @@ import { FileButton } from "../../shell/FileButton.js";
 import { MatchTable } from "../../shell/MatchTable.js";
 import { useScene } from "../../state/context.js";
 import { withFiles } from "../../state/dropping.js";
-import { withoutPart, withPartRenamed } from "../../state/reconcile.js";
+import { withoutPart, withPartRenamed } from "../../state/editing.js";
 import { ReadSettings } from "./WhatWasRead.js";
 
 function Parts({ recipe, parts }: { recipe: Recipe; parts: SourcePart[] }): JSX.Element {

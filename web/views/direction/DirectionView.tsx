@@ -8,6 +8,7 @@ import {
   fitLabel,
   flowsSentence,
   flowsTopGenesSentence,
+  holdsView,
   lineageParagraph,
   methodLabel,
   needsSignal,
@@ -165,9 +166,7 @@ function Boundaries(): JSX.Element {
         <Warnings sentences={[flowsTopGenesSentence(results)]} />
         {flows && map ? (
           <div class="figures">
-            {(!still || withoutTwins || results.views?.includes("summary") === false) && (
-              <TransitionMap map={map} all />
-            )}
+            {(!still || withoutTwins || !holdsView(results, "summary")) && <TransitionMap map={map} all />}
             <FlowTable />
           </div>
         ) : (

@@ -4,7 +4,7 @@ import { columnsOf, isCalled, type MethodSignal, pText } from "../../../wasm/api
 import type { Drawing } from "../../figures/drawing.js";
 import { Figure } from "../../figures/Figure.js";
 import { groupAxis } from "../../figures/GroupBoxes.js";
-import { grey, groupColour, ink } from "../../figures/palette.js";
+import { grey, groupColour, ink, paper } from "../../figures/palette.js";
 import { fixed } from "../../format.js";
 import { useScene } from "../../state/context.js";
 
@@ -38,7 +38,7 @@ export function SignalFigure({ signal }: { signal: MethodSignal }): JSX.Element 
         Plot.barX(rows, {
           x: "ratio",
           y: "group",
-          fill: (row: Row) => (hasSignal(row) ? groupColour(row.group) : "var(--plot-background, white)"),
+          fill: (row: Row) => (hasSignal(row) ? groupColour(row.group) : paper),
           stroke: (row: Row) => (hasSignal(row) ? groupColour(row.group) : grey),
           insetTop: 7,
           insetBottom: 7,

@@ -5,6 +5,7 @@ import {
   commitment,
   type Fates,
   fateWarnings,
+  hasFigures,
   named,
   namesIn,
   needsFates,
@@ -36,8 +37,7 @@ function useTerminals() {
   const { results, options, store } = useScene();
   const { fates, cells } = results.findings;
   const names = nodeNames(results);
-  const usable = (node: number): boolean =>
-    fates?.clusters !== undefined || (cells.perGroup[node] > 0 && !cells.setAside?.includes(node));
+  const usable = (node: number): boolean => fates?.clusters !== undefined || hasFigures(cells, node);
   const asked = options.terminal?.flatMap((entry) => namesIn(entry, names).map((name) => named(name, names)));
   const chosen = (asked ?? fates?.terminals ?? []).flatMap((node) => names[node] ?? []);
   const choose = (terminal: string[] = []): void =>
@@ -143,7 +143,7 @@ function Branching({ fates }: { fates: Fates }): JSX.Element | null {
   );
 }
 
-function Method(): JSX.Element {
+function HowComputed(): JSX.Element {
   return (
     <>
       <p>
@@ -209,7 +209,7 @@ export function FatesView(): JSX.Element {
         options.only.includes("trends") && <Pending what="The trends" />
       )}
       <Section title="How this is computed">
-        <Method />
+        <HowComputed />
       </Section>
     </>
   );

@@ -10,9 +10,10 @@ import {
   type Trends,
   timeLabel,
 } from "../../../wasm/api.js";
+import { extent } from "../../figures/domains.js";
 import { type Drawing, plotHeight } from "../../figures/drawing.js";
 import { Figure } from "../../figures/Figure.js";
-import { byValue, extent, groupColour, ink } from "../../figures/palette.js";
+import { byValue, groupColour, ink } from "../../figures/palette.js";
 import { useAsked } from "../../state/asking.js";
 import { useLinked, useScene } from "../../state/context.js";
 import { Choice, Pending } from "../parts.js";

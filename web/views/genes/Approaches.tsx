@@ -1,9 +1,10 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { columnsOf, curvatureDoubts, type GeneStudy, intervalName, inWords } from "../../../wasm/api.js";
+import { extent } from "../../figures/domains.js";
 import type { Drawing } from "../../figures/drawing.js";
 import { Figure } from "../../figures/Figure.js";
-import { accent, amber, extent, grey, truthColour } from "../../figures/palette.js";
+import { accent, amber, grey, paper, truthColour } from "../../figures/palette.js";
 import { significant } from "../../format.js";
 
 export const velocityAxis = "Velocity (normalised counts per splicing time)";
@@ -69,7 +70,7 @@ export function Approaches({ study, truth }: { study: GeneStudy; truth?: number 
           text: "approach",
           frameAnchor: "left",
           dy: -12,
-          stroke: "var(--plot-background, white)",
+          stroke: paper,
           fill: "currentColor",
         }),
         Plot.text(
@@ -80,7 +81,7 @@ export function Approaches({ study, truth }: { study: GeneStudy; truth?: number 
             frameAnchor: "left",
             dy: 8,
             fontStyle: "italic",
-            stroke: "var(--plot-background, white)",
+            stroke: paper,
             fill: "currentColor",
             fillOpacity: 0.7,
           },

@@ -7,10 +7,11 @@ import {
   isShifted,
   shiftedIntervalSentence,
 } from "../../../wasm/api.js";
+import { extent } from "../../figures/domains.js";
 import { type Drawing, plotHeight } from "../../figures/drawing.js";
 import { Figure } from "../../figures/Figure.js";
 import { Histogram } from "../../figures/Histogram.js";
-import { accent, extent, ink } from "../../figures/palette.js";
+import { accent, ink } from "../../figures/palette.js";
 import { percent, significant, whole } from "../../format.js";
 import { velocityAxis } from "./Approaches.js";
 

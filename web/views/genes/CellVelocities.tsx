@@ -1,10 +1,11 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { type BootstrapStudy, type GeneStudy, intervalName, timeLabel } from "../../../wasm/api.js";
+import { extent } from "../../figures/domains.js";
 import { type Drawing, plotHeight } from "../../figures/drawing.js";
 import { Figure } from "../../figures/Figure.js";
 import { MapFigure } from "../../figures/MapFigure.js";
-import { accent, type Colouring, extent, noValue } from "../../figures/palette.js";
+import { accent, type Colouring, noValue } from "../../figures/palette.js";
 import { significant } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { velocityAxis } from "./Approaches.js";

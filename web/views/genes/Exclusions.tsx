@@ -8,8 +8,9 @@ import {
   presetNames,
   unmatchedExclusions,
 } from "../../../wasm/api.js";
+import { cosineDomain } from "../../figures/domains.js";
 import { MapFigure } from "../../figures/MapFigure.js";
-import { byValue, cosineDomain } from "../../figures/palette.js";
+import { byValue } from "../../figures/palette.js";
 import { Fields } from "../../shell/Fields.js";
 import { useScene } from "../../state/context.js";
 import { Pending, Section, Warnings } from "../parts.js";
@@ -74,7 +75,7 @@ export function Exclusions(): JSX.Element | null {
   if (!data && !exclusion) return null;
   return (
     <Section title="Excluded genes" open={isAsked}>
-      <p>An excluded gene takes no part in anything, not even in a cell’s depth.</p>
+      <p>An excluded gene takes no part in normalising, in finding neighbours or in any fit.</p>
       {data && <Choices />}
       {exclusion ? <Changes exclusion={exclusion} /> : isAsked && <Pending what="What that changes" />}
     </Section>

@@ -107,7 +107,6 @@ export function GeneTable({ rows, current }: { rows: GeneRow[]; current: number 
     if (gene === picked) link.set("gene", undefined);
     store.change({
       excludeGenes: [...(options.excludeGenes ?? []), name],
-      ...(options.rootGene === name && { rootGene: undefined }),
     });
   };
 

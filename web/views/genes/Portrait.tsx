@@ -10,9 +10,10 @@ import {
   type Portraits,
   traits,
 } from "../../../wasm/api.js";
+import { extent } from "../../figures/domains.js";
 import { type Drawing, type Key, plotHeight } from "../../figures/drawing.js";
 import { Figure } from "../../figures/Figure.js";
-import { byGroup, extent, grey, groupColour, ink, truthColour } from "../../figures/palette.js";
+import { byGroup, grey, groupColour, ink, truthColour } from "../../figures/palette.js";
 import { significant } from "../../format.js";
 import { type Scene, useScene } from "../../state/context.js";
 import type { GeneRow } from "./rows.js";

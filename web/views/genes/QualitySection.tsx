@@ -9,9 +9,10 @@ import {
   type Layer,
   layers,
 } from "../../../wasm/api.js";
+import { extent } from "../../figures/domains.js";
 import { type Drawing, plotHeight } from "../../figures/drawing.js";
 import { Figure } from "../../figures/Figure.js";
-import { extent, groupColour, ink } from "../../figures/palette.js";
+import { groupColour, ink } from "../../figures/palette.js";
 import { fixed, percent, significant, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { Section } from "../parts.js";

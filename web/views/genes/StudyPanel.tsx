@@ -14,7 +14,7 @@ function CellChoice(): JSX.Element {
   const choose = (name: string): void => {
     if (name !== "" && !names.includes(name)) store.fail(`The file has no cell named “${name}”.`);
     else if (name !== "" && !results.findings.cells.index.includes(names.indexOf(name)))
-      store.fail(`The cell “${name}” has too few molecules to be analysed.`);
+      store.fail(`The cell “${name}” is left out, with its group or for having too few molecules.`);
     else pickCell(name === "" ? undefined : names.indexOf(name));
   };
   return (

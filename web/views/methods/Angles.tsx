@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { counted } from "../../../wasm/api.js";
+import { extent } from "../../figures/domains.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
 import { MapFigure } from "../../figures/MapFigure.js";
-import { byValue, extent } from "../../figures/palette.js";
+import { byValue } from "../../figures/palette.js";
 import { whole } from "../../format.js";
 import { useLinked, useScene } from "../../state/context.js";
 import { Choice } from "../parts.js";

@@ -1,8 +1,9 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
+import { extent } from "../../figures/domains.js";
 import { type Drawing, plotHeight } from "../../figures/drawing.js";
 import { Figure } from "../../figures/Figure.js";
-import { accent, amber, extent, grey, groupColour } from "../../figures/palette.js";
+import { accent, amber, grey, groupColour } from "../../figures/palette.js";
 import { smallNumber } from "../../format.js";
 import type { PathwayRow, Side } from "./pathway-rows.js";
 

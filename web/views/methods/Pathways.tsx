@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { counted, falseDiscoveryRate, type Pathways, unlessFailed } from "../../../wasm/api.js";
+import { counted, isCalled, type Pathways, significance, unlessFailed } from "../../../wasm/api.js";
 import { percent, whole } from "../../format.js";
 import { FileButton } from "../../shell/FileButton.js";
 import { useLinked, useScene } from "../../state/context.js";
@@ -11,12 +11,12 @@ import { PathwayTable } from "./PathwayTable.js";
 import { pathwayRows, type Side } from "./pathway-rows.js";
 
 function Outcome({ name, found }: Side): JSX.Element {
-  const significant = found.adjusted.filter((p) => p <= falseDiscoveryRate).length;
+  const significant = found.adjusted.filter(isCalled).length;
   return (
     <p>
       With {name}, <strong>{whole(significant)}</strong> of {counted(found.set.length, "set")} pass a false discovery
-      rate of {percent(falseDiscoveryRate)}. Its {counted(found.genes.length, "gene")} are scored along the flow of its
-      fit on {found.transitions === "informative" ? "the informative genes" : "the variable genes"}, which{" "}
+      rate of {percent(significance)}. Its {counted(found.genes.length, "gene")} are scored along the flow of its fit on{" "}
+      {found.transitions === "informative" ? "the informative genes" : "the variable genes"}, which{" "}
       {found.settled === false ? "has not settled after 10,000 steps, and then lies in" : "settles in"} about{" "}
       {whole(found.effectiveCells)} of {counted(found.cells, "cell")}.
     </p>

@@ -8,8 +8,7 @@ import {
   unlessFailed,
   usualMarkers,
 } from "../../../wasm/api.js";
-import { extent } from "../../figures/palette.js";
-import { fixed, whole } from "../../format.js";
+import { fixed, span } from "../../format.js";
 import { FileButton } from "../../shell/FileButton.js";
 import { useScene } from "../../state/context.js";
 import { Pending, Section, Settings, Table } from "../parts.js";
@@ -69,7 +68,6 @@ function Scores({ selection }: { selection: MethodSelection }): JSX.Element {
     results: { methods },
     label,
   } = useScene();
-  const span = (counts: number[]): string => [...new Set(extent(counts))].map(whole).join(" to ");
   const scored = methods.flatMap((method) => {
     const found = unlessFailed(selection.scores[method]);
     return found ? [{ method: label(method), ...found }] : [];

@@ -1,10 +1,11 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { columnsOf, featureNames, joined, type MethodScore, type MethodSelection } from "../../../wasm/api.js";
+import { extent } from "../../figures/domains.js";
 import { type Drawing, plotHeight } from "../../figures/drawing.js";
 import { Figure } from "../../figures/Figure.js";
 import { groupAxis } from "../../figures/GroupBoxes.js";
-import { accent, amber, extent, grey } from "../../figures/palette.js";
+import { accent, amber, grey } from "../../figures/palette.js";
 import { fixed, percent } from "../../format.js";
 import { useScene } from "../../state/context.js";
 

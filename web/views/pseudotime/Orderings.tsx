@@ -1,10 +1,11 @@
 import * as Plot from "@observablehq/plot";
 import type { JSX } from "preact";
 import { counted, measures, type Pseudotime, type Stability } from "../../../wasm/api.js";
+import { extent } from "../../figures/domains.js";
 import { type Drawing, plotHeight } from "../../figures/drawing.js";
 import { Figure } from "../../figures/Figure.js";
 import { Histogram } from "../../figures/Histogram.js";
-import { accent, byGroup, extent } from "../../figures/palette.js";
+import { accent, byGroup } from "../../figures/palette.js";
 import { fixed } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { measureWords } from "./words.js";

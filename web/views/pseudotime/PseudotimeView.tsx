@@ -9,8 +9,8 @@ import {
   referenceMethod,
   unorientedSentence,
 } from "../../../wasm/api.js";
+import { extent } from "../../figures/domains.js";
 import { MainMap } from "../../figures/MainMap.js";
-import { extent } from "../../figures/palette.js";
 import { fixed, percent, whole } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { ClockOffer } from "../direction/ClockSection.js";
@@ -136,7 +136,7 @@ function RootMap(): JSX.Element {
   );
 }
 
-function Method({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
+function HowComputed({ pseudotime }: { pseudotime: Pseudotime }): JSX.Element {
   const { options } = useScene().results;
   const { root, shared } = pseudotime;
   const [fewest, most] = extent(shared);
@@ -237,7 +237,7 @@ export function PseudotimeView(): JSX.Element {
       </Section>
       {pseudotime && (
         <Section title="How this is computed">
-          <Method pseudotime={pseudotime} />
+          <HowComputed pseudotime={pseudotime} />
         </Section>
       )}
     </>

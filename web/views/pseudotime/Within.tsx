@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import { leastStable, type Pseudotime } from "../../../wasm/api.js";
+import { extent } from "../../figures/domains.js";
 import { GroupBoxes } from "../../figures/GroupBoxes.js";
-import { extent, groupColour } from "../../figures/palette.js";
+import { groupColour } from "../../figures/palette.js";
 import { RefitStrips } from "../../figures/RefitStrips.js";
 import { fixed, whole } from "../../format.js";
 import { useLinked, useScene } from "../../state/context.js";

@@ -3,12 +3,12 @@ import * as Plot from "@observablehq/plot";
 import { type CellMap, columnsOf, doubtOf, type EdgeCounts, range, type Tree } from "../../../wasm/api.js";
 import type { Key } from "../../figures/drawing.js";
 import type { Overlay } from "../../figures/MapFigure.js";
-import { amber, groupColour, ink } from "../../figures/palette.js";
+import { amber, groupColour, ink, paper } from "../../figures/palette.js";
 import { percent } from "../../format.js";
 
 type Place = [x: number, y: number];
 
-const halo = { fill: ink, stroke: "var(--plot-background, white)", strokeWidth: 4, fontWeight: 600 };
+const halo = { fill: ink, stroke: paper, strokeWidth: 4, fontWeight: 600 };
 const edgeKeys = {
   kept: { label: "In the full fit", colour: ink, shape: "line" },
   gap: { label: "Across a gap", colour: amber, shape: "dashed" },

@@ -8,10 +8,11 @@ import {
   helpSentence,
   type Outlook,
 } from "../../../wasm/api.js";
+import { cosineDomain, extent } from "../../figures/domains.js";
 import { type Drawing, type Key, plotHeight } from "../../figures/drawing.js";
 import { Figure } from "../../figures/Figure.js";
 import { measureKeys } from "../../figures/MedianDots.js";
-import { byGroup, cosineDomain, extent, grey, groupColour, ink } from "../../figures/palette.js";
+import { byGroup, grey, groupColour, ink } from "../../figures/palette.js";
 import { fixed } from "../../format.js";
 import { useScene } from "../../state/context.js";
 import { MethodChoice, Pending } from "../parts.js";

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import {
   answerSentence,
   groupVerdicts,
+  holdsView,
   needsSignal,
   overallVerdict,
   recommendation,
@@ -33,7 +34,7 @@ interface Row {
 
 function Verdicts({ title, rows, view = "direction" }: { title: string; rows: Row[]; view?: ViewName }): JSX.Element {
   const { results } = useScene();
-  const hasFigure = results.views?.includes(view) ?? true;
+  const hasFigure = holdsView(results, view);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
     <div class="table verdicts" tabIndex={0}>
@@ -83,7 +84,7 @@ function NextStep({ sentence, step, change, view }: Warning): JSX.Element {
               {step}
             </button>
           )
-        : (results.views?.includes(view) ?? true) && (
+        : holdsView(results, view) && (
             <a class="button" href={`#${view}`}>
               {step}
             </a>
