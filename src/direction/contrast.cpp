@@ -82,7 +82,7 @@ MeanFlow mean_flow(const std::vector<const float*>& repeats, Index condition, In
   return flow;
 }
 
-/// By Welch's t.
+/// By Student's t: the halves are matched, so those of two conditions that do not differ have one variance.
 Contrast contrast_of(const std::vector<float>& flows, const std::vector<Index>& units) {
   std::vector<const float*> repeats;
   for (std::size_t at = 0; at < flows.size(); at += halves_in_repeat)
@@ -92,9 +92,7 @@ Contrast contrast_of(const std::vector<float>& flows, const std::vector<Index>& 
   const MeanFlow second = mean_flow(repeats, 1, units.at(1));
   const double variance = first.variance + second.variance;
   if (variance == 0) return {};
-  const double freedom =
-      variance * variance /
-      (first.variance * first.variance / first.freedom + second.variance * second.variance / second.freedom);
+  const double freedom = 4 / (1 / first.freedom + 1 / second.freedom);
   const double difference = second.mean - first.mean;
   const double reach = student_975(freedom) * std::sqrt(variance);
   const double correlation = difference / std::sqrt(difference * difference + freedom * variance);

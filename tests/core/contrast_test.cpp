@@ -55,7 +55,7 @@ TEST_CASE("matched halves share no cell or sample, and agree in each group's cel
   CHECK(matched_halves(design, seed + 1)[0].cells != halves[0].cells);
 }
 
-TEST_CASE("with two samples in each condition, a contrast is Welch's test of them") {
+TEST_CASE("with two samples in each condition, a contrast is Student's test of them") {
   // Of 0.6 and 0.8 against 0.1 and 0.3: t = -0.5 / sqrt(0.02) with 2 degrees of freedom, whose 97.5% point is 4.3027.
   const Contrast found = contrasts({{{0.6F, 0.8F, 0.1F, 0.3F, 0.8F, 0.6F, 0.1F, 0.3F}, {2, 2}}})[0];
   CHECK(std::abs(found.difference + 0.5) < 1e-6);

@@ -77,6 +77,19 @@ test("conditions that are files are numbered in a report, and a group that one l
   assert.doesNotMatch(reportText(readText(out, "report.html")), /smith|jones/i);
 });
 
+test("cells with no sample are no sample of their own, and cells with no condition are counted", async () => {
+  const obs = {
+    cell_type: lineage.groups,
+    dose: lineage.cells.map((_, cell) => ["10", "5", "10", "5", ""][cell % 5]),
+    mouse: lineage.cells.map((_, cell) => (cell % 3 ? `mouse ${(cell % 5) % 2}` : "")),
+  };
+  const out = scratch();
+  await analyze(await h5adOf(lineage, obs), { ...options, conditions: "dose", samples: "mouse", out });
+  const { sentence, caveat } = JSON.parse(readText(out, "summary.json")).conditions;
+  assert.match(sentence, /between dose 5 and dose 10/);
+  assert.match(caveat, /each have one sample.* leaves out 100 cells with no condition\.$/);
+});
+
 test("conditions that cannot be compared are refused", () =>
   using(stalled, async (data) => {
     const refusals = [

@@ -60,8 +60,11 @@ test("the command takes names or a file, and says what it could not find", async
     const { genes, unmatched } = JSON.parse(readText(out, "summary.json")).excluded;
     assert.deepEqual([genes, unmatched], [["Top2a", "Malat1"], ["Nothing"]]);
   }
-  const { status, stderr } = attempt("fit", input, "--exclude-genes", "missing.txt", "--out", scratch("fit.h5ad"));
-  assert.deepEqual([status, /No gene of the file is among those to exclude/.test(stderr)], [2, true]);
+  for (const [list, message] of [
+    ["Nothing", /No gene of the file is among those to exclude/],
+    ["missing.txt", /cannot be read/],
+  ])
+    assert.match(attempt("fit", input, "--exclude-genes", list, "--out", scratch("fit.h5ad")).stderr, message);
 });
 
 test("an excluded gene is in no file of split, and cannot be a control, be studied or be the root", async () => {
@@ -77,6 +80,7 @@ test("an excluded gene is in no file of split, and cannot be a control, be studi
     const { selection } = (await data.analyze({ ...scored, excludeGenes: counts.genes.slice(35, 65) })).findings;
     const used = [...selection.informative.genes, ...selection.matching.controls[0].genes];
     assert.deepEqual([used.length, used.filter((gene) => gene >= 35 && gene < 65)], [105, []]);
+    await assert.rejects(data.analyze({ excludeGenes, pick: ["Malat1"] }), /"Malat1" is excluded/);
     await assert.rejects(data.gene("Malat1", { excludeGenes }), /"Malat1" is excluded/);
     await assert.rejects(data.analyze({ excludeGenes, rootGene: "Malat1" }), /"Malat1" is excluded/);
   });

@@ -112,8 +112,11 @@ test("the map takes the colours of a gene, a column of numbers or groups, or a r
   await colourBy("geno", "Cells by genotype");
   assert.equal(await tab.text(`${map} .legend`), "KOWT");
   await colourBy("local coh", "Cells by local coherence");
-  await colourBy("nothing", "Cells by local coherence");
-  assert.match(await tab.text(`${map} [role="status"]`), /No gene, column or result is named “nothing”/);
+  await colourBy("ene-12", "Cells by local coherence");
+  assert.match(
+    await tab.text(`${map} [role="status"]`),
+    /No gene, column or result is named “ene-12”\. The nearest: gene-12, gene-120\./,
+  );
   await tab.press("Usual colours");
 });
 
@@ -203,6 +206,15 @@ test("a drawn group, an excluded gene and conditions hold in Undo, a link, a rep
     (await plotted(tab, '[data-figure="condition-2"]')).map(({ cell }) => cell),
     counts.cells.filter((_, cell) => cell % 2),
   );
+
+  const [left, top] = await tab.spotOf("condition-2", target);
+  await strokes.mouse([-40, 0, 40].map((by) => [left + by, top + by]));
+  const [edge] = await tab.spotOf("condition-2", { ...target, x: target.x + 1 });
+  const boxed = cells.filter((cell) =>
+    ["x", "y"].every((axis) => Math.abs(cell[axis] - target[axis]) * (edge - left) < 40),
+  );
+  assertNear(Number.parseInt(await tab.text(".picked"), 10), boxed.length, 3, "cells of both conditions");
+  await tab.page.click(".picked");
 
   const barcodes = parseCsv(await tab.savedFromMenu("Barcodes")).map(({ cell }) => cell);
   const out = scratch();

@@ -37,13 +37,18 @@ function offersOf(scene: Scene, quantity: GeneQuantity): Offer[] {
   });
 }
 
+/** By all of its text, or by its symbol or id alone. */
+function isNamed({ text }: Offer, typed: string): boolean {
+  return [text, ...text.split(/ \(|\)$/)].some((name) => name.toLowerCase() === typed.trim().toLowerCase());
+}
+
 /** The closest first. */
 function matching(offers: Offer[], typed: string): Offer[] {
   const wanted = typed.trim().toLowerCase();
-  const closeness = ({ text }: Offer): number =>
-    Number(text === typed) +
-    Number(text.toLowerCase().split(" (")[0] === wanted) +
-    Number(text.toLowerCase().startsWith(wanted));
+  const closeness = (offer: Offer): number =>
+    Number(offer.text === typed) +
+    2 * Number(isNamed(offer, typed)) +
+    Number(offer.text.toLowerCase().startsWith(wanted));
   const found = offers.filter(({ text, kind }) => (wanted ? text.toLowerCase().includes(wanted) : kind !== "gene"));
   return found.sort((a, b) => closeness(b) - closeness(a)).slice(0, wanted ? mostListed : undefined);
 }
@@ -62,8 +67,20 @@ export function ColourSearch({ choice, onChange }: { choice: string; onChange(ch
   );
   const choose = (text: string): void => {
     if (text.trim() === "") return;
-    const [best] = matching(isOpen ? offers : offersOf(scene, quantity ?? "spliced"), text);
-    setMissed(best ? undefined : text);
+    const found = matching(isOpen ? offers : offersOf(scene, quantity ?? "spliced"), text);
+    // Part of a gene's name is often another gene's whole name, so a gene must be named in full.
+    const best = found.slice(0, 1).find((offer) => offer.kind !== "gene" || isNamed(offer, text));
+    const near =
+      found.length > 0
+        ? ` The nearest: ${found
+            .slice(0, 3)
+            .map((offer) => offer.text)
+            .join(", ")}.`
+        : "";
+    const lack = scene.data
+      ? `No gene, column or result is named “${text}”.${near}`
+      : `No result is named “${text}”. Genes and columns need the counts.`;
+    setMissed(best ? undefined : lack);
     setTyped("");
     if (best) onChange(best.choice);
   };
@@ -99,9 +116,7 @@ export function ColourSearch({ choice, onChange }: { choice: string; onChange(ch
       )}
       {missed && (
         <span role="status" class="muted">
-          {scene.data
-            ? `No gene, column or result is named “${missed}”.`
-            : `No result is named “${missed}”. Genes and columns need the counts.`}
+          {missed}
         </span>
       )}
     </>

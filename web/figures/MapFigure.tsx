@@ -35,7 +35,7 @@ interface MapProps extends Omit<FigureProps, "title" | "inputs" | "draw" | "onDr
   title: string | ((colours: string) => string);
   cells: Findings["cells"];
   map: CellMap;
-  /** The map that sets the axes, if these are only some of its cells. */
+  /** The map of all analysed cells, if these are only some. It sets the axes, and a lasso selects among its cells. */
   within?: CellMap;
   grid?: ArrowGrid;
   /** Gets a grid with more detail, for a region that is zoomed in on. */
@@ -113,9 +113,14 @@ export function MapFigure(props: MapProps): JSX.Element {
     const height = plotHeight(width, 0.78);
     const { marginLeft: left, marginTop: top, marginRight, marginBottom } = margins;
     const frame = { left, top, width: width - left - marginRight, height: height - top - marginBottom };
-    const { pixelsPerUnit, region, moved } = viewOf(spanned, frame, zoom);
-    const isInView = (cell: number): boolean =>
-      x[cell] >= region.x[0] && x[cell] <= region.x[1] && y[cell] >= region.y[0] && y[cell] <= region.y[1];
+    const { pixelsPerUnit, region, moved, shows, pixelsOf } = viewOf(spanned, frame, zoom);
+    const isInView = (cell: number): boolean => shows(x[cell], y[cell]);
+    // A group drawn on one condition's map must be the same region in the others, or they could not be compared.
+    const hidden = () =>
+      [...results.findings.cells.index].flatMap((cell, at) => {
+        const [across, up] = within.coordinates.subarray(2 * at, 2 * at + 2);
+        return shows(across, up) ? [{ ...pixelsOf(across, up), cell }] : [];
+      });
     const seenX = x.map((value, cell) => (isInView(cell) ? value : Number.NaN));
     const isZoomed = zoom !== noZoom;
     const closer =
@@ -156,6 +161,7 @@ export function MapFigure(props: MapProps): JSX.Element {
         x: seenX,
         y,
         cells: cells.index,
+        hidden: props.within && hidden,
         onCellClick,
         colour,
         radius: dotRadius(width, within.coordinates.length / 2 / zoom.factor ** 2),

@@ -20,7 +20,8 @@ export function Pointer({ figure, children }: { figure?: Drawn; children: Compon
   const { cells, genes } = points ?? {};
   const [isLassoing, setLassoing] = useState(false);
   const moving = useMove(zooming);
-  const middle = { x: width / 2, y: height / 2 };
+  /** The middle of a map is often empty, so buttons and keys zoom in on the cell that is nearest to it. */
+  const middle = (): Spot => nearestDot(dots, width / 2, height / 2, width) ?? { x: width / 2, y: height / 2 };
 
   const onClick = ({ x, y }: Spot): void => {
     const clicked = nearestDot(dots, x, y);
@@ -33,7 +34,8 @@ export function Pointer({ figure, children }: { figure?: Drawn; children: Compon
   const onLasso =
     cells &&
     ((around?: Spot[]): void => {
-      pickCells([...new Set(dots.filter((dot) => !around || encloses(around, dot)).map(({ point }) => cells[point]))]);
+      const shown = (points?.hidden?.() ?? []).concat(dots.map(({ x, y, point }) => ({ x, y, cell: cells[point] })));
+      pickCells([...new Set(shown.filter((spot) => !around || encloses(around, spot)).map(({ cell }) => cell))]);
       setLassoing(false);
     });
   const { hover, outline, handlers } = useGestures({ moving: zooming && moving, middle, isLassoing, onClick, onLasso });
@@ -48,7 +50,7 @@ export function Pointer({ figure, children }: { figure?: Drawn; children: Compon
   const marked = genes ? dots.filter(({ point }) => genes[point] === gene) : [];
   const isZoomed = moving.isZoomed();
   const zoomBy = (scale: number) => (): void => {
-    moving.move(scale, middle);
+    moving.move(scale, middle());
     moving.finish();
   };
 

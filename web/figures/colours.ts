@@ -95,6 +95,8 @@ interface ChosenColours {
 function geneNote({ results, label }: Scene, gene: number, symbol: string, values: Float32Array): string | undefined {
   const model = label(geneMethod(results.options));
   if (!values.some(Number.isFinite)) return `${symbol} has too few molecules for the ${model} model.`;
+  if (results.findings.exclusion?.genes.includes(gene))
+    return `${symbol} is excluded, so this is from the fit with all genes.`;
   const isBeyond = beyondRest(results).get(gene);
   if (isBeyond) return undefined;
   return `${symbol}’s velocity ${isBeyond === false ? "cannot be told from rest" : "was not tested against rest"}, so these colours may be the ${model} model’s bias.`;

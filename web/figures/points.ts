@@ -23,6 +23,8 @@ export interface Points {
   cells?: ArrayLike<number>;
   /** Each point's gene in the file, if the points are genes. */
   genes?: ArrayLike<number>;
+  /** Other cells of the file that lie in view but are not drawn, in pixels. A lasso takes them too. */
+  hidden?(): { x: number; y: number; cell: number }[];
   /** Gets the cell's position in the file. Without it, a click picks the cell's group. */
   onCellClick?(cell: number): void;
   radius?: number;
@@ -149,9 +151,9 @@ export function paintDots(
   }
 }
 
-export function nearestDot(dots: Dot[], x: number, y: number): Dot | undefined {
+export function nearestDot(dots: Dot[], x: number, y: number, within = 12): Dot | undefined {
   let nearest: Dot | undefined;
-  let reach = 12 ** 2;
+  let reach = within ** 2;
   for (const dot of dots) {
     const squared = (dot.x - x) ** 2 + (dot.y - y) ** 2;
     if (squared <= reach) [nearest, reach] = [dot, squared];

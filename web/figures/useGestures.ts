@@ -22,7 +22,7 @@ const keyMoves: Record<string, [scale: number, x: number, y: number]> = {
 interface Handling {
   /** Absent if the figure is no map. */
   moving?: Moving;
-  middle: Spot;
+  middle(): Spot;
   /** Whether a drag must draw a lasso, even where it could pan. */
   isLassoing: boolean;
   onClick(spot: Spot): void;
@@ -113,7 +113,7 @@ export function useGestures({ moving, middle, isLassoing, onClick, onLasso }: Ha
     if (event.key === "Enter") onLasso?.();
     if (scale === undefined || event.ctrlKey || event.metaKey || event.altKey || (scale <= 1 && !isZoomed())) return;
     event.preventDefault();
-    moving?.move(scale, middle, { x, y });
+    moving?.move(scale, middle(), { x, y });
   };
 
   const handlers = {

@@ -46,5 +46,11 @@ export function viewOf(cells: Region, { left, top, width, height }: Frame, zoom:
       y: zoom.y - shift(top + height / 2, dy) / up,
     };
   };
-  return { pixelsPerUnit, region, moved };
+  const shows = (x: number, y: number): boolean =>
+    x >= region.x[0] && x <= region.x[1] && y >= region.y[0] && y <= region.y[1];
+  const pixelsOf = (x: number, y: number) => ({
+    x: left + (x - region.x[0]) * pixelsPerUnit,
+    y: top + (region.y[1] - y) * pixelsPerUnit,
+  });
+  return { pixelsPerUnit, region, moved, shows, pixelsOf };
 }

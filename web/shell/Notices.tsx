@@ -54,11 +54,12 @@ function Replaced(): JSX.Element | null {
   const replaced = data?.replaced;
   if (!recipe || !replaced) return null;
   const { files, reading } = recipe.source;
-  const earlier = { ...recipe, source: { ...replaced, reading: { ...replaced.reading, ...reading } } };
+  const { source } = replaced.recipe;
+  const earlier = { ...replaced.recipe, source: { ...source, reading: { ...source.reading, ...reading } } };
   return (
     <div class="notice row">
-      <p>This took the place of {sourceName(replaced)}.</p>
-      <button type="button" onClick={() => store.apply(withFiles(earlier, files))}>
+      <p>This took the place of {sourceName(source)}.</p>
+      <button type="button" onClick={() => store.apply(withFiles(earlier, files), { chosenFor: replaced.contents })}>
         Stack them as samples
       </button>
       <button type="button" onClick={() => store.forgetReplaced()}>

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { inWords, type OptionSpec, optionTable, readOptionTable, singleFileName } from "../../wasm/api.js";
+import { drawnName, inWords, type OptionSpec, optionTable, readOptionTable, singleFileName } from "../../wasm/api.js";
 import { recipeInAddress } from "../state/address.js";
 import { isSingleFile } from "../state/assets.js";
 import type { Store } from "../state/store.js";
@@ -8,9 +8,11 @@ import { FileButton } from "./FileButton.js";
 export function Opening({ store }: { store: Store }): JSX.Element {
   const { source, options } = recipeInAddress(store.link);
   const table: Record<string, OptionSpec> = { ...readOptionTable, ...optionTable };
-  const linked = Object.entries({ ...source.reading, ...options }).map(
-    ([name, value]) => `${table[name].label.toLowerCase()} (${String(value ?? "none").slice(0, 40)})`,
-  );
+  const linked = Object.entries({
+    ...source.reading,
+    ...options,
+    ...(options.drawn && { drawn: options.drawn.map(drawnName) }),
+  }).map(([name, value]) => `${table[name].label.toLowerCase()} (${String(value ?? "none").slice(0, 40)})`);
   return (
     <main class="opening">
       <h1>How far can you trust your RNA velocity?</h1>

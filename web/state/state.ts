@@ -1,4 +1,5 @@
 import type {
+  Contents,
   Portraits,
   Progress,
   Recipe,
@@ -16,8 +17,8 @@ export interface Data {
   number: number;
   source: Source;
   engine: Engine;
-  /** The files that these took the place of, which the user may have meant to add to. */
-  replaced?: Source;
+  /** The files that these took the place of, which the user may have meant to add to, and the first of them as it was read. */
+  replaced?: { recipe: Recipe; contents?: Contents };
 }
 
 export interface Shown {

@@ -1,4 +1,5 @@
 import {
+  type Contents,
   type InputFile,
   isTrained,
   type Options,
@@ -31,6 +32,8 @@ interface Applying {
   amends?: boolean;
   /** Set if the options are meant for this source, and were not chosen for the data on screen. */
   isExact?: boolean;
+  /** The data that the options were chosen for, if it is not that on screen. */
+  chosenFor?: Contents;
 }
 
 /** What a user can do on the page. Each action makes a recipe, and the screen and the address follow from that. */
@@ -132,7 +135,9 @@ export class Store {
       const [data, recipe] = found;
       const earlier = shown?.data?.replaced;
       if (open && !sharesFiles(open.source, data.source))
-        data.replaced = earlier ? withFiles({ ...open, source: earlier }, open.source.files).source : open.source;
+        data.replaced = earlier
+          ? { ...earlier, recipe: withFiles(earlier.recipe, open.source.files) }
+          : { recipe: open, contents: shown?.data?.engine.contents };
       await this.adopt(job, data, recipe, {});
     };
     return this.jobs.start({ work });
@@ -249,7 +254,7 @@ export class Store {
   }
 
   /** Newly read counts join the open report if they are its own, and are otherwise analysed. */
-  private async adopt(job: Job, data: Data, recipe: Recipe, { isExact }: Applying): Promise<void> {
+  private async adopt(job: Job, data: Data, recipe: Recipe, { isExact, chosenFor }: Applying): Promise<void> {
     const { shown } = this.state;
     if (data === shown?.data) return analyse(job, data, recipe, shown);
     const { contents } = data.engine;
@@ -263,7 +268,9 @@ export class Store {
         `These are not the report’s counts: their checksum is ${contents.checksum}, and the report’s is ${saved}.`,
       );
     const options =
-      shown?.data && !isExact ? carriedOver(recipe.options, shown.data.engine.contents, contents) : recipe.options;
+      shown?.data && !isExact
+        ? carriedOver(recipe.options, chosenFor ?? shown.data.engine.contents, contents)
+        : recipe.options;
     const { methods } = options;
     if (!methods?.some(isTrained)) return analyse(job, data, { ...recipe, options }, shown);
     // A long training waits for the user's word, so the other methods go first.

@@ -4,7 +4,7 @@ import { counted, firstInWords, inWords, pText } from "../../model/words.js";
 import { cyclesIn, isCalled } from "../../pipeline/calls.js";
 import type { Results } from "../../pipeline/results.js";
 import { given } from "../analysis.js";
-import { batchCaveat, conditionsSentence } from "../conditions/words.js";
+import { conditionsCaveat, conditionsSentence } from "../conditions/words.js";
 import { excludedSentence, exclusionChangeSentence } from "../exclusion/words.js";
 import { addedSentence, fateWarnings, terminalsSentence } from "../fates/words.js";
 import { fullDepthSentence } from "../forecast/words.js";
@@ -149,7 +149,7 @@ export function resultsParagraph(results: Results): string {
     fates && terminalsSentence(results, fates),
     ...(fates ? [fates.fates.length > 1 && addedSentence(fates), ...fateWarnings(results, fates)] : []),
     trends && trendsSentence(results, trends),
-    ...(conditions ? [conditionsSentence(results, conditions), batchCaveat(conditions)] : []),
+    ...(conditions ? [conditionsSentence(results, conditions), conditionsCaveat(conditions)] : []),
     ...(exclusion ? [excludedSentence(results, exclusion), exclusionChangeSentence(results, exclusion)] : []),
     ...warningsOf(results).map(({ sentence }) => sentence),
   ]).join(" ");

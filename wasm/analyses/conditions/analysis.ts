@@ -3,12 +3,13 @@ import type { Run } from "../../pipeline/run.js";
 import { priority } from "../../pipeline/step.js";
 import { twinCount } from "../../pipeline/twins.js";
 import { type Analysis, indented, single } from "../analysis.js";
+import { flowsOf } from "../direction/lineage.js";
 import { analysedAlone } from "./alone.js";
 import { comparedFlows, halvesInRepeat, refittedHalves, repeatsOf } from "./contrast.js";
 import { type ConditionDesign, conditionDesign } from "./design.js";
 import type { Conditions } from "./results.js";
 import { conditionColumns, conditionsCsv, conditionsSummary } from "./tables.js";
-import { batchCaveat, conditionLine, conditionsMethod, conditionsSentence, conditionVerdicts } from "./words.js";
+import { conditionLine, conditionsCaveat, conditionsMethod, conditionsSentence, conditionVerdicts } from "./words.js";
 
 async function conditionsOf(
   run: Run,
@@ -19,13 +20,16 @@ async function conditionsOf(
   const { column, samplesColumn, names, ofCell } = design;
   const others = names.slice(1);
   const onEach = () => advance(1 / (halvesInRepeat * repeatsOf(run) * others.length));
-  const [each, refits] = await Promise.all([
+  const [pooled, each, refits] = await Promise.all([
+    flowsOf(run),
     Promise.all(names.map((_, at) => analysedAlone(run, design, at, map))),
     Promise.all(others.map((_, at) => refittedHalves(run, design, at + 1, onEach))),
   ]);
   const comparisons = refits.map(({ comparison }) => comparison);
-  return { column, samplesColumn, each, ofCell, comparisons, flows: comparedFlows(run, each, refits) };
+  return { column, samplesColumn, each, ofCell, comparisons, flows: comparedFlows(run, each, pooled, refits) };
 }
+
+const short = (value: number): string => value.toFixed(2).replace("-0.00", "0.00");
 
 export const conditionsAnalysis: Analysis = {
   order: priority.lineage,
@@ -59,19 +63,21 @@ export const conditionsAnalysis: Analysis = {
     if (!conditions) return [];
     const rows = conditionVerdicts(results, conditions).map(
       ({ name, condition, difference, low, high, verdict, reason }) => {
-        const interval = Number.isNaN(difference)
-          ? ""
-          : `${difference.toFixed(2)} (${low.toFixed(2)} to ${high.toFixed(2)}), `;
+        const interval = Number.isNaN(difference) ? "" : `${short(difference)} (${short(low)} to ${short(high)}), `;
         return `${name} in ${conditions.each[condition].name}: ${verdict}; ${interval}${reason}`;
       },
     );
-    const details = [batchCaveat(conditions), ...rows, ...conditions.each.map((own) => conditionLine(results, own))];
+    const details = [
+      conditionsCaveat(conditions),
+      ...rows,
+      ...conditions.each.map((own) => conditionLine(results, own)),
+    ];
     return [conditionsSentence(results, conditions), ...details.map(indented)];
   },
   lines: () => [],
   methods: ({ findings: { conditions } }) => [
     conditions && conditionsMethod(conditions),
-    conditions && batchCaveat(conditions),
+    conditions && conditionsCaveat(conditions),
   ],
   contents: ({ findings: { conditions } }) => [
     conditions &&

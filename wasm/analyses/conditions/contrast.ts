@@ -32,9 +32,10 @@ export async function refittedHalves(
 ): Promise<Refitted> {
   const { core, options } = run;
   const { depth } = (await wholeSample(run)).preprocessed;
-  const both = positionsWhere(design.ofCell, (own) => own === 0 || own === other);
   const samples = [0, other].map((condition) => sampleCount(design, condition));
   const bySample = Math.min(...samples) > 1;
+  const members = positionsWhere(design.ofCell, (own) => own === 0 || own === other);
+  const both = bySample ? members.filter(design.hasSample) : members;
   const sampleCodes = [...new Set(both.map((cell) => design.sample[cell]))];
   const { ofCell: group } = run.namedGroups;
   const matching = {
@@ -66,6 +67,7 @@ export async function refittedHalves(
     comparison: {
       resampled: bySample ? "samples" : "cells",
       matchedCells: Math.round(core.mean(sizes)),
+      withoutSample: members.length - both.length,
       failure: failures[0],
     },
     units: bySample ? samples : [0, other].map((condition) => design.members[condition].length),
@@ -73,9 +75,11 @@ export async function refittedHalves(
   };
 }
 
-/** Those of either condition, each the way that the first called flow runs, or else the way that both lean. */
-function boundariesOf(pair: Condition[], names: string[]): { from: number; to: number }[] {
-  const all = new Map(pair.flatMap(({ fit }) => fit?.flows ?? []).map(({ from, to }) => [`${from} ${to}`, [from, to]]));
+/** Those of either condition or of all cells together, each the way that the first called flow runs, or else the way that both lean. */
+function boundariesOf(pair: Condition[], pooled: Boundary[], names: string[]): { from: number; to: number }[] {
+  const all = new Map(
+    [...pair.flatMap(({ fit }) => fit?.flows ?? []), ...pooled].map(({ from, to }) => [`${from} ${to}`, [from, to]]),
+  );
   const pointed = [...all.values()].map((ends) => {
     const [from, to] = inNameOrder(ends, (group) => names[group]);
     const flows = pair.flatMap(({ fit }) => flowAlong(fit?.flows, from, to) ?? []);
@@ -86,9 +90,14 @@ function boundariesOf(pair: Condition[], names: string[]): { from: number; to: n
 }
 
 /** The p-values are adjusted over all boundaries of all conditions. */
-export function comparedFlows({ core, groups }: Run, each: Condition[], refits: Refitted[]): ComparedFlow[] {
+export function comparedFlows(
+  { core, groups }: Run,
+  each: Condition[],
+  pooled: Boundary[],
+  refits: Refitted[],
+): ComparedFlow[] {
   const rows = refits.flatMap(({ halves, units }, at) =>
-    boundariesOf([each[0], each[at + 1]], groups.names).map(({ from, to }) => ({
+    boundariesOf([each[0], each[at + 1]], pooled, groups.names).map(({ from, to }) => ({
       place: { condition: at + 1, from, to },
       flows: Float32Array.from(halves, (own) => flowAlong(own, from, to)?.net ?? Number.NaN),
       units: Uint32Array.from(units),

@@ -8,7 +8,7 @@ import { samplesOf } from "../direction/samples.js";
 
 const mostConditions = 8;
 const controlName =
-  /(^|[^a-z])(wt|wild.?type|control|ctr?l|untreated|vehicle|dmso|mock|healthy|normal|sham)($|[^a-z])/i;
+  /(^|[^a-z])(wt|wild.?type|control|ctr?l|untreated|vehicle|dmso|mock|healthy|normal|sham|(sg|sh|si)?ntc?|non.?targeting|scrambled?)($|[^a-z])/i;
 
 /** The names of the columns, other than that of the groups, that have a fitting number of values. */
 export function usableAsConditions(columns: Pick<Column, "name" | "levels">[], groups?: string): string[] {
@@ -31,6 +31,7 @@ export interface ConditionDesign {
   samplesColumn?: string;
   /** Each analysed cell's sample. One that spans conditions counts as another sample in each. */
   sample: Uint32Array;
+  hasSample(cell: number): boolean;
 }
 
 /** Refuses conditions that do not suit the data. */
@@ -43,7 +44,7 @@ export function conditionDesign(run: Run): ConditionDesign | undefined {
       `${listed([column])} cannot be both the conditions (--conditions) and the groups. Choose other groups (--groups), such as cell types.`,
     );
   const present = [...new Set(cells.index.map((cell) => codes[cell]))].filter((code) => code !== ungrouped);
-  const sorted = inNameOrder(present, (code) => levels[code]);
+  const sorted = inNameOrder(present, (code) => levels[code].replace(/\d+/, (digits) => digits.padStart(12, "0")));
   const known = sorted.map((code) => levels[code]);
   if (known.length < 2 || known.length > mostConditions)
     throw new InputError(
@@ -64,9 +65,10 @@ export function conditionDesign(run: Run): ConditionDesign | undefined {
     members: order.map((_, at) => positionsWhere(ofCell, (own) => own === at)),
     samplesColumn: samples?.column,
     sample: ofCell.map((own, cell) => own + (order.length + 1) * (samples?.codes[cell] ?? 0)),
+    hasSample: (cell) => samples?.ungrouped === undefined || samples.codes[cell] !== samples.ungrouped,
   };
 }
 
-export function sampleCount({ members, sample }: ConditionDesign, condition: number): number {
-  return new Set(members[condition].map((cell) => sample[cell])).size;
+export function sampleCount({ members, sample, hasSample }: ConditionDesign, condition: number): number {
+  return Math.max(1, new Set(members[condition].filter(hasSample).map((cell) => sample[cell])).size);
 }

@@ -42,6 +42,8 @@ export interface ConditionComparison {
   resampled: "samples" | "cells";
   /** In each half that was refitted, on average. */
   matchedCells: number;
+  /** The cells that were left out because samples were resampled and they have none. */
+  withoutSample: number;
   failure?: string;
 }
 

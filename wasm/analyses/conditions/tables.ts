@@ -8,7 +8,7 @@ import { boundarySummary } from "../direction/tables.js";
 import { pointed } from "../direction/words.js";
 import { testSummary } from "../signal/analysis.js";
 import type { Condition, Conditions } from "./results.js";
-import { batchCaveat, conditionsSentence, conditionVerdicts } from "./words.js";
+import { conditionsCaveat, conditionsSentence, conditionVerdicts } from "./words.js";
 
 const flowsHead =
   "baseline,condition,from,to,baseline_flow,condition_flow,difference,difference_low,difference_high," +
@@ -66,7 +66,7 @@ export function conditionsSummary(results: Results, conditions: Conditions): Jso
     baseline: conditions.each[0].name,
     samples_column: conditions.samplesColumn ?? null,
     sentence: conditionsSentence(results, conditions),
-    caveat: batchCaveat(conditions),
+    caveat: conditionsCaveat(conditions),
     each: byName(conditions.each.map((own) => [own.name, conditionSummary(results, own)])),
     flows: comparedRows(results, conditions),
   };

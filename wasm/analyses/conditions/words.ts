@@ -41,7 +41,8 @@ export function conditionVerdicts(results: Results, conditions: Conditions): Con
     const row = { ...flow, name: `${names[from]} ${called.length > 0 ? "→" : "–"} ${names[to]}` };
     if (Number.isNaN(difference))
       return { ...row, verdict: "too few cells", reason: shortage(results, conditions, flow) };
-    if (called.length === 0) return { ...row, verdict: "no evidence", reason: "a flow in neither" };
+    if (called.length === 0)
+      return { ...row, verdict: "no evidence", reason: "neither condition has a supported flow here" };
     const change = called.some(({ net }) => net < 0) ? "reversed" : difference < 0 ? "weaker" : "stronger";
     return { ...row, verdict: isCalled(adjustedP) ? change : "no evidence", reason: pText(adjustedP) };
   });
@@ -56,8 +57,13 @@ export function isChanged({ verdict }: ConditionVerdict): boolean {
   return verdict !== "no evidence" && verdict !== "too few cells";
 }
 
+/** A bare number needs its column's name. */
+function spoken({ column, each }: Conditions, at: number): string {
+  return Number.isNaN(Number(each[at].name)) ? each[at].name : `${column} ${each[at].name}`;
+}
+
 function comparisonSentence(results: Results, conditions: Conditions, condition: number): string {
-  const [baseline, other] = [conditions.each[0].name, conditions.each[condition].name];
+  const [baseline, other] = [0, condition].map((at) => spoken(conditions, at));
   const rows = conditionVerdicts(results, conditions).filter((row) => row.condition === condition);
   const namesOf = (wanted: Change): string[] =>
     rows.filter(({ verdict }) => verdict === wanted).map(({ name }) => name);
@@ -77,11 +83,14 @@ function comparisonSentence(results: Results, conditions: Conditions, condition:
 }
 
 export function conditionsSentence(results: Results, conditions: Conditions): string {
+  if (conditions.flows.length === 0)
+    return "No transition can be compared: that needs neighbouring groups, such as cell types.";
+  if (conditions.flows.every(({ p }) => Number.isNaN(p)))
+    return "No transition can be compared: that needs enough cells of two neighbouring groups in both conditions.";
   return conditions.comparisons.map((_, at) => comparisonSentence(results, conditions, at + 1)).join(" ");
 }
 
-/** Nothing if every comparison resampled whole samples. */
-export function batchCaveat({ each, samplesColumn }: Conditions): string | undefined {
+function batchCaveat({ each, samplesColumn }: Conditions): string | undefined {
   const single = each.filter(({ samples }) => samples < 2).map(({ name }) => name);
   if (single.length === 0) return undefined;
   const cause =
@@ -89,6 +98,19 @@ export function batchCaveat({ each, samplesColumn }: Conditions): string | undef
       ? "No column of samples is known, so each condition counts as one sample"
       : `${inWords(single)} ${single.length === 1 ? "has" : "each have"} one sample`;
   return `${cause}, and a condition cannot be told from a batch. The intervals allow only for chance in the cells.`;
+}
+
+/** Nothing if every comparison resampled whole samples, and every cell could take part. */
+export function conditionsCaveat(conditions: Conditions): string | undefined {
+  const { each, ofCell, comparisons } = conditions;
+  const lacking = {
+    condition: ofCell.filter((own) => own === each.length).length,
+    sample: Math.max(...comparisons.map(({ withoutSample }) => withoutSample)),
+  };
+  const leftOut = Object.entries(lacking).map(
+    ([what, cells]) => cells > 0 && `The comparison leaves out ${counted(cells, "cell")} with no ${what}.`,
+  );
+  return given([batchCaveat(conditions), ...leftOut]).join(" ") || undefined;
 }
 
 export function endsInWords({ groups }: Results, { fit }: Condition): string {
@@ -123,7 +145,7 @@ export function conditionsMethod({ column, each, comparisons }: Conditions): str
   return (
     `Each condition of “${column}” was analysed alone, against twins of its own. To compare one with ${each[0].name}, we repeatedly divided ` +
     `the ${units} of both into halves, matched the four in their cells of each group and in depth, and refitted each against its own twin. ` +
-    "A difference is that of the mean net flows. Its 95% interval is Welch’s, from the differences between a condition’s two halves, " +
+    "A difference is that of the mean net flows. Its 95% interval is Student’s, from the differences between a condition’s two halves, " +
     "and it was called at a false discovery rate of 0.05 if either condition had a called flow there."
   );
 }

@@ -1,5 +1,6 @@
 import { presetsIn } from "../../model/excluded-genes.js";
 import { perLayer } from "../../model/layers.js";
+import { geneNamed } from "../../model/names.js";
 import { needsSignal } from "../../model/options.js";
 import { velocityCosine } from "../../pipeline/changed-fit.js";
 import { directingRun } from "../../pipeline/directing.js";
@@ -67,6 +68,9 @@ function exclusionSummary(results: Results, exclusion: Exclusion): Json {
 export const exclusionAnalysis: Analysis = {
   order: priority.fit,
   onlyInFull: true,
+  check(run) {
+    for (const name of run.options.pick ?? []) run.included(geneNamed(run.shared.annotations, name));
+  },
   stages: ({ run }) => {
     const fits = needsSignal(run.options) ? 1 + twinCount : 1;
     const cost = fits * (2 + run.cost(run.options.methods[0]));

@@ -24,6 +24,11 @@ function readGeneList(path: string): string[] {
   }
 }
 
+/** A mistyped path must not pass for a gene's name, which a report would show. */
+function isPath(text: string): boolean {
+  return /^[.~/]|\.(txt|csv|tsv)$/i.test(text) || existsSync(text);
+}
+
 /** Only parses. The library fills in defaults and checks values. */
 function flag(name: string, spec: OptionSpec): Option {
   const help =
@@ -47,7 +52,7 @@ function flag(name: string, spec: OptionSpec): Option {
     case "names":
       return taking(spec.placeholder).argParser((text, earlier: string[] = []) => [
         ...earlier,
-        ...(spec.placeholder === "file" || (spec.placeholder === "genes" && existsSync(text))
+        ...(spec.placeholder === "file" || (spec.placeholder === "genes" && isPath(text))
           ? readGeneList(text)
           : [text]),
       ]);

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import {
-  batchCaveat,
   type Conditions,
   calledNames,
   comparedLabel,
+  conditionsCaveat,
   conditionsSentence,
   conditionVerdicts,
   endsInWords,
@@ -26,8 +26,8 @@ export function ConditionsNotice(): JSX.Element | null {
     return (
       <div class="notice row">
         <p>
-          <strong>{conditionsSentence(results, conditions)}</strong> {batchCaveat(conditions)} The verdicts above are of
-          all conditions together.
+          <strong>{conditionsSentence(results, conditions)}</strong> {conditionsCaveat(conditions)} The verdicts above
+          are of all conditions together.
         </p>
         {holdsView(results, "conditions") && (
           <a class="button" href="#conditions">
@@ -83,8 +83,8 @@ function EachAlone({ conditions }: { conditions: Conditions }): JSX.Element {
       whole(perGroup.reduce((sum, cells) => sum + cells)),
       whole(samples),
       signal ?? "not fitted",
-      calledNames(fit?.flows ?? [], results.groups.names).join("; ") || "none",
-      endsInWords(results, condition),
+      fit ? calledNames(fit.flows, results.groups.names).join("; ") || "none" : "–",
+      fit ? endsInWords(results, condition) : "–",
     ];
   });
   return (
@@ -96,8 +96,8 @@ function EachAlone({ conditions }: { conditions: Conditions }): JSX.Element {
         rows={rows}
       />
       <p class="muted">
-        Each has all of its cells and molecules here, so one may lack a transition only because it has fewer. Compare
-        them by the differences above.
+        Each has all of its cells and molecules here, so one may lack a transition only because it has fewer. Only a
+        matched difference compares them.
       </p>
     </section>
   );
@@ -135,8 +135,8 @@ export function ConditionsView(): JSX.Element {
           ? conditionsSentence(results, conditions)
           : "Do the cells move differently in one condition than in another?"}
       </p>
-      <Warnings sentences={[conditions && batchCaveat(conditions)]} />
-      <Settings names={conditions ? ["conditions", "baseline", "samples"] : ["conditions"]} />
+      <Warnings sentences={[conditions && conditionsCaveat(conditions)]} />
+      <Settings names={conditions ? ["conditions", "baseline", "samples", "groups"] : ["conditions"]} />
       {conditions && map ? (
         <>
           <div class="figures">
