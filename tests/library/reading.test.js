@@ -15,6 +15,7 @@ const forms = ["int64", "big-endian", "half-floats", "shuffled-capitals", "lzf",
   (name) => `${name}.h5ad`,
 );
 const stores = ["version-2", "version-3", "sharded"].map((name) => `${name}.zarr.zip`);
+const scores = Buffer.from(Float32Array.of(1, 0.5, 3, 3).buffer);
 
 for (const name of [...forms, ...stores, "version-1.velosplit"]) {
   test(`${name} is read whole`, async () => {
@@ -34,6 +35,8 @@ for (const name of [...forms, ...stores, "version-1.velosplit"]) {
         coordinates: [0, 1, 2, 3, 4, 5, 6, 7],
       })),
       simulated: false,
+      // The first release's files hold no columns of numbers.
+      ...(!name.endsWith(".velosplit") && { measurements: [{ name: "score", values: scores.toString("base64") }] }),
     });
   });
 }
