@@ -64,8 +64,8 @@ TEST_CASE("with two samples in each condition, a contrast is Student's test of t
 }
 
 TEST_CASE("a flow that most repeats lack is not compared, and does not count among the tests") {
-  const std::vector<Contrast> found = contrasts({{{0.6F, missing, 0.1F, 0.3F, 0.8F, 0.6F, 0.1F, 0.3F}, {99, 99}},
-                                                 {{0.6F, 0.8F, 0.1F, 0.3F}, {99, 99}}});
+  const std::vector<Contrast> found = contrasts(
+      {{{0.6F, missing, 0.1F, 0.3F, 0.8F, 0.6F, 0.1F, 0.3F}, {99, 99}}, {{0.6F, 0.8F, 0.1F, 0.3F}, {99, 99}}});
   CHECK(std::isnan(found[0].difference));
   CHECK(found[1].adjusted_p == found[1].p);
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { analyze, inspect } from "velosplit";
+import { analyze, inspect, pack } from "velosplit";
 import { denseCounts, refused, small, using } from "../support/counts.js";
 import { parseCsv, readText, scratch } from "../support/files.js";
 import {
@@ -227,4 +227,35 @@ test("keeping or dropping groups gives what a file of those cells gives, and nev
     table.filter((_, cell) => isKept(cell)).map((row) => row.local_stochastic),
   );
   await assert.rejects(analyze({ counts }, { ...options, out: join(metadata, "..") }), /cells.csv is among the inputs/);
+});
+
+test("columns of numbers are kept from every format, stacked, and outlast packing", async () => {
+  const [first, second] = [0, 1].map((sample) =>
+    tinyCounts(
+      range(30).map((cell) => barcode(100 * sample + cell)),
+      sample,
+    ),
+  );
+  const scores = range(30).map((cell) => cell / 8);
+  const table = lines(
+    [
+      ["barcode", "score"],
+      ...first.cells.map((cell, at) => [cell, at === 3 ? "NA" : String(scores[at]).replace(".", ",")]),
+    ].map((row) => [row.join(";")]),
+  );
+  const numbersIn = async (input, options) => {
+    const { measurements, columns } = await annotationsOf(input, options);
+    assert.ok(!columns.some(({ name }) => name === "score"));
+    const { values } = measurements.find(({ name }) => name === "score");
+    return [...new Float32Array(Uint8Array.from(Buffer.from(values, "base64")).buffer)];
+  };
+  const loom = await loomOf("first.loom", first, { score: scores });
+  for (const input of [loom, await h5adOf(first, { score: scores })]) assert.deepEqual(await numbersIn(input), scores);
+  assert.deepEqual(
+    await numbersIn(await h5adOf(first), { metadata: fileOf("cells.csv", table) }),
+    scores.with(3, Number.NaN),
+  );
+  const packed = scratch("first.velosplit");
+  await pack(loom, { out: packed });
+  assert.deepEqual(await numbersIn([packed, await h5adOf(second)]), [...scores, ...scores.map(() => Number.NaN)]);
 });

@@ -15,6 +15,8 @@ export interface FigureProps {
   /** The method that it is of, if that is not the one that the reader has chosen. */
   method?: string;
   gene?: string;
+  /** Takes the place of the model, for a figure that rests on none. */
+  basis?: string;
   title: string;
   caption?: ComponentChildren;
   controls?: ComponentChildren;
@@ -65,7 +67,7 @@ function named(table: Columns, names?: string[]): Columns {
 export function Figure(props: FigureProps): JSX.Element | null {
   const scene = useScene();
   const { gene = scene.subject?.gene, method = scene.subject?.method ?? scene.method } = props;
-  const subject = `${gene && !props.title.includes(gene) ? `${gene}, ` : ""}${scene.label(method)} model`;
+  const subject = `${gene && !props.title.includes(gene) ? `${gene}, ` : ""}${props.basis ?? `${scene.label(method)} model`}`;
   scene.onPanel?.({ ...props, subject });
   return scene.onPanel ? null : <ShownFigure {...props} subject={subject} />;
 }

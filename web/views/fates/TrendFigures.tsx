@@ -88,6 +88,7 @@ export function GeneTrend({ trends, gene }: { trends: Trends; gene: number }): J
   });
   return (
     <Figure
+      basis="from the counts"
       id="trend"
       title={`${name} along ${keys.length > 1 ? "each lineage" : "the order"}`}
       caption="Each half of the counts is laid along the other half’s order. Bands are 95% intervals of each step’s mean, and peaks are molecules in a cell of typical depth."
@@ -158,6 +159,7 @@ export function TrendMap({ trends }: { trends: Trends }): JSX.Element | null {
   };
   return (
     <Figure
+      basis="from the counts"
       id="trend-map"
       title={`The leading genes in the order of their peaks${names.length > 1 ? `: ${name.replace("To", "to")}` : ""}`}
       controls={names.length > 1 && <Choice label="Lineage" value={name} choices={names} onChange={setName} />}

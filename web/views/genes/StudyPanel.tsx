@@ -56,6 +56,10 @@ export function StudyPanel({
         <h2>Does the velocity of {study.gene} hold up?</h2>
         <p class={study.rest?.beyondRest ? undefined : "notice"} hidden={study.rest === undefined}>
           {restSentence(study)}
+          {study.rest &&
+            study.place.kind === "group" &&
+            study.rest.group !== study.place.name &&
+            ` The intervals below are for its velocity in ${study.place.name}.`}
         </p>
         {data && <CellChoice />}
         <div class="figures">
