@@ -35,8 +35,10 @@ for (const name of [...forms, ...stores, "version-1.velosplit"]) {
         coordinates: [0, 1, 2, 3, 4, 5, 6, 7],
       })),
       simulated: false,
-      // The first release's files hold no columns of numbers.
-      ...(!name.endsWith(".velosplit") && { measurements: [{ name: "score", values: scores.toString("base64") }] }),
+      // The other fixtures have no column of numbers.
+      ...(!/velosplit|zarr|current/.test(name) && {
+        measurements: [{ name: "score", values: scores.toString("base64") }],
+      }),
     });
   });
 }
