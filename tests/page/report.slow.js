@@ -166,6 +166,18 @@ test("with scripts off, a report has its title, methods, and its chosen views' t
   await page.close();
 });
 
+test("with scripts off, every supported transition has its arrow", async () => {
+  const out = scratch();
+  await analyze(input, { only: ["direction"], map: "pca", out, views: ["summary"] });
+  const page = await browser.newPage();
+  await page.setContent(readText(out, "report.html").replace(/<script>.*?<\/script>/s, ""));
+  const titles = await page.$$eval("#still svg g > path > title", (all) => all.map(({ textContent }) => textContent));
+  const { transitions } = JSON.parse(readText(out, "summary.json")).answer;
+  assertAbove(titles.length, 2);
+  assert.equal(titles.length, transitions.filter(({ verdict }) => verdict === "supported").length);
+  await page.close();
+});
+
 test("a saved analysis opens again in the analyser, as it was", async () => {
   const tab = await Tab.open(browser, `${host.url}#coherence?seeds=2&refits=3&resamples=10`);
   await tab.drop(input);

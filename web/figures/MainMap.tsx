@@ -33,7 +33,8 @@ export function MainMap({ colourBy, showRoot, onCellClick, children }: MainMapPr
       <Pending what="The map" />
     );
   const fields = findings.signal[scene.method]?.fields;
-  const kind = fields ? wantedKind : "method";
+  // The Paper view has no menu of fields, so its panels must not inherit one.
+  const kind = fields && !scene.onPanel ? wantedKind : "method";
   const grid = kind === "method" ? wholeFitOf(findings, scene.method)?.grid : fields?.[kind];
   const label = scene.label(scene.method);
   const drawn = {

@@ -52,7 +52,7 @@ export const splittingLesson: Lesson = {
   id: "splitting",
   name: "Splitting",
   title: "Splitting a count, and why the dispersion matters",
-  sliders: [{ label: "Size (small is noisy)", stops: [1, 2, 5, 20, 200] }],
+  sliders: [{ label: "Evenness of the counts (low is noisy)", stops: [1, 2, 5, 20, 200] }],
   steps: [
     {
       values: [200],
@@ -206,7 +206,7 @@ export const correctLesson: Lesson = {
       text:
         "The model takes the highest cells to be at steady state. Here they are still rising fast, so the " +
         "slope is too steep and most cells seem to fall. Given enough molecules, both halves make that mistake. " +
-        "A twin with no velocity cannot expose it, because these cells really are moving.",
+        "A copy of the data with its velocity removed (a twin) cannot expose it, because these cells really are moving.",
     },
   ],
   plan: ([depth]) => ({
@@ -219,7 +219,7 @@ export const correctLesson: Lesson = {
       replicate < leastAgreement
         ? "At this depth noise swamps the fit, and the halves hardly agree."
         : replicate - shuffled < leastAgreement / 2
-          ? "The halves share one error, so much the same in every cell that shuffled cells agree nearly as well."
+          ? "The halves share one error, so much the same in every cell that shuffled cells agree nearly as well. A correct field with one direction would show that too."
           : "The halves agree well beyond shuffled cells.";
     return (
       `The halves agree with a cosine of ${fixed(replicate)}, and the fit’s cosine with the truth is ${fixed(cosine.median)}. ` +

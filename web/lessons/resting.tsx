@@ -29,8 +29,8 @@ export const restingLesson: Lesson = {
     {
       values: [1],
       text:
-        "Now the cells really mature. The twin still gets arrows, but the data has more: its genes agree on a step " +
-        "beyond what the twin gives. That excess is the directed signal.",
+        "Now the cells really mature. The twin’s arrows may even look right, so no map can settle it. But the data’s " +
+        "genes agree on a step beyond what the twin gives: that is the directed signal, in the bars.",
     },
   ],
   plan: ([moving]) => ({
@@ -56,7 +56,7 @@ export const restingLesson: Lesson = {
         id="resting-field"
         title="The twin’s field"
         grid={signalOf(results).fields.resting}
-        caption="From the same molecules, with no direction left in them."
+        caption="From the same molecules, relabelled at random. Any order here is the method’s bias."
       />
       <MedianDots
         id="at-rest"

@@ -45,5 +45,5 @@ function Still({ about, results, portraits, studies, withCounts, store, document
 export function stillHtmlIn(document: Document, report: Report, withCounts: boolean): string {
   const store = new Store(new Link(), true);
   const html = renderToString(<Still {...{ ...report, withCounts, store, document }} />);
-  return html.replaceAll("></path>", "/>");
+  return html.replace(/(<path [^<>]*)><\/path>/g, "$1/>");
 }

@@ -6,7 +6,7 @@ import type { Results } from "../../pipeline/results.js";
 import { given } from "../analysis.js";
 import { conditionsCaveat, conditionsSentence } from "../conditions/words.js";
 import { excludedSentence, exclusionChangeSentence } from "../exclusion/words.js";
-import { addedSentence, fateWarnings, terminalsSentence } from "../fates/words.js";
+import { addedSentence, fateWarnings, terminalsSentence, terminalVerdicts } from "../fates/words.js";
 import { fullDepthSentence } from "../forecast/words.js";
 import { unorientedSentence } from "../pseudotime/words.js";
 import { trendsSentence } from "../trends/words.js";
@@ -118,6 +118,9 @@ export function resultsParagraph(results: Results): string {
     namesOf(transitions, "supported"),
     namesOf(transitions, "conflicting"),
   ];
+  const restingEnds = terminalVerdicts(results).flatMap(({ name, verdict, collectsAtRest }) =>
+    verdict === "supported" && collectsAtRest ? [name] : [],
+  );
   const flagged = geneExcess?.adjustedP.filter(isCalled).length;
   const figures =
     signal &&
@@ -126,6 +129,7 @@ export function resultsParagraph(results: Results): string {
       : "too few genes fitted the model");
   return given([
     `We assessed RNA velocity in ${counted(findings.cells.index.length, "cell")} under the ${methodLabel(options, method)} model.`,
+    results.input.simulated && "The counts were simulated.",
     signal &&
       `Compared with copies of the data that hold no velocity, it showed ${isCalled(signal.p) ? "a" : "no"} directed signal (${figures}).`,
     groups.length > 1 && moving.length > 0 && `The signal was significant in ${firstInWords(moving, 12)}.`,
@@ -140,13 +144,17 @@ export function resultsParagraph(results: Results): string {
       "Velocities fitted on two independent halves of the counts had a median cosine of " +
         `${coherence.replicate.median.toFixed(2)}, against ${coherence.shuffled.median.toFixed(2)} for ` +
         `shuffled cells${resting ? ` and ${resting.median.toFixed(2)} without velocity` : ""}.`,
+    coherence &&
+      resting &&
+      "A model’s bias repeats in both halves too, so that cosine measures repeatability and is no evidence of velocity.",
     fullDepthSentence(results, method),
-    flagged !== undefined && `${counted(flagged, "gene")} could be told from rest.`,
+    flagged !== undefined && `${counted(flagged, "gene")} had a velocity beyond that in the copies with none.`,
     pseudotime &&
       !Number.isNaN(pseudotime.spearmanMedian) &&
       `Pseudotime ranks had a median Spearman correlation of ${pseudotime.spearmanMedian.toFixed(3)} with those of ${counted(pseudotime.spearman.length, "refit")}.`,
     pseudotime && unorientedSentence(pseudotime),
     fates && terminalsSentence(results, fates),
+    restingEnds.length > 0 && `Walks also ended in ${inWords(restingEnds)} without velocity.`,
     ...(fates ? [fates.fates.length > 1 && addedSentence(fates), ...fateWarnings(results, fates)] : []),
     trends && trendsSentence(results, trends),
     ...(conditions ? [conditionsSentence(results, conditions), conditionsCaveat(conditions)] : []),

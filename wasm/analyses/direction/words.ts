@@ -141,13 +141,15 @@ function boundarySentence(name: string, at: number, { full, columns }: TestedLin
     ({ perturbation, tallies }) =>
       `${tallies[at].of - tallies[at].kept} of ${tallies[at].of} (${perturbationTitles[perturbation].toLowerCase()})`,
   );
-  const total = (part: "of" | "clear"): number => tested.reduce((sum, { tallies }) => sum + tallies[at][part], 0);
+  const calls = tested.map(
+    ({ perturbation, tallies }, place) =>
+      `${tallies[at].clear} of ${place === 0 ? counted(tallies[at].of, "refit") : tallies[at].of} (${perturbationTitles[perturbation].toLowerCase()})`,
+  );
   const blind = columns
     .filter((column) => !tested.includes(column))
     .map(({ perturbation }) => perturbationTitles[perturbation].toLowerCase());
   const sign = [
-    tested.length > 0 &&
-      `It was called that way in ${total("clear")} of the ${counted(total("of"), "refit")} that could measure it`,
+    tested.length > 0 && `It was called that way in ${inWords(calls)}`,
     lapses.length > 0 && `its sign changed in ${inWords(counts)}`,
     blind.length > 0 &&
       (tested.length > 0 ? `no refit could measure it with ${inWords(blind)}` : "No refit could measure it"),

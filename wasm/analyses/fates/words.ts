@@ -1,8 +1,10 @@
 // The fates in words, for the page, the terminal and a reviewer.
+
 import { inNameOrder, range } from "../../model/arrays.js";
 import { cellsPerGroup, fewestCellsInGroup } from "../../model/groups.js";
 import { methodLabel } from "../../model/method-traits.js";
 import { counted, geneList, inWords, percent } from "../../model/words.js";
+import { cyclesIn } from "../../pipeline/calls.js";
 import type { Results } from "../../pipeline/results.js";
 import type { Ranges } from "../../runtime/core.js";
 import { given } from "../analysis.js";
@@ -43,6 +45,8 @@ export function otherEnds({ ends, terminals }: Fates): number[] {
 export function terminalsSentence(results: Results, fates: Fates): string {
   const { terminals, isDirected, failure } = fates;
   const [names, others] = [namesOf(results, terminals), otherEnds(fates)];
+  if (terminals.length === 0 && cyclesIn(results.findings.flows ?? [], results.groups.names).length > 0)
+    return "No terminal state is proposed: the cells go round a cycle.";
   if (terminals.length === 0)
     return isDirected
       ? "No terminal state is proposed: no group both collects the walks along the velocities and has a supported flow into it and none out."

@@ -39,7 +39,7 @@ export function fullDepthSentence({ findings }: Results, method: string): string
   const forecast = findings.forecast?.[method];
   return (
     forecast &&
-    `Two replicates at your full depth would have a coherence of about ${withBand(forecast.fullDepthCoherence, 2)}, where the halves have ${forecast.depth[2].coherence.value.toFixed(2)}.` +
+    `Two replicates at the full depth would have a coherence of about ${withBand(forecast.fullDepthCoherence, 2)}, where the halves have ${forecast.depth[2].coherence.value.toFixed(2)}.` +
       (forecast.missesGenes
         ? " It may be far higher, since the halves are too shallow for most of the genes behind the full fit."
         : "")

@@ -62,7 +62,8 @@ export function CoherenceByGroup({ coherence }: { coherence: Coherence }): JSX.E
   ];
   const caption =
     `Averaged over ${counted(coherence.replicate.seeds.length, "split")}. The lead over cells shuffled ` +
-    "within the group is agreement beyond what the cell type gives.";
+    "within the group is agreement beyond what the cell type gives." +
+    (resting ? " The twin has no velocity, so its coherence is the model’s bias repeating." : "");
   return (
     <GroupBoxes
       id="coherence-by-group"

@@ -17,7 +17,7 @@ import {
 import type { Drawing } from "../../figures/drawing.js";
 import { Figure } from "../../figures/Figure.js";
 import { MapFigure } from "../../figures/MapFigure.js";
-import { accent, grey } from "../../figures/palette.js";
+import { grey, ink } from "../../figures/palette.js";
 import { useScene } from "../../state/context.js";
 
 /** One condition's cells and field, on the map of all cells. */
@@ -55,7 +55,7 @@ export function ConditionMap({
 }
 
 const keys = [
-  { label: "Differs", colour: accent },
+  { label: "Differs", colour: ink },
   { label: "No evidence", colour: grey },
 ];
 

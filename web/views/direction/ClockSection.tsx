@@ -17,9 +17,11 @@ const calls = {
   "no boundary": "–",
 };
 
-/** A button for each column that looks like a day or a stage, until one is chosen. */
+/** A button for each column that looks like a day or a stage, and once one is chosen, what it showed. */
 export function ClockOffer(): JSX.Element | null {
-  const { data, options, store } = useScene();
+  const { data, results, options, store } = useScene();
+  const { clock } = results.findings;
+  if (clock) return <p class="notice">{clockSentence(results, clock, results.methods[0])}</p>;
   const columns = likelyTimeColumns(data?.engine.contents.columns ?? []);
   if (options.time !== undefined || columns.length === 0) return null;
   return (
@@ -60,8 +62,8 @@ function Compared({ clock }: { clock: Clock }): JSX.Element {
       />
       <p class="muted">
         Direction correctness is the usual benchmark: the cosine, on the map, between a cell’s arrow and the way to its
-        neighbours of the next time. It is no test, so read it beside its value at rest. Each time is often also a
-        batch.
+        neighbours of the next time. Its mean is over all steps, also those with too few neighbours for a row here. It
+        is no test, so read it beside its value at rest. Each time is often also a batch.
       </p>
     </>
   );

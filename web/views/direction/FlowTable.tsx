@@ -18,7 +18,9 @@ export function FlowTable(): JSX.Element {
         rows={edges.map((edge) => [
           `${groups.names[edge.from]} ${isClear(edge) ? "→" : "~"} ${groups.names[edge.to]}`,
           fixed(edge.net),
-          ...(withoutTwins ? [`±${fixed(edge.null)}`] : [fixed(edge.raw), smallNumber(edge.adjustedP)]),
+          ...(withoutTwins
+            ? [`±${fixed(edge.null)}`]
+            : [fixed(edge.raw), edge.raw < 0 ? "signs disagree" : smallNumber(edge.adjustedP)]),
           whole(edge.cells),
         ])}
       />

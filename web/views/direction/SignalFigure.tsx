@@ -44,9 +44,9 @@ export function SignalFigure({ signal }: { signal: MethodSignal }): JSX.Element 
           insetBottom: 7,
         }),
         Plot.ruleX([1], { strokeDasharray: "4 4" }),
-        Plot.dot(rows, { x: "withoutTopGenes", y: "group", r: 3, fill: ink }),
+        Plot.dot(rows, { x: "withoutTopGenes", y: "group", dy: 12, r: 2.5, fill: ink }),
         Plot.text(rows, {
-          x: (_, at) => ends[at],
+          x: (row: Row) => Math.max(1, row.ratio || 0),
           y: "group",
           text: (row: Row) => `${fixed(row.ratio, 1)}${hasSignal(row) ? "" : ", no signal"}`,
           dx: 8,
@@ -75,7 +75,7 @@ export function SignalFigure({ signal }: { signal: MethodSignal }): JSX.Element 
     <Figure
       id="signal"
       title="Directed signal in each group"
-      caption="How much more the genes agree on a cell’s next step than they would by chance, once what the method draws at rest is taken away. The dashed line is no signal."
+      caption="How much more the genes agree on a cell’s next step than they would by chance, once what the method draws at rest is taken away. The dashed line is no signal, and the top genes are the ten that exceed rest most."
       inputs={[signal]}
       draw={draw}
       table={() =>

@@ -120,6 +120,12 @@ export function GenesView(): JSX.Element {
         <ModelChoice />
         <Settings names={["at"]} />
       </div>
+      {results.findings.geneExcess && (
+        <p class="muted">
+          A gene’s excess is its velocity less that in a twin with none. Its interval does not allow for testing many
+          genes and groups, so it can exclude zero beside a “no”.
+        </p>
+      )}
       {!options.only.includes("intervals") && <NotRun analysis="intervals" />}
       {gene === -1 && <p class="notice">The data has no gene named “{link.get("gene")}”.</p>}
       {row ? (

@@ -49,8 +49,8 @@ function frame(
   const { legend } = byGroup(results.groups.names, results.findings.cells.group);
   const keys: (Key | undefined)[] = [
     { label: "Steady state", colour: ink, shape: "dashed" },
-    trueGamma === undefined ? undefined : { label: "True steady state", colour: truthColour, shape: "line" },
     band && { label: `Its ${intervalName(band)}, slope only`, colour: `${grey}66`, shape: "box" },
+    trueGamma === undefined ? undefined : { label: "True steady state", colour: truthColour, shape: "line" },
     curve && {
       label:
         resampledCurves.length > 0 ? `Fitted curve, over those of ${resampledCurves.length} resamples` : "Fitted curve",

@@ -43,8 +43,10 @@ export function panelsOf({ results, method, data, gene }: Scene, study?: GeneStu
     trends: trends && leadingGenes(trends).length > 0 && <TrendMap trends={trends} />,
     "gene trend": trends?.curves.genes.includes(trended) && <GeneTrend trends={trends} gene={trended} />,
     ...Object.fromEntries(
-      conditions?.each.map((_, at) => [`condition ${at + 1}`, map && <ConditionMap {...{ conditions, at, map }} />]) ??
-        [],
+      conditions?.each.map(({ name }, at) => [
+        `map of ${name.replaceAll(",", " ")}`,
+        map && <ConditionMap {...{ conditions, at, map }} />,
+      ]) ?? [],
     ),
     "differences between conditions": conditions?.flows.some(({ p }) => p >= 0) && (
       <DifferenceFigure conditions={conditions} />
