@@ -52,7 +52,7 @@ test("on a lineage, every boundary points forward in every column", async () => 
   );
   assert.match(
     readText(out, "lineage.txt"),
-    /Progenitor → Transition: forward .* It was called that way in \d+ of the 34 refits that could measure it\./,
+    /Progenitor → Transition: forward .* It was called that way in \d of 4 refits \(count-split halves\), .* and \d of 1 \(the lineage alone\)\./,
   );
   assert.doesNotMatch(reportText(readText(out, "report.html")), /mouse a/);
 });

@@ -15,7 +15,7 @@ const pins = [
     { methods: ["steady-state", "stochastic"], dispersion: "paper", markers: 6, leaveOut: ["Young A"] },
     "fa9696e6ab6bc4be",
   ],
-  [{ lineage: ["Progenitor,Transition"], batch: "donor", trajectory: "curves", seed: 7 }, "5193a54c502c6074"],
+  [{ lineage: ["Progenitor,Transition"], batch: "donor", trajectory: "curves", seed: 7 }, "a46ad5fc433aae79"],
   [
     { donors: "donor", perturbation: "donors", trajectory: "velocity", time: "donor", maxCells: 250 },
     "f740245ebde732fa",
