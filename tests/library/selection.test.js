@@ -112,7 +112,7 @@ test("informative genes come by symbol or id in any case, from a set, or as mark
     await assert.rejects(chosen({ markers: 5, informative: dynamic }), /in one way/);
     assert.match(
       (await chosen({ informative: dynamic.slice(0, 2) })).scores.stochastic.failure,
-      /On the 2 informative genes, in seed 1/,
+      /On the 2 informative genes, in split 1/,
     );
   });
   const { informative } = (await analyze({ counts }, { ...basic, seeds: 1, markers: 4 })).findings.selection;
