@@ -38,7 +38,7 @@ test("a link reproduces a figure, with its options and choices", async (context)
   const tab = await opened(context, `#pseudotime?${example}`);
   await tab.page.select('[name="root"]', "Mature A");
   await tab.settled();
-  await tab.page.select('[data-figure="map"] select', "group");
+  await tab.page.type('[data-figure="map"] [name="colour"]', "group\n");
   await tab.press("Transition", '[data-figure="map"]');
   await tab.view("Methods");
   await tab.view("Pseudotime");

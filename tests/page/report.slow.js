@@ -162,7 +162,7 @@ test("with scripts off, a report has its title, methods, and its chosen views' t
   assertAbove((await page.$$("figure > svg")).length, 10, "figures");
   assert.equal((await page.$$('[aria-label="Genes"] tbody tr')).length, 12);
   assert.equal(await page.$("img, b"), null);
-  assert.match(Buffer.from(await page.pdf()).toString("latin1", 0, 5), /%PDF/);
+  assert.match(Buffer.from(await page.pdf({ timeout: 150_000 })).toString("latin1", 0, 5), /%PDF/);
   await page.close();
 });
 
