@@ -171,6 +171,12 @@ function merged<Value>(
   );
 }
 
+/** Whether a column is one of those that a map was made from. */
+function isAxis({ embeddings }: CellTable, values: (string | undefined)[]): boolean {
+  const isSame = (axis: number[]): boolean => axis.every((place, row) => Object.is(place, numberOf(values[row] ?? "")));
+  return embeddings.some(({ axes }) => axes.some(isSame));
+}
+
 export function tableAnnotations(
   tables: JoinedTable[],
   kept: Uint32Array[],
@@ -182,7 +188,7 @@ export function tableAnnotations(
     const valuesIn = (some: JoinedTable[]): (string | undefined)[] =>
       merged(some, kept, (table) => {
         const column = table.entry.use === "embedding" ? undefined : table.columns.find((own) => own.name === name);
-        return column && ((row) => column.values[row]);
+        return column && !isAxis(table, column.values) ? (row) => column.values[row] : undefined;
       });
     const values = valuesIn(tables);
     const isPieced = (): boolean =>
