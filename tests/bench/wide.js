@@ -33,7 +33,7 @@ const jobs = {
   markers: ["analyze", { ...once, markers: 10 }],
   batch: ["analyze", { ...once, batch: "donor" }],
   conditions: ["analyze", { only: ["direction"], conditions: "condition" }],
-  "exclude-genes": ["analyze", { only: ["direction"], excludeGenes: "gene-1,gene-2" }],
+  "exclude-genes": ["analyze", { only: ["direction"], excludeGenes: ["gene-1", "gene-2"] }],
   "gene-sets": ["analyze", { ...once, geneSets: sets }],
 };
 
