@@ -90,6 +90,20 @@ test("cells with no sample are no sample of their own, and cells with no conditi
   assert.match(caveat, /each have one sample.* leaves out 100 cells with no condition\.$/);
 });
 
+test("three conditions of cells at rest get one plain answer", async () => {
+  const out = scratch();
+  await analyze(
+    { simulation: { scenario: "resting-states", ...size, cells: 600, donors: 3 } },
+    { ...options, conditions: "donor", out },
+  );
+  const { sentence, each } = JSON.parse(readText(out, "summary.json")).conditions;
+  assert.equal(sentence, "There is no evidence that any transition differs between Donor 1 and any other condition.");
+  assert.deepEqual(
+    Object.values(each).flatMap(({ terminal_states }) => terminal_states),
+    [],
+  );
+});
+
 test("conditions that cannot be compared are refused", () =>
   using(stalled, async (data) => {
     const refusals = [

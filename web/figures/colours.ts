@@ -148,10 +148,14 @@ export function useColours(choice: string | undefined, cells: Findings["cells"])
     };
   }
   if (!quantity || !asked) return { colouring, subject: name };
+  const ofAll =
+    cells.index.length < findings.cells.index.length && "The colours come from the fit of all cells together.";
   const isRate = quantity === "velocity" || quantity === "excess";
   return {
     colouring,
     subject: isRate ? `the ${quantity} of ${geneSymbols[gene]}` : `${quantity} ${geneSymbols[gene]}`,
-    note: isRate ? geneNote(scene, gene, geneSymbols[gene], asked.values) : undefined,
+    note: isRate
+      ? [geneNote(scene, gene, geneSymbols[gene], asked.values), ofAll].filter(Boolean).join(" ")
+      : undefined,
   };
 }

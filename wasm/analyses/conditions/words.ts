@@ -62,6 +62,11 @@ function spoken({ column, each }: Conditions, at: number): string {
   return Number.isNaN(Number(each[at].name)) ? each[at].name : `${column} ${each[at].name}`;
 }
 
+function noDifference(conditions: Conditions, condition?: number): string {
+  const other = condition === undefined ? "any other condition" : spoken(conditions, condition);
+  return `There is no evidence that any transition differs between ${spoken(conditions, 0)} and ${other}.`;
+}
+
 function comparisonSentence(results: Results, conditions: Conditions, condition: number): string {
   const [baseline, other] = [0, condition].map((at) => spoken(conditions, at));
   const rows = conditionVerdicts(results, conditions).filter((row) => row.condition === condition);
@@ -75,9 +80,7 @@ function comparisonSentence(results: Results, conditions: Conditions, condition:
   if (untested.length === rows.length) return `No transition could be compared between ${baseline} and ${other}.`;
   const lost = untested.filter((name) => name.includes("→"));
   return given([
-    changes.length > 0
-      ? `In ${other}, against ${baseline}, ${inWords(changes)}.`
-      : `There is no evidence that any transition differs between ${baseline} and ${other}.`,
+    changes.length > 0 ? `In ${other}, against ${baseline}, ${inWords(changes)}.` : noDifference(conditions, condition),
     lost.length > 0 && `Too few cells are left to compare ${firstInWords(lost, 3)}.`,
   ]).join(" ");
 }
@@ -87,7 +90,9 @@ export function conditionsSentence(results: Results, conditions: Conditions): st
     return "No transition can be compared: that needs neighbouring groups, such as cell types.";
   if (conditions.flows.every(({ p }) => Number.isNaN(p)))
     return "No transition can be compared: that needs enough cells of two neighbouring groups in both conditions.";
-  return conditions.comparisons.map((_, at) => comparisonSentence(results, conditions, at + 1)).join(" ");
+  const sentences = conditions.comparisons.map((_, at) => comparisonSentence(results, conditions, at + 1));
+  const isAlike = sentences.length > 1 && sentences.every((own, at) => own === noDifference(conditions, at + 1));
+  return isAlike ? noDifference(conditions) : sentences.join(" ");
 }
 
 function batchCaveat({ each, samplesColumn }: Conditions): string | undefined {
