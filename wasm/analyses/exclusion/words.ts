@@ -1,9 +1,9 @@
 import { listed } from "../../model/errors.js";
-import { counted, geneList, inWords, percent } from "../../model/words.js";
+import { counted, geneList, percent } from "../../model/words.js";
 import { isCalled } from "../../pipeline/calls.js";
 import type { Results } from "../../pipeline/results.js";
 import { calledNames } from "../direction/words.js";
-import { groupsWithSignal } from "../signal/words.js";
+import { changeInWords, groupsWithSignal } from "../signal/words.js";
 import type { Calls, Exclusion } from "./results.js";
 
 /** The groups with a signal, and the called transitions. */
@@ -27,19 +27,15 @@ export function exclusionChangeSentence(results: Results, { calls }: Exclusion):
   if (isCalled(before.signal.p) !== isCalled(after.signal.p))
     return `There is a directed signal only ${isCalled(after.signal.p) ? "without" : "with"} the excluded genes.`;
   const [had, has] = [before, after].map((own) => supportedIn(results, own));
-  const changes = Object.entries({
-    lost: had.filter((name) => !has.includes(name)),
-    gained: has.filter((name) => !had.includes(name)),
-  }).flatMap(([verb, names]) => (names.length > 0 ? [`${verb} for ${inWords(names)}`] : []));
-  return changes.length > 0
-    ? `Without the excluded genes, support is ${changes.join(", and ")}.`
-    : "That changes no verdict.";
+  const change = changeInWords(had, has, ["lost for", "gained for"]);
+  return change ? `Without the excluded genes, support is ${change}.` : "That changes no verdict.";
 }
 
 export function exclusionCosineSentence({ velocityGenes, cosine }: Exclusion): string | undefined {
   return (
     cosine &&
-    `Velocity genes among them: ${velocityGenes.length}. With depths, neighbours and slopes all found again, a cell’s velocities before and after have a median cosine of ${cosine.median.toFixed(2)}.`
+    `Velocity genes among them: ${velocityGenes.length}. With depths, neighbours and slopes all found again, ` +
+      `a cell’s velocities before and after have a median cosine of ${cosine.median.toFixed(2)}.`
   );
 }
 

@@ -31,10 +31,10 @@ export function signalSentence(results: Results, findings: Findings, method: str
 }
 
 /** Such as "loses A and gains B". Empty if the two lists are the same. */
-export function changeInWords(before: string[], after: string[]): string {
+export function changeInWords(before: string[], after: string[], [lost, gained] = ["loses", "gains"]): string {
   const changes = {
-    loses: before.filter((name) => !after.includes(name)),
-    gains: after.filter((name) => !before.includes(name)),
+    [lost]: before.filter((name) => !after.includes(name)),
+    [gained]: after.filter((name) => !before.includes(name)),
   };
   return Object.entries(changes)
     .flatMap(([verb, names]) => (names.length > 0 ? [`${verb} ${inWords(names)}`] : []))
