@@ -75,7 +75,10 @@ export function SignalFigure({ signal }: { signal: MethodSignal }): JSX.Element 
     <Figure
       id="signal"
       title="Directed signal in each group"
-      caption="How much more the genes agree on a cell’s next step than they would by chance, once what the method draws at rest is taken away. The dashed line is no signal, and the top genes are the few that exceed rest most."
+      caption={
+        "How much more the genes agree on a cell’s next step than they would by chance, once what the method draws at rest is taken away. " +
+        "The dashed line is no signal, and the top genes are the few that exceed rest most."
+      }
       inputs={[signal]}
       draw={draw}
       table={() =>

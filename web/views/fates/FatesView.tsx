@@ -190,10 +190,7 @@ export function FatesView(): JSX.Element {
           ? `${terminalsSentence(results, fates)} ${addedSentence(fates) ?? ""}`
           : "What do these cells become, and which genes go with each fate?"}
       </p>
-      <p>
-        A fate is where a walk ends that steps from cell to neighbouring cell, favouring the way that the velocities
-        point.
-      </p>
+      <p>A walk steps from cell to neighbouring cell, mostly along the velocities. Where it ends is the cell’s fate.</p>
       <FatesOffer label={fates ? "Add the genes’ trends" : "Find fates, drivers and trends"} />
       <TerminalChoice />
       {fates && <Warnings sentences={fateWarnings(results, fates)} />}
