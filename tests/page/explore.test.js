@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { analyze } from "velosplit";
+import { analyze, openReport } from "velosplit";
 import { launchBrowser, staticHost } from "../support/browser.js";
 import { denseCounts } from "../support/counts.js";
 import { parseCsv, readText, reportText, scratch } from "../support/files.js";
@@ -249,4 +249,32 @@ test("a drawn group, an excluded gene and conditions hold in Undo, a link, a rep
   await opened.waitFor(`${map} [aria-label="Zoom out"]`);
   assert.equal(await opened.savedFromMenu("Summary"), summary);
   assert.deepEqual([linked.errors, opened.errors], [[], []]);
+});
+
+test("saved files open with the maps' colours and zoom, but without the counts name no column", async () => {
+  const opened = async (html, fragment = "#direction") => {
+    const own = await Tab.open(browser, `${pathToFileURL(fileOf("saved.html", html))}${fragment}`, undefined, true);
+    await own.waitFor(`${map} svg`);
+    return own;
+  };
+  await tab.page.bringToFront();
+  await tab.view("Direction");
+  await view();
+  await tab.page.click(`${map} [aria-label="Zoom in"]`);
+  await view();
+  await colourBy("score", "Cells by score");
+  const zoom = new URLSearchParams(tab.page.url().split("?")[1]).get("zoom");
+  const [report, analysis] = [await tab.savedReport(), await tab.savedFromMenu("Analysis")];
+  assert.deepEqual((await openReport(fileOf("report.html", report))).looks, { zoom });
+  await (await opened(report)).waitFor(`${map} [aria-label="Zoom out"]`);
+
+  const linked = await opened(analysis, "#direction?group.colour=column:genotype");
+  await titled("Cells by genotype", linked);
+  assert.equal(await linked.page.$(`${map} [aria-label="Zoom out"]`), null);
+
+  const dropped = await Tab.open(browser, `${host.url}#direction`, undefined, true);
+  await dropped.drop(fileOf("analysis.html", analysis));
+  await titled("Cells by score", dropped);
+  await dropped.waitFor(`${map} [aria-label="Zoom out"]`);
+  assert.deepEqual([linked.errors, dropped.errors], [[], []]);
 });

@@ -10,7 +10,7 @@ import { type ReportPlan, reportOf } from "./report-file.js";
 
 type Saved = [name: string, label: string, make: Make];
 
-function choices(shown: Shown): Saved[] {
+function choices(shown: Shown, { link }: Store): Saved[] {
   const { results, data, cellNames, report } = shown;
   const contents = data?.engine.contents;
   const cells = cellNames ?? contents?.cellNames;
@@ -41,6 +41,7 @@ function choices(shown: Shown): Saved[] {
         reportOf(
           shown,
           { about: { ...aboutOf(report?.about ?? {}), views: [...viewNames] }, withCounts: true, genes: [] },
+          link.looks,
           signal,
         ),
     ],
@@ -85,7 +86,7 @@ export function SaveMenu({ shown, store }: { shown: Shown; store: Store }): JSX.
           onChange={setDraft}
           onSave={(plan) =>
             save(store, plan.withCounts ? "report-with-counts.html" : "report.html", ({ signal }) =>
-              reportOf(shown, plan, signal),
+              reportOf(shown, plan, store.link.looks, signal),
             )
           }
           onClose={() => {
@@ -102,7 +103,7 @@ export function SaveMenu({ shown, store }: { shown: Shown; store: Store }): JSX.
           <button type="button" disabled={!complete} onClick={describe}>
             Report, as a supplement… <span class="muted">report.html</span>
           </button>
-          {choices(shown).map((choice) => (
+          {choices(shown, store).map((choice) => (
             <button type="button" key={choice[0]} disabled={!complete} onClick={() => choose(choice)}>
               {choice[1]} <span class="muted">{choice[0]}</span>
             </button>

@@ -1,4 +1,4 @@
-import { type About, aboutOf, reportHtml } from "../../wasm/api.js";
+import { type About, aboutOf, type Report, reportHtml } from "../../wasm/api.js";
 import { withDiagnostics } from "../state/asking.js";
 import { singleFileHtml } from "../state/assets.js";
 import type { Shown } from "../state/state.js";
@@ -15,6 +15,7 @@ export interface ReportPlan {
 export async function reportOf(
   shown: Shown,
   { about, withCounts, genes }: ReportPlan,
+  looks: Report["looks"],
   signal: AbortSignal,
 ): Promise<string> {
   const { results, recipe, data, portraits, studies } = shown;
@@ -25,6 +26,7 @@ export async function reportOf(
     results: await withDiagnostics(shown, signal),
     portraits: (await data?.engine.call("portraits", [options], { signal })) ?? portraits ?? {},
     studies: { ...studies, ...(await data?.engine.call("studies", [options], { signal })) },
+    looks,
     fileNames: data?.engine.contents.fileNames,
     counts: withCounts ? await data?.engine.call("packed", [], { signal }) : undefined,
     geneSets: geneSets && new Uint8Array(await geneSets.arrayBuffer()),

@@ -3,6 +3,7 @@ import type { OptionSpec } from "../../wasm/api.js";
 type Table = Record<string, OptionSpec>;
 
 const lessonNames = ["lesson", "step", "slider1", "slider2"];
+const isLook = (name: string): boolean => name === "zoom" || name.endsWith(".colour");
 
 function parsed({ kind }: OptionSpec, texts: string[]): unknown {
   if (kind === "choices") return texts.filter(Boolean);
@@ -57,6 +58,18 @@ export class Link {
 
   set(name: string, value: string | undefined): void {
     this.change(() => (value === undefined ? this.params.delete(name) : this.params.set(name, value)));
+  }
+
+  /** The maps' colours and zoom. */
+  get looks(): Record<string, string> {
+    return Object.fromEntries([...this.params].filter(([name]) => isLook(name)));
+  }
+
+  set looks(looks: Record<string, string>) {
+    this.change(() => {
+      for (const name of Object.keys(this.looks)) this.params.delete(name);
+      for (const [name, look] of Object.entries(looks)) if (isLook(name)) this.params.set(name, look);
+    });
   }
 
   clear(): void {

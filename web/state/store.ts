@@ -93,6 +93,8 @@ export class Store {
       const recipe = storedRecipe(report, name);
       job.update({ recipe });
       job.show(savedShown(report, recipe));
+      const hasReadersLooks = this.isReport && Object.keys(this.link.looks).length > 0;
+      if (report.looks && !hasReadersLooks) this.link.looks = report.looks;
       if (report.counts) job.show(savedShown(report, recipe, await this.read(job, recipe)));
     };
     await this.jobs.start({ work });

@@ -19,6 +19,8 @@ export interface Report {
   results: Results;
   portraits: Portraits;
   studies?: Studies;
+  /** The maps' colours and zoom when it was saved from the page, as the address has them. */
+  looks?: Record<string, string>;
 }
 
 export interface StoredReport extends Report {

@@ -1,7 +1,8 @@
 import type { Column } from "../../model/annotations.js";
 import { type OptionTable, withDefaults } from "../../model/option-table.js";
 import { viewNames } from "../../model/options.js";
-import { holdsView } from "../../pipeline/results.js";
+import { holdsView, type Results } from "../../pipeline/results.js";
+import { cellMeasures } from "../tables.js";
 import { type About, type Report, type StoredReport, storedElements } from "./format.js";
 import { publishable } from "./private.js";
 import { withOnlyViews } from "./views.js";
@@ -26,6 +27,12 @@ export function aboutOf(given: Partial<About>): About {
   return { title: title || "velosplit report", notes, views };
 }
 
+/** Any other colour could not be shown, and its name may be private. */
+function drawnFrom(results: Results, looks: Record<string, string>): Record<string, string> {
+  const measures = Object.keys(cellMeasures(results, results.findings)).map((name) => `result:${name}`);
+  return Object.fromEntries(Object.entries(looks).filter(([, look]) => !look.includes(":") || measures.includes(look)));
+}
+
 /** What goes into the file: only what its views show, and without the counts nothing private. */
 export function published(given: StoredReport, fileNames?: Pick<Column, "name" | "levels">): StoredReport {
   const results = withOnlyViews(given.results, given.about.views);
@@ -34,10 +41,12 @@ export function published(given: StoredReport, fileNames?: Pick<Column, "name" |
   if (given.counts) return report;
   // A study names its groups in its sentences.
   const namesFiles = fileNames !== undefined && results.groups.column === fileNames.name;
+  const shared = publishable(results, fileNames);
   return {
     ...report,
     geneSets: undefined,
-    results: publishable(results, fileNames),
+    results: shared,
+    ...(given.looks && { looks: drawnFrom(shared, given.looks) }),
     ...(namesFiles && { studies: undefined }),
   };
 }
