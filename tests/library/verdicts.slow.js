@@ -32,7 +32,7 @@ for (const [name, verdict] of Object.entries(real)) {
   });
 }
 
-const moving = ["branching", "lineage", "bridge", "islands", "batches", "stages", "boost"];
+const moving = ["branching", "lineage", "bridge", "islands", "batches", "stages", "boost", "stalled"];
 for (const scenario of [...moving, "no-dynamics", "resting-states", "resting-types"]) {
   const verdict = moving.includes(scenario) ? "supported" : "no evidence";
   test(`${scenario} reads as ${verdict}`, () => assertListed(`\`${scenario}\``, { simulation: { scenario } }, verdict));
