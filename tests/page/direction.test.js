@@ -76,6 +76,7 @@ test("at rest the arrows are muted and the order is unoriented, until the offere
   await tab.press("Use “day” as the clock");
   await tab.settled();
   assert.match(await tab.text(".lead"), /^Over 2 refits.*the earliest cells by “day”/);
+  assert.match(await tab.text("main"), /calls 0 with the clock and 0 against it\./);
   await tab.view("Direction");
   assert.match(await tab.text('[aria-label="Clock"] tbody tr'), /day 0 to day 1no/);
   assert.deepEqual(tab.errors, []);

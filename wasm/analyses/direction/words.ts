@@ -81,17 +81,27 @@ export function flowsTopGenesSentence(results: Results): string | undefined {
   return change ? `Without the top genes (${geneList(results, topGenes)}), the list of calls ${change}.` : undefined;
 }
 
-export function clockSentence({ options }: Results, clock: Clock, method: string): string | undefined {
+export function clockCallsSentence({ options }: Results, clock: Clock, method: string): string | undefined {
+  const flows = clock.methods[method]?.flows;
+  if (!flows) return undefined;
+  const against = calledNames(
+    flows.filter(({ net }) => net < 0),
+    clock.points,
+  );
+  const along = flows.filter((flow) => directionOf(flow) === "forward");
+  return (
+    `Of ${flows.length === 1 ? "the one boundary" : `${flows.length} boundaries`} between the times in ` +
+    `${clock.column}, the ${methodLabel(options, method)} method calls ${along.length} with the clock ` +
+    `and ${against.length} against it${against.length > 0 ? ` (${against.join("; ")})` : ""}.`
+  );
+}
+
+export function clockSentence(results: Results, clock: Clock, method: string): string | undefined {
   const found = clock.methods[method];
   if (!found) return undefined;
   const { flows, correctness, timeSpearman } = found;
-  const against = calledNames(flows?.filter(({ net }) => net < 0) ?? [], clock.points);
-  const along = flows?.filter((flow) => directionOf(flow) === "forward");
   return [
-    flows &&
-      `Of ${flows.length === 1 ? "the one boundary" : `${flows.length} boundaries`} between the times in ` +
-        `${clock.column}, the ${methodLabel(options, method)} method calls ${along?.length} with the clock ` +
-        `and ${against.length} against it${against.length > 0 ? ` (${against.join("; ")})` : ""}.`,
+    clockCallsSentence(results, clock, method),
     !Number.isNaN(correctness.mean) &&
       `${flows ? "Its" : `The ${method} method’s`} arrows have a cross-boundary direction correctness of ${correctness.mean.toFixed(2)}` +
         `${Number.isNaN(correctness.restingMean) ? "" : ` (at rest ${correctness.restingMean.toFixed(2)})`}.`,

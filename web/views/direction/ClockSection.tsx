@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import {
   type Clock,
+  clockCallsSentence,
   clockPseudotimeSentence,
   clockSentence,
   directionOf,
@@ -21,7 +22,8 @@ const calls = {
 export function ClockOffer(): JSX.Element | null {
   const { data, results, options, store } = useScene();
   const { clock } = results.findings;
-  if (clock) return <p class="notice">{clockSentence(results, clock, results.methods[0])}</p>;
+  const calls = clock && clockCallsSentence(results, clock, results.methods[0]);
+  if (calls) return <p class="notice">{calls}</p>;
   const columns = likelyTimeColumns(data?.engine.contents.columns ?? []);
   if (options.time !== undefined || columns.length === 0) return null;
   return (
