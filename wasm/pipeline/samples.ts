@@ -63,11 +63,12 @@ export const sizesOf = step(async (work, { of, dispersion }: Pick<SplitPlan, "of
   return joinedFields(blocks, layers);
 });
 
+/** Asked for by a twin, whose pace already puts it after the fit. Any later, and the first verdict waits for the halves. */
 const restingModel = step(async (work, sample: Sample): Promise<RestingModel> => {
   const whole = await prepared(work, sample, priority.fit);
   const [odds, ...correlations] = await Promise.all([
-    work.task(priority.signal, "restingOdds", whole.selection),
-    ...allGeneBlocks(work, sample).map((genes) => work.task(priority.signal, "labelCorrelations", whole, genes)),
+    work.task(priority.fit, "restingOdds", whole.selection),
+    ...allGeneBlocks(work, sample).map((genes) => work.task(priority.fit, "labelCorrelations", whole, genes)),
   ]);
   return { ...odds, correlation: joined(Float32Array, correlations) };
 });

@@ -105,7 +105,8 @@ export function restingArrows(
   map: CellMap,
   ofExcess: boolean,
 ): Promise<Points> {
-  return work.cachedTask(priority.signal, "restingArrows", own, neighbours, asPoints(map), method, ofExcess);
+  // After the tests, which are longer and cannot be shared among workers.
+  return work.cachedTask(priority.signal + 0.1, "restingArrows", own, neighbours, asPoints(map), method, ofExcess);
 }
 
 /** At each node of the map's grid, the share of the cells nearby whose group has a signal. */
