@@ -28,7 +28,7 @@ export function aboutOf(given: Partial<About>): About {
 }
 
 /** Any other colour could not be shown, and its name may be private. */
-function drawnFrom(results: Results, looks: Record<string, string>): Record<string, string> {
+function showableLooks(results: Results, looks: Record<string, string>): Record<string, string> {
   const measures = Object.keys(cellMeasures(results, results.findings)).map((name) => `result:${name}`);
   return Object.fromEntries(Object.entries(looks).filter(([, look]) => !look.includes(":") || measures.includes(look)));
 }
@@ -46,7 +46,7 @@ export function published(given: StoredReport, fileNames?: Pick<Column, "name" |
     ...report,
     geneSets: undefined,
     results: shared,
-    ...(given.looks && { looks: drawnFrom(shared, given.looks) }),
+    ...(given.looks && { looks: showableLooks(shared, given.looks) }),
     ...(namesFiles && { studies: undefined }),
   };
 }

@@ -22,8 +22,8 @@ const calls = {
 export function ClockOffer(): JSX.Element | null {
   const { data, results, options, store } = useScene();
   const { clock } = results.findings;
-  const calls = clock && clockCallsSentence(results, clock, results.methods[0]);
-  if (calls) return <p class="notice">{calls}</p>;
+  const sentence = clock && clockCallsSentence(results, clock, results.methods[0]);
+  if (sentence) return <p class="notice">{sentence}</p>;
   const columns = likelyTimeColumns(data?.engine.contents.columns ?? []);
   if (options.time !== undefined || columns.length === 0) return null;
   return (
