@@ -37,14 +37,13 @@ export { parseGeneList } from "./model/gene-list.js";
 export { cellsPerGroup, named, namesIn, ungroupedName } from "./model/groups.js";
 export { type Layer, layers, type PerLayer } from "./model/layers.js";
 export { geneMethod, geneMethods, isTrained, methodLabel, referenceMethod, traits } from "./model/method-traits.js";
+export { needsFates, needsSignal } from "./model/needs.js";
 export { type OptionSpec, withDefaults } from "./model/option-table.js";
 export {
   type Dispersion,
   dispersions,
   fitOptionTable,
   type Method,
-  needsFates,
-  needsSignal,
   type Options,
   optionsNaming,
   optionTable,

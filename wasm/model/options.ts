@@ -1,7 +1,7 @@
 import { presetNames } from "./excluded-genes.js";
 import type { OptionTable } from "./option-table.js";
-import { type PseudotimeOptions, pseudotimeOptionTable, rootRuleOf } from "./pseudotime-options.js";
-import { hasInformative, type SelectionOptions, selectionOptionTable } from "./selection-options.js";
+import { type PseudotimeOptions, pseudotimeOptionTable } from "./pseudotime-options.js";
+import { type SelectionOptions, selectionOptionTable } from "./selection-options.js";
 
 export const methods = [
   "steady-state",
@@ -372,40 +372,6 @@ export const optionTable: OptionTable<Options> = {
   ...selectionOptionTable,
   ...fitOptionTable,
 };
-
-export function needsFates({ only, terminal }: Options): boolean {
-  return only.includes("fates") || Boolean(terminal?.length);
-}
-
-/** Whether the cells are ordered from a root. */
-export function needsOrder({ only }: Options): boolean {
-  return only.includes("pseudotime") || only.includes("trends");
-}
-
-/** Whatever calls a direction or recommends a method rests on the directed signal. */
-export function needsSignal(options: Options): boolean {
-  const { only, lineage, time } = options;
-  return (
-    only.includes("signal") ||
-    only.includes("direction") ||
-    only.includes("forecast") ||
-    needsFates(options) ||
-    Boolean(lineage?.length) ||
-    time !== undefined ||
-    options.conditions !== undefined ||
-    hasInformative(options)
-  );
-}
-
-/** An interval that excludes zero would mislead without the excess beside it. */
-export function needsGeneExcess(options: Options): boolean {
-  return needsSignal(options) || options.only.includes("intervals");
-}
-
-/** Whether the first method that fits gene by gene is tested against its twins, even if the others are not. */
-export function needsTwins(options: Options): boolean {
-  return needsGeneExcess(options) || (needsOrder(options) && rootRuleOf(options) === "inferred");
-}
 
 /** `fit` takes one method. */
 export const methodOption: OptionTable<{ method: Method }> = {

@@ -2,7 +2,7 @@
 import { positionsWhere } from "../model/arrays.js";
 import { InputError, listed } from "../model/errors.js";
 import { cellsPerGroup, fewestCellsInGroup, groupNamed, namesIn } from "../model/groups.js";
-import { needsFates } from "../model/options.js";
+import { needsFates } from "../model/needs.js";
 import type { Boundary, Graph, Guidance } from "../runtime/core.js";
 import { calledInto, calledOutOf, isCalled } from "./calls.js";
 import { wholeDirected } from "./fit.js";

@@ -2,7 +2,8 @@
 // command with a million, and the twins' share is counted from their arrays.
 import { InputError } from "../model/errors.js";
 import { traits } from "../model/method-traits.js";
-import { needsFates, needsTwins, type Options } from "../model/options.js";
+import { needsFates, needsTwins } from "../model/needs.js";
+import type { Options } from "../model/options.js";
 import { hasInformative } from "../model/selection-options.js";
 
 const gigabyte = 2 ** 30;

@@ -1,6 +1,6 @@
 import { range } from "../../model/arrays.js";
 import { perLayer } from "../../model/layers.js";
-import { needsSignal } from "../../model/options.js";
+import { needsSignal } from "../../model/needs.js";
 import { builtIn, type Contender } from "../../pipeline/contenders.js";
 import { directing } from "../../pipeline/directing.js";
 import type { Findings } from "../../pipeline/results.js";

@@ -1,7 +1,7 @@
 import { presetsIn } from "../../model/excluded-genes.js";
 import { perLayer } from "../../model/layers.js";
 import { geneNamed } from "../../model/names.js";
-import { needsSignal } from "../../model/options.js";
+import { needsSignal } from "../../model/needs.js";
 import { velocityCosine } from "../../pipeline/changed-fit.js";
 import { directingRun } from "../../pipeline/directing.js";
 import { wholeFit } from "../../pipeline/fit.js";

@@ -1,5 +1,5 @@
 import { methodLabel } from "../../model/method-traits.js";
-import { needsFates } from "../../model/options.js";
+import { needsFates } from "../../model/needs.js";
 import { percent } from "../../model/words.js";
 import type { Findings, Results } from "../../pipeline/results.js";
 import { priority } from "../../pipeline/step.js";

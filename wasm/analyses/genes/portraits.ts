@@ -2,7 +2,7 @@ import { picked, positionsWhere, rowsOf } from "../../model/arrays.js";
 import { layers } from "../../model/layers.js";
 import { geneBlocks, geneMethod, traits } from "../../model/method-traits.js";
 import { geneNamed } from "../../model/names.js";
-import { needsGeneExcess } from "../../model/options.js";
+import { needsGeneExcess } from "../../model/needs.js";
 import { wholeFit } from "../../pipeline/fit.js";
 import { type Run, wholeSample } from "../../pipeline/run.js";
 import { priority } from "../../pipeline/step.js";

@@ -1,7 +1,8 @@
 // Whether a root that was inferred from the velocities says which end of the order comes first.
 import { picked } from "../../model/arrays.js";
 import { referenceMethod } from "../../model/method-traits.js";
-import { type Method, needsTwins } from "../../model/options.js";
+import { needsTwins } from "../../model/needs.js";
+import type { Method } from "../../model/options.js";
 import { rootRuleOf } from "../../model/pseudotime-options.js";
 import { cyclesIn, isCalled, isClear } from "../../pipeline/calls.js";
 import { directed, fewestVelocityGenes } from "../../pipeline/fit.js";

@@ -1,5 +1,5 @@
 import { geneMethod, referenceMethod } from "../../model/method-traits.js";
-import { needsGeneExcess, needsSignal, needsTwins } from "../../model/options.js";
+import { needsGeneExcess, needsSignal, needsTwins } from "../../model/needs.js";
 import { isCalled } from "../../pipeline/calls.js";
 import { builtIn, type Contender } from "../../pipeline/contenders.js";
 import { directing } from "../../pipeline/directing.js";

@@ -1,7 +1,7 @@
 // Genes along an order of the cells that the other half of the counts gave.
 import { positionsWhere } from "../../model/arrays.js";
 import { geneNamed } from "../../model/names.js";
-import { needsFates } from "../../model/options.js";
+import { needsFates } from "../../model/needs.js";
 import { asFailure } from "../../pipeline/contenders.js";
 import { countedIn, crossTested, independentHalf } from "../../pipeline/cross-testing.js";
 import { allCells } from "../../pipeline/draws.js";
